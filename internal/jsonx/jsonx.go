@@ -1,0 +1,65 @@
+// Package jsonx is JSON with the options that Tau uses everywhere.
+//
+// JavaScript writes lone surrogates and tolerates repeated keys, so both are
+// accepted. Map keys are sorted, so that equal values give equal bytes and
+// providers' prompt caches hit.
+package jsonx
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Options returns the options that the functions of this package use.
+func Options() json.Options { return options }
+
+var options = json.JoinOptions(
+	jsontext.AllowInvalidUTF8(true),
+	jsontext.AllowDuplicateNames(true),
+	json.Deterministic(true),
+)
+
+// Marshal returns v as compact JSON.
+func Marshal(v any) ([]byte, error) { return json.Marshal(v, options) }
+
+// MarshalWrite writes v to w as compact JSON, without a trailing newline.
+func MarshalWrite(w io.Writer, v any) error { return json.MarshalWrite(w, v, options) }
+
+// MarshalIndent returns v as JSON for people to read, indented by two spaces.
+func MarshalIndent(v any) ([]byte, error) {
+	return json.Marshal(v, options, jsontext.WithIndent("  "))
+}
+
+// Unmarshal decodes data into v. Names are matched case-sensitively.
+func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, options) }
+
+// Must is Marshal for values whose type always encodes. It panics otherwise.
+func Must(v any) []byte {
+	data, err := Marshal(v)
+	if err != nil {
+		panic(fmt.Sprintf("jsonx: %T does not encode: %v", v, err))
+	}
+	return data
+}
+
+// Tagged encodes v, which must encode as an object, with the member key:tag
+// in front. Neither key nor tag may need escaping.
+func Tagged(key, tag string, v any) ([]byte, error) {
+	body, err := Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	out := make([]byte, 0, len(key)+len(tag)+len(body)+6)
+	out = append(out, `{"`...)
+	out = append(out, key...)
+	out = append(out, `":"`...)
+	out = append(out, tag...)
+	out = append(out, '"')
+	if len(body) > len("{}") {
+		out = append(out, ',')
+	}
+	return append(out, body[1:]...), nil
+}
