@@ -1,0 +1,72 @@
+// Package toolargs checks a model's arguments against a tool's JSON Schema,
+// after mending the types that models get wrong.
+package toolargs
+
+import (
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// maxProblem bounds an error, since the validator quotes the offending value.
+const maxProblem = 600
+
+// Check returns the arguments with their types mended, or what is wrong with
+// them. Arguments that need no mending come back byte for byte.
+func Check(schema, arguments []byte) ([]byte, error) {
+	var value any
+	if err := jsonx.Unmarshal(arguments, &value); err != nil {
+		return nil, err
+	}
+	compiled := compile(schema)
+	if compiled == nil {
+		return arguments, nil
+	}
+	var mender mender
+	value = mender.mend(compiled.Schema(), value)
+	if err := compiled.Validate(value); err != nil {
+		return nil, describe(err)
+	}
+	if !mender.changed {
+		return arguments, nil
+	}
+	return jsonx.Marshal(value)
+}
+
+var schemas sync.Map // schema text → *jsonschema.Resolved
+
+// compile returns nil for a schema that the validator cannot use, such as one
+// with a JavaScript-only pattern. Refusing every call would make the tool
+// useless, so its arguments go unchecked.
+func compile(text []byte) *jsonschema.Resolved {
+	if known, ok := schemas.Load(string(text)); ok {
+		return known.(*jsonschema.Resolved)
+	}
+	var resolved *jsonschema.Resolved
+	var schema jsonschema.Schema
+	if err := schema.UnmarshalJSON(text); err == nil {
+		schema.Schema = "" // the keywords that tools use mean the same in every draft
+		resolved, _ = schema.Resolve(nil)
+	}
+	schemas.Store(string(text), resolved)
+	return resolved
+}
+
+// describe keeps the innermost place of a validator's error, which names each enclosing one too.
+func describe(err error) error {
+	text := strings.TrimPrefix(err.Error(), "validating root: ")
+	for strings.HasPrefix(text, "validating ") {
+		place, rest, _ := strings.Cut(strings.TrimPrefix(text, "validating "), ": ")
+		if text = rest; !strings.HasPrefix(rest, "validating ") {
+			text = strings.TrimPrefix(strings.ReplaceAll(place, "/properties/", "/"), "/") + ": " + rest
+		}
+	}
+	if len(text) > maxProblem {
+		text = strings.ToValidUTF8(text[:maxProblem/2]+" … "+text[len(text)-maxProblem/2:], "")
+	}
+	return errors.New(text)
+}
