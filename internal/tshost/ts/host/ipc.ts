@@ -1,0 +1,178 @@
+// The host's half of the protocol that ../../ipc/doc.go describes.
+
+/** The pipes to Tau, as one runtime provides them. Lines have no line feed. */
+export interface Channel {
+	write(line: string): void;
+	/** Blocks until the answer to an ask arrives. */
+	readAnswer(): string;
+	listen(onLine: (line: string) => void): void;
+	/** Runs a method in this process and returns its JSON. Only the embedded runtime can. */
+	direct?(method: string, params: string): string;
+}
+
+/** A call from Go that is being answered. */
+export class Incoming {
+	#controller: AbortController | undefined;
+
+	/** Aborts when Go cancels the call. Most calls never look, so it is made on demand. */
+	get signal(): AbortSignal {
+		this.#controller ??= new AbortController();
+		return this.#controller.signal;
+	}
+
+	cancel(): void {
+		this.#controller ??= new AbortController();
+		this.#controller.abort();
+	}
+}
+
+/** Methods that Go can invoke. Each declares the type of its own parameters. */
+export type Methods = Record<string, (params: never, call: Incoming) => unknown>;
+
+interface Frame {
+	kind: string;
+	id: number;
+	method: string;
+	payload: unknown;
+}
+
+let channel: Channel;
+let lastId = 0;
+const objects = new Map<string, Methods>();
+const outgoing = new Map<number, (answer: Frame) => void>();
+const incoming = new Map<number, Incoming>();
+
+export function connect(to: Channel): void {
+	channel = to;
+	channel.listen((line) => receive(parse(line)));
+}
+
+/** Runs a Go method and waits for it without blocking. An abort cancels the method's context; its answer still settles the promise. */
+export async function call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
+	const id = ++lastId;
+	const cancel = () => send("x", id, "", undefined);
+	send("c", id, method, params);
+	const answer = new Promise<Frame>((resolve) => outgoing.set(id, resolve));
+	if (signal?.aborted) cancel();
+	signal?.addEventListener("abort", cancel);
+	try {
+		return unwrap(await answer);
+	} finally {
+		signal?.removeEventListener("abort", cancel);
+	}
+}
+
+/** Runs a quick Go method and blocks until it has answered. */
+export function ask<T = void>(method: string, params?: unknown): T {
+	send("a", ++lastId, method, params);
+	return unwrap(parse(channel.readAnswer()));
+}
+
+/** Runs a quick Go method without waiting. Notes and asks keep their order. */
+export function notify(method: string, params?: unknown): void {
+	send("n", 0, method, params);
+}
+
+/** Like `ask`, for methods that need none of the agent's state: the embedded runtime runs them in this process. */
+export function direct<T = void>(method: string, params?: unknown): T {
+	if (!channel.direct) return ask(method, params);
+	return decode(channel.direct(method, encode(params))) as T;
+}
+
+/** Offers methods to Go under a name without dots or spaces. Returns a function that withdraws them. */
+export function serve(name: string, methods: Methods): () => void {
+	objects.set(name, methods);
+	return () => void objects.delete(name);
+}
+
+/** Like `serve`, under a fresh name: the way to hand callbacks to Go. */
+export function expose(methods: Methods): { name: string; close(): void } {
+	const name = `js${++lastId}`;
+	return { name, close: serve(name, methods) };
+}
+
+/** Exposes methods for as long as `use` runs. */
+export async function lend<T>(methods: Methods, use: (name: string) => Promise<T>): Promise<T> {
+	const { name, close } = expose(methods);
+	try {
+		return await use(name);
+	} finally {
+		close();
+	}
+}
+
+/** Describes any thrown value, as Go's `ipc.Error`. */
+export function describeError(thrown: unknown): { message: string; stack?: string } {
+	if (thrown instanceof Error) return { message: thrown.message, stack: thrown.stack };
+	try {
+		return { message: String(thrown) };
+	} catch {
+		return { message: "a value that is not an error was thrown" };
+	}
+}
+
+function receive(frame: Frame): void {
+	switch (frame.kind) {
+		case "c":
+			void answer(frame);
+			break;
+		case "n":
+			// A note for an object that was just withdrawn is no fault.
+			find(frame.method)?.(frame.payload as never, new Incoming());
+			break;
+		case "x":
+			incoming.get(frame.id)?.cancel();
+			break;
+		default:
+			outgoing.get(frame.id)?.(frame);
+			outgoing.delete(frame.id);
+	}
+}
+
+async function answer({ id, method, payload }: Frame): Promise<void> {
+	const call = new Incoming();
+	incoming.set(id, call);
+	try {
+		const run = find(method);
+		if (!run) throw new Error(`${method} is not available`);
+		send("r", id, "", await run(payload as never, call));
+	} catch (error) {
+		send("e", id, "", describeError(error));
+	} finally {
+		incoming.delete(id);
+	}
+}
+
+function find(name: string): Methods[string] | undefined {
+	const dot = name.indexOf(".");
+	const object = objects.get(name.slice(0, dot));
+	return object?.[name.slice(dot + 1)]?.bind(object);
+}
+
+function send(kind: string, id: number, method: string, payload: unknown): void {
+	channel.write(`${kind} ${id} ${method} ${encode(payload)}`);
+}
+
+function parse(line: string): Frame {
+	const idEnd = line.indexOf(" ", 2);
+	const methodEnd = line.indexOf(" ", idEnd + 1);
+	return {
+		kind: line.charAt(0),
+		id: Number(line.slice(2, idEnd)),
+		method: line.slice(idEnd + 1, methodEnd),
+		payload: decode(line.slice(methodEnd + 1)),
+	};
+}
+
+function unwrap<T>({ kind, payload }: Frame): T {
+	if (kind === "e") throw new Error((payload as { message: string }).message);
+	return payload as T;
+}
+
+function encode(value: unknown): string {
+	return JSON.stringify(value) ?? "";
+}
+
+function decode(json: string): unknown {
+	return json === "" ? undefined : JSON.parse(json);
+}
