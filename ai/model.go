@@ -39,6 +39,17 @@ type Prices struct {
 	Output     float64 `json:"output"`
 	CacheRead  float64 `json:"cacheRead"`
 	CacheWrite float64 `json:"cacheWrite"`
+	// Tiers replace these prices for the whole of a large request.
+	Tiers []PriceTier `json:"tiers,omitempty"`
+}
+
+// PriceTier holds the prices for requests whose input, cached or not, is above a size.
+type PriceTier struct {
+	InputTokensAbove int     `json:"inputTokensAbove"`
+	Input            float64 `json:"input"`
+	Output           float64 `json:"output"`
+	CacheRead        float64 `json:"cacheRead"`
+	CacheWrite       float64 `json:"cacheWrite"`
 }
 
 // ThinkingLevel is how much a model reasons before it answers.

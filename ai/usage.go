@@ -40,3 +40,34 @@ func (u Usage) Add(v Usage) Usage {
 		},
 	}
 }
+
+// prompt counts all of the request's input, cached or not.
+func (u Usage) prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Of returns what the tokens of one request cost.
+func (p Prices) Of(u Usage) Cost {
+	const (
+		perMillion = 1e6
+		hourFactor = 2 // Anthropic charges twice the input price for what it keeps an hour
+	)
+	rate := p.tier(u.prompt())
+	brief, hour := float64(u.CacheWrite-u.CacheWrite1h), float64(u.CacheWrite1h)
+	cost := Cost{
+		Input:      rate.Input * float64(u.Input) / perMillion,
+		Output:     rate.Output * float64(u.Output) / perMillion,
+		CacheRead:  rate.CacheRead * float64(u.CacheRead) / perMillion,
+		CacheWrite: (rate.CacheWrite*brief + rate.Input*hourFactor*hour) / perMillion,
+	}
+	cost.Total = cost.Input + cost.Output + cost.CacheRead + cost.CacheWrite
+	return cost
+}
+
+func (p Prices) tier(promptTokens int) PriceTier {
+	best := PriceTier{InputTokensAbove: -1, Input: p.Input, Output: p.Output, CacheRead: p.CacheRead, CacheWrite: p.CacheWrite}
+	for _, tier := range p.Tiers {
+		if promptTokens > tier.InputTokensAbove && tier.InputTokensAbove > best.InputTokensAbove {
+			best = tier
+		}
+	}
+	return best
+}
