@@ -1,0 +1,9 @@
+package config
+
+// Tau holds the settings that Pi lacks. A bundled extension reads its own with [Store.Raw].
+type Tau struct {
+	// ExtensionRuntime is what runs TypeScript extensions.
+	ExtensionRuntime string `json:"extensionRuntime"`
+	// OAuthClientIDs gives, by provider, the client id to sign in with.
+	OAuthClientIDs map[string]string `json:"oauthClientIds"`
+}
