@@ -1,0 +1,120 @@
+package markdown
+
+import (
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/text"
+)
+
+// inlines draws a node's children. Styles are applied to each run of text, never
+// around other styles, so that they nest whichever way they end themselves.
+func (r renderer) inlines(parent ast.Node, style tui.Style) string {
+	var out strings.Builder
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		out.WriteString(r.inline(node, style))
+	}
+	return out.String()
+}
+
+func (r renderer) inline(node ast.Node, style tui.Style) string {
+	switch node := node.(type) {
+	case *ast.Text:
+		run := style.Apply(unescape(node.Value(r.src)))
+		if node.SoftLineBreak() || node.HardLineBreak() {
+			run += "\n"
+		}
+		return run
+	case *ast.CodeSpan:
+		return r.Styles.Code.Apply(r.literal(node))
+	case *ast.Emphasis:
+		if node.Level > 1 {
+			return r.inlines(node, within(style, r.Styles.Bold))
+		}
+		return r.inlines(node, within(style, r.Styles.Italic))
+	case *gfm.Strikethrough:
+		return r.inlines(node, within(style, r.Styles.Strikethrough))
+	case *ast.Link:
+		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination))
+	case *ast.Image:
+		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination))
+	case *ast.AutoLink:
+		label := string(node.Label(r.src))
+		return r.link(r.linkStyle().Apply(label), label)
+	case *ast.RawHTML:
+		return r.rawHTML(node, style)
+	case *gfm.TaskCheckBox:
+		if node.IsChecked {
+			return r.Styles.ListBullet.Apply("[x]") + " "
+		}
+		return r.Styles.ListBullet.Apply("[ ]") + " "
+	}
+	return r.inlines(node, style)
+}
+
+func (r renderer) literal(span *ast.CodeSpan) string {
+	var code []byte
+	for node := span.FirstChild(); node != nil; node = node.NextSibling() {
+		if run, ok := node.(*ast.Text); ok {
+			code = append(code, run.Value(r.src)...)
+		}
+	}
+	return strings.ReplaceAll(string(code), "\n", " ")
+}
+
+// rawHTML shows a tag as text, since models write "List<T>" far more often than HTML.
+func (r renderer) rawHTML(node *ast.RawHTML, style tui.Style) string {
+	tag := string(node.Segments.Value(r.src))
+	if tag == "<br>" || tag == "<br/>" || tag == "<br />" {
+		return "\n"
+	}
+	return style.Apply(tag)
+}
+
+func (r renderer) linkStyle() tui.Style { return within(r.Styles.Link, r.Styles.Underline) }
+
+// link always shows the target, because a label can lie about it.
+func (r renderer) link(label, target string) string {
+	plain := text.Strip(label)
+	if r.Hyperlinks && (strings.HasPrefix(target, "https://") || strings.HasPrefix(target, "http://")) {
+		label = text.Link(label, target)
+	}
+	if target == "" || strings.TrimPrefix(target, "mailto:") == plain {
+		return label
+	}
+	return label + r.Styles.LinkURL.Apply(" ("+target+")")
+}
+
+// unescape resolves backslash escapes and character references. A reference
+// can name a control character, which is dropped.
+func unescape(raw []byte) string {
+	rest := string(raw)
+	var out strings.Builder
+	for {
+		i := strings.IndexAny(rest, `\&`)
+		if i < 0 {
+			return out.String() + rest
+		}
+		out.WriteString(rest[:i])
+		resolved, length := resolveEscape(rest[i:])
+		out.WriteString(resolved)
+		rest = rest[i+length:]
+	}
+}
+
+func resolveEscape(s string) (resolved string, length int) {
+	const longestReference = len("&CounterClockwiseContourIntegral;")
+	if s[0] == '\\' && len(s) > 1 && util.IsPunct(s[1]) {
+		return s[1:2], 2
+	}
+	end := 1 + strings.IndexAny(s[1:min(len(s), longestReference)], `;&=\ `)
+	if s[0] == '&' && s[end] == ';' {
+		return text.Sanitize(html.UnescapeString(s[:end+1])), end + 1
+	}
+	return s[:1], 1
+}
