@@ -45,7 +45,8 @@ func (q *Queue) Clear() []ai.Message {
 	return messages
 }
 
-func (q *Queue) take() []ai.Message {
+// Take removes and returns what a run takes at once.
+func (q *Queue) Take() []ai.Message {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	n := len(q.messages)

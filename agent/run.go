@@ -66,7 +66,7 @@ func (r *run) take(ctx context.Context, queue *Queue) []ai.Message {
 	if ctx.Err() != nil {
 		return nil
 	}
-	return queue.take()
+	return queue.Take()
 }
 
 func (r *run) add(ctx context.Context, message ai.Message) ai.Message {
