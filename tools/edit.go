@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// maxEditSize is the largest file that edit loads.
+const maxEditSize = 256 << 20
+
+type editArgs struct {
+	Path  string `json:"path"`
+	Edits []edit `json:"edits"`
+}
+
+type edit struct {
+	Old string `json:"oldText"`
+	New string `json:"newText"`
+}
+
+// A replacement puts text in the place of the bytes from start to end.
+type replacement struct {
+	start, end int
+	text       string
+}
+
+// Edit returns the tool that replaces pieces of a file. It changes the matched
+// bytes and no others, whatever the file's encoding and line ends.
+func (s *Set) Edit() agent.Tool {
+	return s.onFile(newTool("edit", func(ctx context.Context, args editArgs, _ agent.Call) (agent.Result, error) {
+		result, err := s.edit(ctx, args)
+		if err != nil {
+			return result, failure("edit", args.Path, err)
+		}
+		return result, nil
+	}))
+}
+
+func (s *Set) edit(ctx context.Context, args editArgs) (agent.Result, error) {
+	end, err := s.beginChange(ctx)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	defer end()
+
+	path := s.resolve(args.Path)
+	data, err := s.readFile(ctx, path, maxEditSize)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	file := s.identity(path)
+	stale := s.changedUnseen(ctx, path, file, s.seen.sum(data))
+	before, format, err := decode(data)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	replacements, err := plan(ctx, before, format, args.Edits)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	after := apply(before, replacements)
+	if after == before {
+		return agent.Result{}, errors.New("the edits change nothing")
+	}
+	data = format.encode(after)
+	if err := s.opts.Files.WriteFile(ctx, path, data); err != nil {
+		return agent.Result{}, err
+	}
+	if stale {
+		// An edit does not show the model what others changed, so a later write must still be refused.
+		s.seen.record(file, ^s.seen.sum(data))
+	} else {
+		s.seen.record(file, s.seen.sum(data))
+	}
+	result := agent.TextResult(fmt.Sprintf("Made %s in %s.", plural(len(replacements), "edit"), args.Path))
+	result.Details = jsonx.Must(describe(args.Path, before, replacements))
+	return result, nil
+}
+
+// plan finds the place of every edit, and returns the replacements in the order of the text.
+func plan(ctx context.Context, text string, format format, edits []edit) ([]replacement, error) {
+	if len(edits) == 0 {
+		return nil, errors.New("edits is empty")
+	}
+	matcher := newMatcher(text)
+	replacements := make([]replacement, len(edits))
+	for i, edit := range edits {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		start, end, err := matcher.find(format.normalize(edit.Old))
+		if err != nil {
+			return nil, fmt.Errorf("nothing was changed, because edits[%d].oldText %w", i, err)
+		}
+		replacements[i] = replacement{start, end, strings.ReplaceAll(format.normalize(edit.New), "\n", lineEndAt(text, start))}
+	}
+	sorted := slices.SortedFunc(slices.Values(replacements), func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	for i := 1; i < len(sorted); i++ {
+		if at := sorted[i].start; at < sorted[i-1].end {
+			return nil, fmt.Errorf("nothing was changed, because two edits overlap at line %d. Merge them into one", lineOf(text, at))
+		}
+	}
+	return sorted, nil
+}
+
+// lineEndAt returns the end of the line at offset or, if that has none, of the line before.
+func lineEndAt(text string, offset int) string {
+	newline := strings.IndexByte(text[offset:], '\n')
+	if newline >= 0 {
+		newline += offset
+	} else {
+		newline = strings.LastIndexByte(text, '\n')
+	}
+	if newline > 0 && text[newline-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func lineOf(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+// apply makes replacements, which must be sorted and disjoint.
+func apply(text string, replacements []replacement) string {
+	pieces, done := make([]string, 0, 2*len(replacements)+1), 0
+	for _, r := range replacements {
+		pieces, done = append(pieces, text[done:r.start], r.text), r.end
+	}
+	return strings.Join(append(pieces, text[done:]), "")
+}

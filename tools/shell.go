@@ -1,0 +1,54 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/tau/tau/internal/proc"
+)
+
+// Shell runs the commands of the bash tool and of the user.
+type Shell interface {
+	// Exec runs a command to its end and returns its exit code: 128 plus the
+	// signal's number if a signal ended it. When ctx ends, it stops the command
+	// with its children and returns an error.
+	Exec(ctx context.Context, command Command) (exitCode int, err error)
+}
+
+// Command is a script for a [Shell] to run, with nothing on its standard input.
+type Command struct {
+	Script string
+	Dir    string
+	// Env changes the shell's usual environment: "NAME=value" sets a
+	// variable, and "NAME" alone removes one.
+	Env []string
+	// Output takes standard output and error, one write at a time, and none after Exec returns.
+	Output io.Writer
+}
+
+// LocalShell runs commands on this machine.
+type LocalShell struct {
+	// Path names the shell. By default it is bash, Git Bash on Windows, or sh where there is no bash.
+	Path string
+}
+
+// Exec implements [Shell].
+func (l LocalShell) Exec(ctx context.Context, command Command) (int, error) {
+	shell, err := proc.FindShell(l.Path)
+	if err != nil {
+		return 0, err
+	}
+	// Otherwise the error would blame the shell.
+	if _, err := os.Stat(command.Dir); err != nil {
+		return 0, fmt.Errorf("the working directory is gone: %w", err)
+	}
+	cmd, err := proc.Script(command.Script, shell)
+	if err != nil {
+		return 0, err
+	}
+	cmd.Dir = command.Dir
+	cmd.Env = proc.ChangeEnv(cmd.Environ(), command.Env)
+	return proc.Run(ctx, cmd, command.Output)
+}
