@@ -1,0 +1,165 @@
+// The `pi` that an extension's default export receives.
+
+import type { Theme } from "../draw/exports.ts";
+import type { AutocompleteItem, Component } from "../pi-tui/index.ts";
+import type { TSchema } from "../typebox/index.ts";
+import type { ExtensionCommandContext, ExtensionContext } from "./context.ts";
+import type { EventName, EventOf, ExtensionHandler, RegisteredMcpServer, ResultOf } from "./events.ts";
+import type { CustomMessage, CustomMessageDraft, UserContent } from "./messages.ts";
+import type { Model, ModelRoute, ModelRouteRequest, Provider, ProviderConfig, ThinkingLevel, VirtualModel } from "./models.ts";
+import type { CustomEntry, UsageRecord } from "./session.ts";
+import type { KeybindingHints, ToolDefinition, ToolInfo, ToolNamespace, ToolRendererResolver } from "./tools.ts";
+
+/** Tau waits for an asynchronous factory before the session starts. */
+export type ExtensionFactory = (pi: ExtensionAPI) => void | Promise<void>;
+
+export interface ExtensionAPI {
+	/** Returns a function that removes the handler. */
+	on<Name extends EventName>(event: Name, handler: ExtensionHandler<EventOf<Name>, ResultOf<Name>>): () => void;
+
+	/** A tool with the name of a built-in one replaces it. */
+	registerTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(tool: ToolDefinition<TParams, TDetails, TState>): void;
+	registerCommand(name: string, command: CommandOptions): void;
+	/** `key` is like "ctrl+shift+p". */
+	registerShortcut(key: string, shortcut: ShortcutOptions): void;
+	registerFlag(name: string, flag: FlagOptions): void;
+	getFlag(name: string): boolean | string | undefined;
+
+	registerMessageRenderer<T = unknown>(customType: string, renderer: MessageRenderer<T>): void;
+	registerEntryRenderer<T = unknown>(customType: string, renderer: EntryRenderer<T>): void;
+	registerToolRenderer(resolver: ToolRendererResolver): void;
+	registerMarkdownTransformer(transformer: MarkdownTransformer, options?: { messageTypes?: readonly MarkdownMessageType[] }): void;
+
+	/** Adds a message that the model reads. */
+	sendMessage<T = unknown>(message: CustomMessageDraft<T>, options?: SendMessageOptions): void;
+	/** Acts as if the user had typed the message. */
+	sendUserMessage(content: UserContent, options?: SendUserMessageOptions): void;
+	/** Stores data in the session. The model does not see it. */
+	appendEntry<T = unknown>(customType: string, data?: T): void;
+	appendUsage(record: UsageRecord): void;
+	setSessionName(name: string): void;
+	getSessionName(): string | undefined;
+	setLabel(entryId: string, label: string | undefined): void;
+
+	/** Runs a program, without a shell. */
+	exec(command: string, args: string[], options?: ExecOptions): Promise<ExecResult>;
+	getActiveTools(): string[];
+	setActiveTools(names: string[]): void;
+	getAllTools(): ToolInfo[];
+	getCommands(): SlashCommandInfo[];
+	/** A copy of the user's and the project's settings, merged. */
+	getSettings(): Record<string, unknown>;
+	/** Resolves to false if the model's provider has no credentials. */
+	setModel(model: Model): Promise<boolean>;
+	getThinkingLevel(): ThinkingLevel;
+	setThinkingLevel(level: ThinkingLevel): void;
+
+	registerProvider(name: string, config: ProviderConfig): void;
+	registerProvider(provider: Provider): void;
+	unregisterProvider(name: string): void;
+	registerVirtualModel<TState = unknown>(model: ExtensionVirtualModel<TState>): void;
+	unregisterVirtualModel(provider: string, id: string): void;
+
+	registerMcpServer(name: string, config: RegisteredMcpServer["config"]): void;
+	unregisterMcpServer(name: string): void;
+	getMcpServers(): RegisteredMcpServer[];
+	/** Announces tools that are on their way, until `ready` settles. */
+	registerPendingNamespace(namespace: ToolNamespace, ready: Promise<unknown>): void;
+	getPendingNamespaces(): PendingNamespace[];
+
+	/** Shared by all extensions. */
+	readonly events: EventBus;
+}
+
+export interface EventBus {
+	emit(channel: string, data: unknown): void;
+	on(channel: string, listener: (data: unknown) => unknown): () => void;
+}
+
+export interface SourceInfo {
+	path: string;
+	source: string;
+	scope: "user" | "project" | "temporary";
+	origin: "package" | "top-level";
+	baseDir?: string;
+}
+
+export interface CommandOptions {
+	description?: string;
+	getArgumentCompletions?(prefix: string): AutocompleteItem[] | null | Promise<AutocompleteItem[] | null>;
+	handler(args: string, ctx: ExtensionCommandContext): unknown;
+}
+
+export interface SlashCommandInfo {
+	name: string;
+	description?: string;
+	source: "extension" | "prompt" | "skill";
+	sourceInfo: SourceInfo;
+}
+
+export interface ShortcutOptions {
+	description?: string;
+	handler(ctx: ExtensionContext): unknown;
+}
+
+export interface FlagOptions {
+	description?: string;
+	type: "boolean" | "string";
+	default?: boolean | string;
+}
+
+export interface SendMessageOptions {
+	/** Starts a run if the agent is idle. */
+	triggerTurn?: boolean;
+	/** During a run: before the next request (the default), after the run, or with the user's next prompt. */
+	deliverAs?: "steer" | "followUp" | "nextTurn";
+}
+
+export interface SendUserMessageOptions {
+	/** Required during a run. */
+	deliverAs?: "steer" | "followUp";
+	/** Treats a leading slash as a command, a skill or a template. */
+	expandPromptTemplates?: boolean;
+}
+
+export interface ExecOptions {
+	signal?: AbortSignal;
+	/** Milliseconds. */
+	timeout?: number;
+	cwd?: string;
+	/** Bytes of output at which the program is stopped. 256 MiB by default. */
+	maxBuffer?: number;
+}
+
+export interface ExecResult {
+	stdout: string;
+	stderr: string;
+	/** 128 plus the number of the signal, for a program that one ended. */
+	code: number;
+	killed: boolean;
+	truncated: boolean;
+}
+
+export interface ExtensionVirtualModel<TState = unknown> extends VirtualModel {
+	route(request: ModelRouteRequest<TState>, ctx: ExtensionContext): ModelRoute<TState> | Promise<ModelRoute<TState>>;
+}
+
+export interface PendingNamespace {
+	namespace: ToolNamespace;
+	ready: Promise<void>;
+}
+
+export type MessageRenderer<T = unknown> = (
+	message: CustomMessage<T>,
+	options: KeybindingHints & { expanded: boolean; outputPad: number },
+	theme: Theme,
+) => Component | undefined;
+
+export type EntryRenderer<T = unknown> = (entry: CustomEntry<T>, options: KeybindingHints & { expanded: boolean }, theme: Theme) => Component | undefined;
+
+export type MarkdownMessageType = "user" | "assistant" | "assistant-thinking" | "custom" | "summary";
+
+export type MarkdownTransformer = (
+	markdown: string,
+	context: { messageType: MarkdownMessageType; isStreaming: boolean; availableWidth: number },
+) => string;

@@ -1,0 +1,178 @@
+// Tools, and the seams of the built-in ones.
+
+import type { Theme } from "../draw/exports.ts";
+import type { Component } from "../pi-tui/index.ts";
+import type { Static, TSchema } from "../typebox/index.ts";
+import type { SourceInfo } from "./api.ts";
+import type { ExtensionToolContext } from "./context.ts";
+import type { ImageContent, JsonValue, TextContent, Tool, Usage } from "./messages.ts";
+
+export interface AgentToolResult<TDetails = unknown> {
+	/** What the model reads. */
+	content: (TextContent | ImageContent)[];
+	/** Stored in the session for renderers and for restoring state. The model does not see it. */
+	details?: TDetails;
+	/** The result for other tools that call this one. */
+	structuredContent?: JsonValue;
+	/** Tokens of model requests that the tool made itself. */
+	usage?: Usage;
+	isError?: boolean;
+	/** Ends the run after this turn, if every result of the turn sets it. */
+	terminate?: boolean;
+}
+
+export type AgentToolUpdateCallback<TDetails = unknown> = (partial: AgentToolResult<TDetails>) => void;
+
+/** `direct` and `model-only` tools are declared to the model. Other tools can call all but `model-only` and `hidden` ones. */
+export type ToolExposure = "direct" | "model-only" | "codemode" | "deferred" | "hidden";
+
+/** What a tool's author says of it. Nothing checks these. */
+export type ToolAnnotations = Partial<Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>>;
+
+export interface ToolNamespace {
+	name: string;
+	description?: string;
+}
+
+export interface AgentTool<TParams extends TSchema = TSchema, TDetails = unknown> extends Tool<TParams> {
+	label: string;
+	/** Mends the model's arguments before they are validated. */
+	prepareArguments?(args: unknown): Static<TParams>;
+	/** Calls in one reply run at the same time, unless one of them is `sequential`. */
+	executionMode?: "sequential" | "parallel";
+	execute(
+		toolCallId: string,
+		params: Static<TParams>,
+		signal?: AbortSignal,
+		onUpdate?: AgentToolUpdateCallback<TDetails>,
+	): Promise<AgentToolResult<TDetails>>;
+}
+
+export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = unknown, TState = unknown>
+	extends Omit<AgentTool<TParams, TDetails>, "execute">,
+		ToolRenderers<Static<TParams>, TDetails, TState> {
+	/** A line for the system prompt's list of tools. */
+	promptSnippet?: string;
+	/** Rules that join the system prompt while the tool is active. Name the tool in each. */
+	promptGuidelines?: string[];
+	/** `false` keeps the tool from the model until `setActiveTools` or `--tools` names it. */
+	defaultActive?: boolean;
+	exposure?: ToolExposure;
+	annotations?: ToolAnnotations;
+	namespace?: ToolNamespace;
+	outputSchema?: TSchema;
+	/** Throw to fail: the model reads the message. */
+	execute(
+		toolCallId: string,
+		params: Static<TParams>,
+		signal: AbortSignal | undefined,
+		onUpdate: AgentToolUpdateCallback<TDetails> | undefined,
+		ctx: ExtensionToolContext,
+	): Promise<AgentToolResult<TDetails>>;
+}
+
+export interface ToolInfo extends Tool, Pick<ToolDefinition, "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
+	exposure: ToolExposure;
+	sourceInfo: SourceInfo;
+}
+
+export interface KeybindingHints {
+	/** The keys of an action such as "app.tools.expand". */
+	keyText(action: string): string;
+	keyHint(action: string, description: string): string;
+}
+
+export interface ToolRenderResultOptions {
+	expanded: boolean;
+	isPartial: boolean;
+}
+
+export interface ToolRenderContext<TState = unknown, TArgs = unknown> extends KeybindingHints, ToolRenderResultOptions {
+	args: TArgs;
+	toolCallId: string;
+	/** Shared by `renderCall` and `renderResult` for one call. */
+	state: TState;
+	lastComponent: Component | undefined;
+	invalidate(): void;
+	cwd: string;
+	executionStarted: boolean;
+	argsComplete: boolean;
+	showImages: boolean;
+	isError: boolean;
+	durationMs: number | undefined;
+	outputPad: number;
+}
+
+export interface ToolRenderers<TArgs = unknown, TDetails = unknown, TState = unknown> {
+	/** `self` leaves out the coloured box. */
+	renderShell?: "default" | "self";
+	renderCall?(args: TArgs, theme: Theme, context: ToolRenderContext<TState, TArgs>): Component;
+	renderResult?(
+		result: AgentToolResult<TDetails>,
+		options: ToolRenderResultOptions,
+		theme: Theme,
+		context: ToolRenderContext<TState, TArgs>,
+	): Component;
+}
+
+export type ToolRendererResolver = (toolName: string, next: () => ToolRenderers | undefined) => ToolRenderers | undefined;
+
+/** The arguments of the built-in tools. */
+export interface BuiltinToolInputs {
+	bash: { command: string; timeout?: number };
+	read: { path: string; offset?: number; limit?: number };
+	write: { path: string; content: string };
+	edit: { path: string; edits: { oldText: string; newText: string }[] };
+	grep: { pattern: string; path?: string; glob?: string; ignoreCase?: boolean; literal?: boolean; context?: number; limit?: number };
+	find: { pattern: string; path?: string; limit?: number };
+	ls: { path?: string; limit?: number };
+}
+
+export type Environment = Record<string, string | undefined>;
+
+export interface BashOperations {
+	/** `timeout` is in seconds. Reject with "aborted" or "timeout:SECONDS" for those two ends. */
+	exec(
+		command: string,
+		cwd: string,
+		options: { onData(data: Buffer): void; signal?: AbortSignal; timeout?: number; env?: Environment },
+	): Promise<{ exitCode: number | null }>;
+}
+
+export interface BashSpawnContext {
+	command: string;
+	cwd: string;
+	env: Environment;
+}
+
+export interface BashToolOptions {
+	operations?: BashOperations;
+	commandPrefix?: string;
+	shellPath?: string;
+	/** `false` keeps PI_SESSION_ID and the like from commands. */
+	exposeSessionEnvironment?: boolean;
+	spawnHook?(context: BashSpawnContext): BashSpawnContext;
+}
+
+type Awaitable<T> = T | Promise<T>;
+
+/** Replacements for the file system. Each tool uses the ones that it needs; paths are absolute. */
+export interface FileOperations {
+	readFile(path: string): Awaitable<Uint8Array | string>;
+	/** Rejects if the file cannot be used. */
+	access(path: string): Promise<void>;
+	writeFile(path: string, content: string): Promise<void>;
+	mkdir(path: string): Promise<void>;
+	exists(path: string): Awaitable<boolean>;
+	stat(path: string): Awaitable<{ isDirectory(): boolean }>;
+	isDirectory(path: string): Awaitable<boolean>;
+	readdir(path: string): Awaitable<string[]>;
+	glob(pattern: string, cwd: string, options: { ignore: string[]; limit: number }): Awaitable<string[]>;
+}
+
+export type ReadOperations = Pick<FileOperations, "readFile" | "access">;
+export type WriteOperations = Pick<FileOperations, "writeFile" | "mkdir">;
+export type EditOperations = Pick<FileOperations, "readFile" | "writeFile" | "access">;
+export type LsOperations = Pick<FileOperations, "exists" | "stat" | "readdir">;
+export type FindOperations = Pick<FileOperations, "exists" | "glob">;
+export type GrepOperations = Pick<FileOperations, "isDirectory"> & Partial<Pick<FileOperations, "readFile">>;
