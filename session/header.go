@@ -1,0 +1,93 @@
+package session
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// Version is the session format that this package writes. It reads the earlier ones too.
+const Version = 3
+
+// timeLayout is what JavaScript's toISOString writes.
+const timeLayout = "2006-01-02T15:04:05.000Z"
+
+const fileSuffix = ".jsonl"
+
+// Header is the first line of a session file.
+type Header struct {
+	Version   int    `json:"version"`
+	ID        string `json:"id"`
+	Timestamp string `json:"timestamp"` // ISO 8601
+	CWD       string `json:"cwd"`
+	// ParentSession is the file of the session that this one was forked from.
+	ParentSession string `json:"parentSession,omitempty"`
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (h Header) MarshalJSON() ([]byte, error) {
+	type fields Header
+	return jsonx.Tagged("type", "session", fields(h))
+}
+
+// Created returns Timestamp as a time, or the zero time if it is malformed.
+func (h Header) Created() time.Time {
+	created, _ := time.Parse(time.RFC3339, h.Timestamp)
+	return created
+}
+
+func newHeader(opts Options) Header {
+	now := time.Now()
+	if opts.ID == "" {
+		opts.ID = newSessionID(now)
+	}
+	return Header{Version: Version, ID: opts.ID, Timestamp: formatTime(now), CWD: opts.CWD, ParentSession: opts.ParentSession}
+}
+
+func parseHeader(line []byte) (Header, bool) {
+	if kind, _ := jsonx.Tag(line, "type"); kind != "session" {
+		return Header{}, false
+	}
+	header := Header{Version: 1} // which had no such member
+	err := jsonx.Unmarshal(line, &header)
+	return header, err == nil
+}
+
+func (h Header) fileName() string {
+	return strings.NewReplacer(":", "-", ".", "-").Replace(h.Timestamp) + "_" + h.ID + fileSuffix
+}
+
+// idInName returns the session id that the name of a file holds.
+func idInName(path string) string {
+	_, id, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), fileSuffix), "_")
+	return id
+}
+
+func formatTime(t time.Time) string { return t.UTC().Format(timeLayout) }
+
+// newSessionID returns a version 7 UUID, which sorts by time.
+func newSessionID(now time.Time) string {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16)
+	_, _ = rand.Read(id[6:]) // never fails
+	id[6] = id[6]&0x0f | 0x70
+	id[8] = id[8]&0x3f | 0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}
+
+// checkID refuses ids that are unfit for the name of a file.
+func checkID(id string) error {
+	const marks = "-_."
+	foreign := func(r rune) bool {
+		return (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && !strings.ContainsRune(marks, r)
+	}
+	if strings.ContainsFunc(id, foreign) || strings.Trim(id, marks) != id {
+		return fmt.Errorf("invalid session id %q: use letters and digits, with '-', '_' or '.' only between them", id)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrReplaced means that a file no longer starts with what was read from it.
+var ErrReplaced = errors.New("the session's file was replaced")
+
+// scanBuffer is large enough to make few system calls and small enough to stay in the processor's cache.
+const scanBuffer = 128 << 10
+
+// Open opens a session file to continue it from its last entry. The file does
+// not change until an entry is appended. If by then another process has the
+// file open or has written to it, the session moves to a fork.
+//
+// An empty file is an empty session whose header has no working directory.
+func Open(path string) (*Session, error) {
+	s, err := index(path)
+	if err != nil {
+		return nil, err
+	}
+	x := s.index
+	if x.tail == tailTorn {
+		x.report(x.line+1, "left out the last line, which was cut short")
+	}
+	s.index = nil
+	s.writer = &writer{
+		session: s, path: s.file.Name(), saved: len(s.entries), size: x.size, tail: x.tail, spoken: true,
+		outdated: x.inline || x.version == 0, damaged: x.damage > 0, locked: tryLock(s.file),
+	}
+	return s, nil
+}
+
+// View opens a session file without ever writing to it or getting in a
+// writer's way. Entries that are appended to the view stay in memory.
+func View(path string) (*Session, error) { return index(path) }
+
+func index(path string) (*Session, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	s := emptySession()
+	if s.file, err = os.Open(path); err != nil {
+		return nil, err
+	}
+	s.index = newIndexer(s)
+	if err := s.readFile(); err != nil {
+		s.closeFile()
+		return nil, err
+	}
+	s.leaf = s.index.last
+	s.context() // so that the notices cover what a model is about to miss
+	return s, nil
+}
+
+func (s *Session) readFile() error {
+	x := s.index
+	info, err := s.file.Stat()
+	if err != nil {
+		return err
+	}
+	x.size = info.Size()
+	r, wide := decoded(s.file, x.size)
+	x.inline, x.wide = wide, wide
+	if err := x.scan(r, make([]byte, min(x.size+1, scanBuffer))); err != nil {
+		return fmt.Errorf("read session %s: %w", s.file.Name(), err)
+	}
+	if x.version > 0 {
+		return nil
+	}
+	if (x.damage > 0 || x.tail == tailTorn || x.last != nil) && !slices.ContainsFunc(s.entries, isSpeech) {
+		return fmt.Errorf("%s is not a session file: its first line is no session header", s.file.Name())
+	}
+	s.header = newHeader(Options{ID: idInName(s.file.Name())})
+	if x.last != nil {
+		x.report(1, "the header is missing, so the session's working directory is unknown")
+	}
+	return nil
+}
+
+// decoded returns the start of a file as UTF-8, and whether an editor saved it as UTF-16.
+func decoded(file *os.File, size int64) (r io.Reader, wide bool) {
+	r = io.NewSectionReader(file, 0, size)
+	var start [2]byte
+	_, _ = file.ReadAt(start[:], 0) // reading r runs into the same error
+	if start != [2]byte{0xff, 0xfe} && start != [2]byte{0xfe, 0xff} {
+		return r, false
+	}
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), true
+}
+
+// Refresh reads the entries that have been appended to the file of a [View],
+// returns them, and moves the leaf to the last. After [ErrReplaced] it takes a
+// new view to go on.
+func (s *Session) Refresh() ([]*Entry, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	x := s.index
+	if x == nil {
+		return nil, errors.New("only a view of a session can be refreshed")
+	}
+	size, same := sizeAt(s.file.Name(), s.file)
+	if same && size == x.size {
+		return nil, nil
+	}
+	if !same || x.wide || size < x.offset {
+		return nil, ErrReplaced
+	}
+	known := len(s.entries)
+	x.size = size
+	err := x.scan(io.NewSectionReader(s.file, x.offset, math.MaxInt64-x.offset), nil)
+	for _, e := range s.entries[known:] {
+		s.advance(e)
+	}
+	return slices.Clip(s.entries[known:]), err
+}
+
+// sizeAt returns the size of the file at path, and whether that is still the open file.
+func sizeAt(path string, file *os.File) (size int64, same bool) {
+	named, err := os.Stat(path)
+	if err != nil {
+		return 0, false
+	}
+	open, err := file.Stat()
+	return named.Size(), err == nil && os.SameFile(named, open)
+}
+
+// fileName names the session in notices.
+func (s *Session) fileName() string {
+	if s.file == nil {
+		return "session"
+	}
+	return s.file.Name()
+}
+
+// InUse reports whether a [Session] of any process has the file open for
+// writing. Pi takes no lock, so a session that Pi has open does not count.
+func InUse(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	defer unlock(file)
+	return !tryLock(file)
+}
