@@ -153,16 +153,3 @@ func merge(layers []layer) *Settings {
 	s.SessionDir = ExpandHome(s.SessionDir)
 	return s
 }
-
-// mergeRaw is merge for values of any shape.
-func mergeRaw(base, over any) any {
-	baseObject, ok := base.(map[string]any)
-	overObject, isObject := over.(map[string]any)
-	if !ok || !isObject {
-		return over
-	}
-	for key, value := range overObject {
-		baseObject[key] = mergeRaw(baseObject[key], value)
-	}
-	return baseObject
-}

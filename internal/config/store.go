@@ -83,7 +83,7 @@ func (s *Store) Raw(key string, scopes ...Scope) []byte {
 	for _, scope := range scopes {
 		var over any
 		if jsonx.Unmarshal(layers[scope].valid, &over) == nil {
-			value = mergeRaw(value, over)
+			value = jsonx.Merge(value, over)
 		}
 	}
 	for name := range strings.FieldsFuncSeq(key, func(r rune) bool { return r == '.' }) {

@@ -1,0 +1,98 @@
+package catalog
+
+import (
+	"embed"
+	"os"
+	"path/filepath"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+//go:generate go run ../../internal/catwalk/generate v0.52.86 data
+
+// data holds one list of models a provider. Its README says where they come from.
+//
+//go:embed data/*.json
+var data embed.FS
+
+// builtinModels prefers a list in dir to the embedded one. A damaged list is
+// passed over: the folder is a cache.
+func builtinModels(dir, provider string) (models []ai.Model) {
+	if dir != "" {
+		text, err := os.ReadFile(filepath.Join(dir, provider+".json"))
+		if err == nil && jsonx.Unmarshal(text, &models) == nil {
+			return models
+		}
+	}
+	text, err := data.ReadFile("data/" + provider + ".json")
+	if err != nil || jsonx.Unmarshal(text, &models) != nil {
+		return nil
+	}
+	return models
+}
+
+const (
+	chat      = "openai-completions"
+	anthropic = "anthropic-messages"
+)
+
+// builtins is in the order in which a default model is looked for.
+var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
+	{"anthropic", "Anthropic", anthropic, "https://api.anthropic.com", "ANTHROPIC_API_KEY"},
+	{"openai", "OpenAI", "openai-responses", "https://api.openai.com/v1", "OPENAI_API_KEY"},
+	{"openai-codex", "ChatGPT (Codex)", "openai-codex-responses", "https://chatgpt.com/backend-api", ""},
+	{"github-copilot", "GitHub Copilot", chat, "https://api.githubcopilot.com", "COPILOT_GITHUB_TOKEN"},
+	{"google", "Google Gemini", "google-generative-ai", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"},
+	{"deepseek", "DeepSeek", chat, "https://api.deepseek.com", "DEEPSEEK_API_KEY"},
+	{"xai", "xAI", chat, "https://api.x.ai/v1", "XAI_API_KEY"},
+	{"openrouter", "OpenRouter", chat, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
+	{"vercel-ai-gateway", "Vercel AI Gateway", chat, "https://ai-gateway.vercel.sh/v1", "AI_GATEWAY_API_KEY"},
+	{"mistral", "Mistral", "mistral-conversations", "https://api.mistral.ai", "MISTRAL_API_KEY"},
+	{"groq", "Groq", chat, "https://api.groq.com/openai/v1", "GROQ_API_KEY"},
+	{"cerebras", "Cerebras", chat, "https://api.cerebras.ai/v1", "CEREBRAS_API_KEY"},
+	{"zai", "Z.AI Coding Plan", chat, "https://api.z.ai/api/coding/paas/v4", "ZAI_API_KEY"},
+	{"zai-coding-cn", "Z.AI Coding Plan (China)", chat, "https://open.bigmodel.cn/api/coding/paas/v4", "ZAI_CODING_CN_API_KEY"},
+	{"minimax", "MiniMax", anthropic, "https://api.minimax.io/anthropic", "MINIMAX_API_KEY"},
+	{"minimax-cn", "MiniMax (China)", anthropic, "https://api.minimaxi.com/anthropic", "MINIMAX_CN_API_KEY"},
+	{"moonshotai", "Moonshot AI", chat, "https://api.moonshot.ai/v1", "MOONSHOT_API_KEY"},
+	{"moonshotai-cn", "Moonshot AI (China)", chat, "https://api.moonshot.cn/v1", "MOONSHOT_API_KEY"},
+	{"kimi-coding", "Kimi For Coding", anthropic, "https://api.kimi.com/coding", "KIMI_API_KEY"},
+	{"opencode", "OpenCode Zen", chat, "https://opencode.ai/zen/v1", "OPENCODE_API_KEY"},
+	{"opencode-go", "OpenCode Go", chat, "https://opencode.ai/zen/go/v1", "OPENCODE_API_KEY"},
+	{"fireworks", "Fireworks", chat, "https://api.fireworks.ai/inference/v1", "FIREWORKS_API_KEY"},
+	{"together", "Together AI", chat, "https://api.together.xyz/v1", "TOGETHER_API_KEY"},
+	{"baseten", "Baseten", chat, "https://inference.baseten.co/v1", "BASETEN_API_KEY"},
+	{"nvidia", "NVIDIA NIM", chat, "https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY"},
+	{"xiaomi", "Xiaomi MiMo", chat, "https://api.xiaomimimo.com/v1", "XIAOMI_API_KEY"},
+	{"alibaba", "Alibaba Model Studio", chat, "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY"},
+	{"chutes", "Chutes", chat, "https://llm.chutes.ai/v1", "CHUTES_API_KEY"},
+	{"cortecs", "Cortecs", chat, "https://api.cortecs.ai/v1", "CORTECS_API_KEY"},
+	{"ionet", "io.net", chat, "https://api.intelligence.io.solutions/api/v1", "IONET_API_KEY"},
+	{"nebius", "Nebius Token Factory", chat, "https://api.tokenfactory.nebius.com/v1", "NEBIUS_API_KEY"},
+	{"synthetic", "Synthetic", chat, "https://api.synthetic.new/openai/v1", "SYNTHETIC_API_KEY"},
+	{"venice", "Venice", chat, "https://api.venice.ai/api/v1", "VENICE_API_KEY"},
+	{"azure", "Azure OpenAI", "azure-openai-responses", "", "AZURE_OPENAI_API_KEY"},
+
+	// Servers of the user's own. Their models come from [Catalog.SetSource].
+	{"llama.cpp", "llama.cpp", chat, "", "LLAMA_API_KEY"},
+	{"ollama", "Ollama", chat, "", ""},
+	{"lmstudio", "LM Studio", chat, "", "LMSTUDIO_API_KEY"},
+	{"vllm", "vLLM", chat, "", "VLLM_API_KEY"},
+
+	// People often have these credentials for other purposes, so they come last.
+	{"huggingface", "Hugging Face", chat, "https://router.huggingface.co/v1", "HF_TOKEN"},
+	{"scaleway", "Scaleway", chat, "https://api.scaleway.ai/v1", "SCW_SECRET_KEY"},
+	{"cloudflare-workers-ai", "Cloudflare Workers AI", chat, "https://api.cloudflare.com/client/v4/accounts/{CLOUDFLARE_ACCOUNT_ID}/ai/v1", "CLOUDFLARE_API_KEY"},
+	{"google-vertex", "Google Vertex AI", "google-vertex", "", "GOOGLE_CLOUD_API_KEY"},
+	{"amazon-bedrock", "Amazon Bedrock", "bedrock-converse-stream", "", "AWS_BEARER_TOKEN_BEDROCK"},
+}
+
+func builtin(id string) (Provider, bool) {
+	for _, b := range &builtins {
+		if b.id == id {
+			return Provider{ID: id, Name: b.name, API: b.api, BaseURL: b.baseURL, KeyVariable: b.keyVariable}, true
+		}
+	}
+	return Provider{ID: id, Name: id}, false
+}

@@ -1,0 +1,115 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// refreshMargin is the life that a token needs when a request starts.
+	refreshMargin  = time.Minute
+	refreshTimeout = 30 * time.Second
+)
+
+// A rotation is a refreshed credential that may not be on disk yet. The server
+// has spent the old one, so it is kept until it is.
+type rotation struct {
+	replaces string // the old access token
+	next     Credential
+}
+
+func (c Credential) expiresWithin(d time.Duration) bool {
+	return c.Expires != 0 && c.Expires <= float64(time.Now().Add(d).UnixMilli())
+}
+
+// Expired reports whether c is a token that needs refreshing.
+func (c Credential) Expired() bool { return c.Type == TypeOAuth && c.expiresWithin(0) }
+
+// BearerToken returns a provider's OAuth token, refreshed if it would not last for validFor.
+func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.Duration) (string, error) {
+	src := s.source(provider)
+	if !src.OAuth {
+		return "", fmt.Errorf("%s is not signed in with an account", provider)
+	}
+	grant, err := s.grant(ctx, src, max(validFor, refreshMargin))
+	if saved, _ := s.Saved(provider); err == nil && saved.expiresWithin(validFor) {
+		return "", fmt.Errorf("even a new token of %s lasts less than %s", provider, validFor)
+	}
+	return grant.APIKey, err
+}
+
+func (s *Store) oauthGrant(ctx context.Context, provider string, credential Credential, validFor time.Duration) (Grant, error) {
+	account, known := s.account(provider)
+	if credential.expiresWithin(validFor) {
+		refreshed, err := Credential{}, errors.New("Tau cannot renew it") //nolint:staticcheck // a name
+		if known && account.Refresh != nil {
+			refreshed, err = s.refresh(ctx, provider, account, credential)
+		}
+		switch {
+		case err == nil:
+			credential = refreshed
+		case ctx.Err() != nil:
+			return Grant{}, context.Cause(ctx)
+		case credential.Expired():
+			return Grant{}, fmt.Errorf("the sign-in to %s has expired: %w; use /login or `tau auth login %[1]s`", provider, err)
+		}
+	}
+	if account.Grant == nil {
+		return Grant{APIKey: credential.Access}, nil
+	}
+	return account.Grant(ctx, credential)
+}
+
+// refresh renews stale once across all processes. The caller may stop waiting,
+// but an exchange that has begun goes on, or its rotated token would be lost.
+func (s *Store) refresh(ctx context.Context, provider string, account Account, stale Credential) (Credential, error) {
+	var fresh *Credential
+	done := make(chan error, 1)
+	s.refreshing.Go(func() {
+		done <- s.modify(ctx, provider, func(current *Credential) (_ *Credential, err error) {
+			fresh, err = s.renew(context.WithoutCancel(ctx), provider, account, stale, current)
+			return fresh, err
+		})
+	})
+	select {
+	case <-ctx.Done():
+		return Credential{}, context.Cause(ctx)
+	case err := <-done:
+		if fresh == nil {
+			return Credential{}, err
+		}
+		return *fresh, nil // if saving failed, the next request tries again
+	}
+}
+
+// renew runs while auth.json is locked, and returns the entry that it should have.
+func (s *Store) renew(ctx context.Context, provider string, account Account, stale Credential, current *Credential) (*Credential, error) {
+	if current == nil || current.Type != TypeOAuth {
+		return nil, errors.New("another process signed out")
+	}
+	if current.Access != stale.Access && !current.Expired() {
+		return current, nil // another process was first
+	}
+	latest := *current
+	s.mu.Lock()
+	pending, ok := s.unsaved[provider]
+	s.mu.Unlock()
+	if ok && pending.replaces == current.Access && pending.next.Access != current.Access {
+		if latest = pending.next; !latest.expiresWithin(refreshMargin) {
+			return &latest, nil
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
+	defer cancel()
+	next, err := account.Refresh(ctx, latest)
+	if err != nil {
+		return nil, err
+	}
+	next.Type = TypeOAuth
+	s.mu.Lock()
+	s.unsaved[provider] = rotation{current.Access, next}
+	s.mu.Unlock()
+	return &next, nil
+}

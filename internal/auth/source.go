@@ -1,0 +1,132 @@
+package auth
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/internal/config"
+)
+
+// An Origin is where a provider's credential comes from.
+type Origin string
+
+// The origins, from the strongest.
+const (
+	FromRuntime     Origin = "runtime"
+	FromSaved       Origin = "stored"
+	FromDefinition  Origin = "definition" // models.json or an extension
+	FromEnvironment Origin = "environment"
+)
+
+// Status describes a provider's credential without revealing it.
+type Status struct {
+	Ready  bool
+	Origin Origin // empty if nothing is configured
+	Label  string // for people, such as "auth.json" or a variable's name
+	OAuth  bool
+}
+
+// A source is a provider's strongest credential, not yet resolved.
+type source struct {
+	Status
+	provider catalog.Provider
+	saved    Credential
+	literal  string // a key to use as it is
+	template string // a key for [Value]
+	bearer   bool   // the key goes in an Authorization header alone
+}
+
+// Status describes a provider's credential. It runs no command and uses no network.
+func (s *Store) Status(provider string) Status { return s.source(provider).Status }
+
+// Has reports whether a provider has credentials. It runs no command and uses no network.
+func (s *Store) Has(provider string) bool { return s.source(provider).Ready }
+
+func (s *Store) source(id string) source {
+	var src source
+	src.provider, _ = s.models.Provider(id)
+	s.mu.Lock()
+	src.saved, src.literal = s.saved[id], s.runtime[id]
+	s.mu.Unlock()
+	switch {
+	case src.literal != "":
+		src.Status = Status{Ready: true, Origin: FromRuntime, Label: "--api-key"}
+	case src.saved.Type == TypeOAuth:
+		src.Status = Status{Ready: true, Origin: FromSaved, Label: "auth.json", OAuth: true}
+	case src.saved.Key != "":
+		src.template = src.saved.Key
+		src.Status = Status{Ready: resolvable(src.template, src.saved.Env), Origin: FromSaved, Label: "auth.json"}
+	case src.provider.APIKey != "":
+		src.template = src.provider.APIKey
+		src.Status = Status{Ready: resolvable(src.template, src.saved.Env), Origin: FromDefinition, Label: "apiKey"}
+	default:
+		src.fromEnvironment()
+	}
+	return src
+}
+
+func (src *source) fromEnvironment() {
+	env := src.saved.Env
+	variables := []string{src.provider.KeyVariable}
+	if src.provider.ID == "anthropic" {
+		variables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", src.provider.KeyVariable}
+	}
+	name := firstSet(env, variables...)
+	src.literal, src.bearer = getenv(name, env), name == "ANTHROPIC_AUTH_TOKEN"
+	if name == "" {
+		name = ambient(src.provider.ID, env)
+	}
+	if name != "" {
+		src.Status = Status{Ready: missingVariable(src.provider.BaseURL, env) == "", Origin: FromEnvironment, Label: name}
+	}
+}
+
+func firstSet(env map[string]string, names ...string) string {
+	for _, name := range names {
+		if name != "" && getenv(name, env) != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// missingVariable returns the first {NAME} in a base URL that has no value.
+func missingVariable(baseURL string, env map[string]string) string {
+	for _, part := range strings.Split(baseURL, "{")[1:] {
+		if name, _, _ := strings.Cut(part, "}"); getenv(name, env) == "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// ambient names the sign that a cloud's own credentials are set up. The
+// protocol's package reads them, and only when the provider is used.
+func ambient(provider string, env map[string]string) string {
+	switch provider {
+	case "amazon-bedrock":
+		return firstSet(env, "AWS_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE",
+			"AWS_CONTAINER_CREDENTIALS_RELATIVE_URI", "AWS_CONTAINER_CREDENTIALS_FULL_URI")
+	case "google-vertex":
+		if firstSet(env, "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT") != "" && hasGoogleCredentials(env) {
+			return "application default credentials"
+		}
+	}
+	return ""
+}
+
+func hasGoogleCredentials(env map[string]string) bool {
+	path := getenv("GOOGLE_APPLICATION_CREDENTIALS", env)
+	if path == "" {
+		dir := config.ExpandHome("~/.config")
+		if runtime.GOOS == "windows" {
+			dir = os.Getenv("APPDATA")
+		}
+		path = filepath.Join(dir, "gcloud", "application_default_credentials.json")
+	}
+	_, err := os.Stat(path)
+	return err == nil
+}
