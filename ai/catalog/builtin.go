@@ -4,6 +4,7 @@ import (
 	"embed"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
@@ -25,6 +26,9 @@ func builtinModels(dir, provider string) (models []ai.Model) {
 			return models
 		}
 	}
+	if strings.HasPrefix(provider, "xiaomi-") {
+		provider = "xiaomi" // its plans offer the same models
+	}
 	text, err := data.ReadFile("data/" + provider + ".json")
 	if err != nil || jsonx.Unmarshal(text, &models) != nil {
 		return nil
@@ -35,6 +39,9 @@ func builtinModels(dir, provider string) (models []ai.Model) {
 const (
 	chat      = "openai-completions"
 	anthropic = "anthropic-messages"
+
+	qwenPlan      = "https://token-plan.ap-southeast-1.maas.aliyuncs.com/compatible-mode/v1"
+	qwenPlanChina = "https://token-plan.cn-beijing.maas.aliyuncs.com/compatible-mode/v1"
 )
 
 // builtins is in the order in which a default model is looked for.
@@ -65,6 +72,14 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 	{"baseten", "Baseten", chat, "https://inference.baseten.co/v1", "BASETEN_API_KEY"},
 	{"nvidia", "NVIDIA NIM", chat, "https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY"},
 	{"xiaomi", "Xiaomi MiMo", chat, "https://api.xiaomimimo.com/v1", "XIAOMI_API_KEY"},
+	{"xiaomi-token-plan-ams", "Xiaomi MiMo Token Plan (Europe)", chat, "https://token-plan-ams.xiaomimimo.com/v1", "XIAOMI_TOKEN_PLAN_AMS_API_KEY"},
+	{"xiaomi-token-plan-sgp", "Xiaomi MiMo Token Plan (Singapore)", chat, "https://token-plan-sgp.xiaomimimo.com/v1", "XIAOMI_TOKEN_PLAN_SGP_API_KEY"},
+	{"xiaomi-token-plan-cn", "Xiaomi MiMo Token Plan (China)", chat, "https://token-plan-cn.xiaomimimo.com/v1", "XIAOMI_TOKEN_PLAN_CN_API_KEY"},
+	{"qwen-token-plan", "Qwen Token Plan, Team", chat, qwenPlan, "QWEN_TOKEN_PLAN_TEAM_API_KEY"},
+	{"qwen-token-plan-cn", "Qwen Token Plan, Team (China)", chat, qwenPlanChina, "QWEN_TOKEN_PLAN_TEAM_CN_API_KEY"},
+	{"qwen-token-plan-individual", "Qwen Token Plan, Personal", chat, qwenPlan, "QWEN_TOKEN_PLAN_INDIVIDUAL_API_KEY"},
+	{"qwen-token-plan-individual-cn", "Qwen Token Plan, Personal (China)", chat, qwenPlanChina, "QWEN_TOKEN_PLAN_INDIVIDUAL_CN_API_KEY"},
+	{"meta", "Meta", "openai-responses", "https://api.meta.ai/v1", "META_API_KEY"},
 	{"alibaba", "Alibaba Model Studio", chat, "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY"},
 	{"chutes", "Chutes", chat, "https://llm.chutes.ai/v1", "CHUTES_API_KEY"},
 	{"cortecs", "Cortecs", chat, "https://api.cortecs.ai/v1", "CORTECS_API_KEY"},

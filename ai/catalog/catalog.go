@@ -86,7 +86,8 @@ func (c *Catalog) Unregister(id string) {
 }
 
 // SetSource replaces the built-in models of a provider by those that list
-// returns. It is called at most once, when the models are first needed.
+// returns. It is called at most once, when the models are first needed, and not
+// at all if a definition lists models.
 func (c *Catalog) SetSource(id string, list func() []ai.Model) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -150,11 +151,7 @@ func (c *Catalog) Models(provider string) []*ai.Model {
 
 // recipe needs c.mu.
 func (c *Catalog) recipe(id string) recipe {
-	r := recipe{id: id, base: c.sources[id], file: c.file.byID[id], registered: c.registered.byID[id]}
-	if _, ok := builtin(id); ok && r.base == nil {
-		r.base = func() []ai.Model { return builtinModels(c.dir, id) }
-	}
-	return r
+	return recipe{id: id, dir: c.dir, source: c.sources[id], file: c.file.byID[id], registered: c.registered.byID[id]}
 }
 
 // All returns the models of the providers that usable accepts. A nil usable accepts all.

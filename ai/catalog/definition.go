@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/jsonx"
 )
 
 // A Definition adds or changes a provider. Its JSON is an entry of models.json.
@@ -35,7 +36,7 @@ func (d Definition) over(earlier Definition) Definition {
 	d.API = cmp.Or(d.API, earlier.API)
 	d.APIKey = cmp.Or(d.APIKey, earlier.APIKey)
 	d.AuthHeader = d.AuthHeader || earlier.AuthHeader
-	d.Compat = mergeJSON(earlier.Compat, d.Compat)
+	d.Compat = jsonx.MergeObjects(earlier.Compat, d.Compat)
 	if d.Headers == nil {
 		d.Headers = earlier.Headers
 	}

@@ -16,7 +16,8 @@ const (
 // A recipe is the layers of one provider at one moment.
 type recipe struct {
 	id               string
-	base             func() []ai.Model // may be nil
+	dir              string
+	source           func() []ai.Model // may be nil
 	file, registered Definition
 }
 
@@ -24,16 +25,29 @@ func (r recipe) models() (models []*ai.Model) {
 	if r.registered.Models != nil {
 		return r.add(nil, r.registered.Models)
 	}
-	if r.base != nil {
-		below, _ := builtin(r.id)
-		for _, m := range r.base() {
-			m.API = cmp.Or(m.API, below.API)
-			m.BaseURL = cmp.Or(r.registered.BaseURL, r.file.BaseURL, m.BaseURL)
-			m.Compat = mergeJSON(m.Compat, r.file.Compat, r.registered.Compat)
-			models = append(models, r.complete(m))
-		}
+	for _, m := range r.base() {
+		m.Compat = jsonx.MergeObjects(m.Compat, r.file.Compat, r.registered.Compat)
+		models = append(models, r.complete(m))
 	}
 	return r.add(models, r.file.Models)
+}
+
+// base returns the models below the definitions.
+func (r recipe) base() []ai.Model {
+	if r.source != nil && r.file.Models == nil {
+		return r.source()
+	}
+	below, ok := builtin(r.id)
+	if !ok {
+		return nil
+	}
+	models := builtinModels(r.dir, r.id)
+	for i := range models {
+		m := &models[i]
+		m.API = cmp.Or(m.API, below.API)
+		m.BaseURL = cmp.Or(r.registered.BaseURL, r.file.BaseURL, m.BaseURL)
+	}
+	return models
 }
 
 // add appends defined models, each in place of any with the same id.
@@ -65,7 +79,7 @@ func (r recipe) complete(m ai.Model, defs ...Definition) *ai.Model {
 		m.Input = []string{"text"}
 	}
 	for _, def := range slices.Backward(defs) {
-		m.Compat = mergeJSON(def.Compat, m.Compat)
+		m.Compat = jsonx.MergeObjects(def.Compat, m.Compat)
 	}
 	model := r.override(&m)
 	model.Headers = nil // see [Catalog.Headers]
@@ -80,28 +94,9 @@ func (r recipe) override(m *ai.Model) *ai.Model {
 	}
 	var changed ai.Model
 	original, err := jsonx.Marshal(m)
-	if err != nil || jsonx.Unmarshal(mergeJSON(original, registered, file), &changed) != nil {
+	if err != nil || jsonx.Unmarshal(jsonx.MergeObjects(original, registered, file), &changed) != nil {
 		return m
 	}
 	changed.ID, changed.Provider = m.ID, m.Provider
 	return &changed
-}
-
-// mergeJSON merges objects member by member, at every depth. Later ones win.
-func mergeJSON(objects ...[]byte) []byte {
-	objects = slices.DeleteFunc(objects, func(object []byte) bool { return len(object) == 0 || string(object) == "null" })
-	switch len(objects) {
-	case 0:
-		return nil
-	case 1:
-		return objects[0]
-	}
-	var merged any
-	for _, object := range objects {
-		var over any
-		if jsonx.Unmarshal(object, &over) == nil {
-			merged = jsonx.Merge(merged, over)
-		}
-	}
-	return jsonx.Must(merged)
 }

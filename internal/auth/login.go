@@ -83,9 +83,12 @@ func (s *Store) UnregisterAccount(provider string) {
 
 func (s *Store) account(provider string) (Account, bool) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	account, ok := s.accounts[provider]
-	return account, ok
+	s.mu.Unlock()
+	if ok {
+		return account, true
+	}
+	return s.builtinAccount(provider)
 }
 
 // A Method is one way to sign in to one provider: a row of the /login list.
@@ -133,6 +136,9 @@ func (s *Store) askForKey(ctx context.Context, id string, ui UI) (Credential, er
 	if !known {
 		return Credential{}, fmt.Errorf("unknown provider %q", id)
 	}
+	if server, ok := serverOf(id); ok {
+		return s.askForServer(ctx, server, ui)
+	}
 	key, err := ui.Ask(ctx, Prompt{Type: PromptSecret, Message: "API key for " + provider.Name})
 	if key = strings.TrimSpace(key); err == nil && key == "" {
 		err = errors.New("no key was entered")
@@ -142,8 +148,8 @@ func (s *Store) askForKey(ctx context.Context, id string, ui UI) (Credential, er
 	}
 	old, _ := s.Saved(id)
 	credential := Credential{Key: key, Env: overlay(old.Env, nil)}
-	for name := missingVariable(provider.BaseURL, credential.Env); name != ""; name = missingVariable(provider.BaseURL, credential.Env) {
-		value, err := ui.Ask(ctx, Prompt{Type: PromptText, Message: name})
+	for name := missingVariable(provider, credential.Env); name != ""; name = missingVariable(provider, credential.Env) {
+		value, err := ui.Ask(ctx, Prompt{Type: PromptText, Message: "Value of " + name})
 		if err != nil {
 			return Credential{}, err
 		}

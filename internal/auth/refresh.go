@@ -43,7 +43,7 @@ func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.
 func (s *Store) oauthGrant(ctx context.Context, provider string, credential Credential, validFor time.Duration) (Grant, error) {
 	account, known := s.account(provider)
 	if credential.expiresWithin(validFor) {
-		refreshed, err := Credential{}, errors.New("Tau cannot renew it") //nolint:staticcheck // a name
+		refreshed, err := Credential{}, errors.New("there is no way to renew it")
 		if known && account.Refresh != nil {
 			refreshed, err = s.refresh(ctx, provider, account, credential)
 		}

@@ -1,7 +1,9 @@
 package auth
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/localmodels"
 )
 
 // ErrNoCredentials is wrapped by the error for a provider that has none.
@@ -21,6 +25,7 @@ type Grant struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Env     map[string]string `json:"env,omitempty"`
 	BaseURL string            `json:"baseUrl,omitempty"` // if not empty, in place of the model's
+	Compat  json.RawMessage   `json:"-"`                 // laid over the model's
 }
 
 // Authorize resolves the credentials for req.Model into req. A key, header or
@@ -31,9 +36,9 @@ func (s *Store) Authorize(ctx context.Context, req *ai.Request) error {
 		return err
 	}
 	req.APIKey, req.Headers, req.Env = grant.APIKey, overlay(grant.Headers, req.Headers), overlay(grant.Env, req.Env)
-	if grant.BaseURL != "" {
+	if grant.BaseURL != "" || grant.Compat != nil {
 		model := *req.Model
-		model.BaseURL = grant.BaseURL
+		model.BaseURL, model.Compat = cmp.Or(grant.BaseURL, model.BaseURL), jsonx.MergeObjects(model.Compat, grant.Compat)
 		req.Model = &model
 	}
 	return nil
@@ -49,13 +54,21 @@ func (s *Store) resolve(ctx context.Context, model *ai.Model, key string) (Grant
 	s.Reload() // another process may have signed in or refreshed
 	src := s.source(model.Provider)
 	if key != "" {
-		src = source{provider: src.provider, saved: src.saved, literal: key, Status: Status{Origin: FromRuntime}}
+		src = s.sourceWith(model.Provider, src.saved, key)
 	}
+	return s.resolveFrom(ctx, model, src)
+}
+
+func (s *Store) resolveFrom(ctx context.Context, model *ai.Model, src source) (Grant, error) {
 	grant, err := s.grant(ctx, src, refreshMargin)
 	if err != nil {
 		return Grant{}, err
 	}
 	grant.Env = overlay(src.saved.Env, grant.Env)
+	if known, isServer := serverOf(model.Provider); isServer && model.BaseURL == "" { // one that it did not list
+		address, _ := src.serverURL()
+		grant.BaseURL = localmodels.Root(address, known.port) + "/v1"
+	}
 	if grant.APIKey != "" && (src.provider.AuthHeader || src.bearer) {
 		grant.Headers = overlay(grant.Headers, map[string]string{"Authorization": "Bearer " + grant.APIKey})
 	}
@@ -115,6 +128,9 @@ func (s *Store) key(ctx context.Context, src source) (string, error) {
 
 func (s *Store) noCredentials(src source) error {
 	advice := "use /login or `tau auth login " + src.provider.ID + "`"
+	if known, isServer := serverOf(src.provider.ID); isServer {
+		return fmt.Errorf("no address for %s: %s, or set %s", known.provider, advice, known.urlVariable)
+	}
 	if variable := src.provider.KeyVariable; variable != "" {
 		advice += ", or set " + variable
 	} else if _, hasAccount := s.account(src.provider.ID); !hasAccount {

@@ -46,11 +46,15 @@ func (s *Store) Status(provider string) Status { return s.source(provider).Statu
 func (s *Store) Has(provider string) bool { return s.source(provider).Ready }
 
 func (s *Store) source(id string) source {
-	var src source
-	src.provider, _ = s.models.Provider(id)
 	s.mu.Lock()
-	src.saved, src.literal = s.saved[id], s.runtime[id]
+	saved, key := s.saved[id], s.runtime[id]
 	s.mu.Unlock()
+	return s.sourceWith(id, saved, key)
+}
+
+func (s *Store) sourceWith(id string, saved Credential, runtimeKey string) source {
+	src := source{saved: saved, literal: runtimeKey}
+	src.provider, _ = s.models.Provider(id)
 	switch {
 	case src.literal != "":
 		src.Status = Status{Ready: true, Origin: FromRuntime, Label: "--api-key"}
@@ -79,8 +83,11 @@ func (src *source) fromEnvironment() {
 	if name == "" {
 		name = ambient(src.provider.ID, env)
 	}
+	if _, isServer := serverOf(src.provider.ID); isServer {
+		_, name = src.serverURL()
+	}
 	if name != "" {
-		src.Status = Status{Ready: missingVariable(src.provider.BaseURL, env) == "", Origin: FromEnvironment, Label: name}
+		src.Status = Status{Ready: missingVariable(src.provider, env) == "", Origin: FromEnvironment, Label: name}
 	}
 }
 
@@ -93,9 +100,12 @@ func firstSet(env map[string]string, names ...string) string {
 	return ""
 }
 
-// missingVariable returns the first {NAME} in a base URL that has no value.
-func missingVariable(baseURL string, env map[string]string) string {
-	for _, part := range strings.Split(baseURL, "{")[1:] {
+// missingVariable returns the first variable that a provider's address needs and lacks.
+func missingVariable(provider catalog.Provider, env map[string]string) string {
+	if provider.ID == "azure" && provider.BaseURL == "" && firstSet(env, "AZURE_OPENAI_BASE_URL", "AZURE_OPENAI_RESOURCE_NAME") == "" {
+		return "AZURE_OPENAI_BASE_URL"
+	}
+	for _, part := range strings.Split(provider.BaseURL, "{")[1:] {
 		if name, _, _ := strings.Cut(part, "}"); getenv(name, env) == "" {
 			return name
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/oauth"
 )
 
 // The types of a [Credential].
@@ -45,18 +46,20 @@ type Credential struct {
 type Store struct {
 	models   *catalog.Catalog
 	settings *config.Store
+	oauth    oauth.Client
 	path     string // "" keeps everything in memory
 
 	writing    sync.Mutex // orders this process's changes
 	refreshing sync.WaitGroup
 
-	mu       sync.Mutex
-	saved    map[string]Credential
-	problem  error
-	unsaved  map[string]rotation
-	runtime  map[string]string
-	accounts map[string]Account
-	outputs  map[string]string // of the commands in auth.json
+	mu             sync.Mutex
+	saved          map[string]Credential
+	problem        error
+	serverProblems [len(servers)]error
+	unsaved        map[string]rotation
+	runtime        map[string]string
+	accounts       map[string]Account
+	outputs        map[string]string // of the commands in auth.json
 }
 
 // Open reads auth.json in agentDir. With an empty agentDir, no file is used.
@@ -73,6 +76,7 @@ func Open(agentDir string, models *catalog.Catalog, settings *config.Store) *Sto
 		s.path = filepath.Join(agentDir, "auth.json")
 	}
 	s.Reload()
+	s.Rediscover()
 	return s
 }
 
@@ -104,11 +108,11 @@ func decode(doc *jsonfile.Doc) (map[string]Credential, error) {
 	return saved, errors.Join(problems...)
 }
 
-// Problem returns what is wrong with auth.json, or nil.
+// Problem returns what is wrong with auth.json and with the servers that were asked for their models, or nil.
 func (s *Store) Problem() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.problem
+	return errors.Join(s.problem, errors.Join(s.serverProblems[:]...))
 }
 
 // Close waits until the tokens that are being refreshed are saved.
@@ -144,11 +148,13 @@ func (s *Store) Save(ctx context.Context, provider string, credential Credential
 	s.mu.Lock()
 	delete(s.outputs, credential.Key)
 	s.mu.Unlock()
+	defer s.Rediscover()
 	return s.modify(ctx, provider, func(*Credential) (*Credential, error) { return &credential, nil })
 }
 
 // Logout removes a provider's credential, if it has one. It revokes nothing.
 func (s *Store) Logout(ctx context.Context, provider string) error {
+	defer s.Rediscover()
 	return s.modify(ctx, provider, func(*Credential) (*Credential, error) { return nil, nil })
 }
 

@@ -103,11 +103,15 @@ func rules() []rule {
 		{id: "moonshotai-cn", from: []string{"moonshot"}},
 		{id: "opencode", from: []string{"opencode-zen"}, keep: chats, adjust: openCode("https://opencode.ai/zen")},
 		{id: "opencode-go", from: []string{"opencode-go"}, keep: chats, adjust: openCode("https://opencode.ai/zen/go")},
+		{id: "meta", from: []string{"opencode-zen"}, keep: prefixed("muse-spark-"), adjust: openAIEffort},
 		{id: "alibaba", from: []string{"alibaba-singapore"}},
 	}
 	for id := range strings.FieldsSeq(`anthropic baseten cerebras chutes cortecs deepseek fireworks groq huggingface
 		ionet kimi-coding minimax nebius openrouter scaleway synthetic venice xai zai`) {
 		all = append(all, rule{id: id, from: []string{id}})
+	}
+	for _, edition := range []string{"", "-cn", "-individual", "-individual-cn"} {
+		all = append(all, rule{id: "qwen-token-plan" + edition, from: []string{"alibaba-singapore"}, keep: prefixed("qwen3.")})
 	}
 	return all
 }

@@ -6,4 +6,6 @@ type Tau struct {
 	ExtensionRuntime string `json:"extensionRuntime"`
 	// OAuthClientIDs gives, by provider, the client id to sign in with.
 	OAuthClientIDs map[string]string `json:"oauthClientIds"`
+	// HostID names this installation to OpenAI. The first Sign in with ChatGPT makes it.
+	HostID string `json:"hostId"`
 }

@@ -1,0 +1,136 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/oauth"
+)
+
+// builtinAccount returns the sign-in that Tau has for a provider. Only OpenAI
+// offers a client id to any program. For the others the user supplies one,
+// because borrowing that of the vendor's own program would be posing as it.
+func (s *Store) builtinAccount(provider string) (Account, bool) {
+	var account Account
+	switch provider {
+	case "openai":
+		return s.chatGPT(), true
+	case "openai-codex":
+		account = s.withOwnClient(provider, codeFlow{
+			name:      "ChatGPT (Codex)",
+			authorize: "https://auth.openai.com/oauth/authorize",
+			token:     "https://auth.openai.com/oauth/token",
+			redirect:  "http://localhost:1455/auth/callback",
+			params:    url.Values{"scope": {"openid profile email offline_access"}, "id_token_add_organizations": {"true"}, "originator": {"tau"}},
+		})
+	case "anthropic":
+		account = s.withOwnClient(provider, codeFlow{
+			name:        "Claude Pro/Max",
+			authorize:   "https://claude.ai/oauth/authorize",
+			token:       "https://platform.claude.com/v1/oauth/token",
+			redirect:    "http://localhost/callback",
+			params:      url.Values{"scope": {"user:profile user:inference"}},
+			echoesState: true,
+		})
+	case "github-copilot":
+		account = s.copilot()
+	default:
+		return Account{}, false
+	}
+	if _, err := s.clientID(provider); err != nil {
+		account.Name += " (needs your own client id)"
+	}
+	return account, true
+}
+
+// clientID ignores a project's settings: whose client signs in is the user's choice.
+func (s *Store) clientID(provider string) (string, error) {
+	if id := s.settings.Scoped(config.User).Tau.OAuthClientIDs[provider]; id != "" {
+		return id, nil
+	}
+	return "", fmt.Errorf(`%s offers no client id that Tau may ship, and Tau does not pose as another program; `+
+		`put one that was issued to you in settings.json as "tau": {"oauthClientIds": {%[1]q: "ID"}}`, provider)
+}
+
+// A codeFlow is a vendor's variant of the code flow with PKCE.
+type codeFlow struct {
+	name                       string
+	authorize, token, redirect string
+	params                     url.Values
+	echoesState                bool // the token endpoint wants the state too
+}
+
+func (s *Store) withOwnClient(provider string, flow codeFlow) Account {
+	login := func(ctx context.Context, ui UI) (Credential, error) {
+		id, err := s.clientID(provider)
+		if err != nil {
+			return Credential{}, err
+		}
+		client := url.Values{"client_id": {id}}
+		code, err := flow.consent(ctx, ui, client)
+		if err != nil {
+			return Credential{}, err
+		}
+		if flow.echoesState {
+			client.Set("state", code.Reply.Get("state"))
+		}
+		token, err := s.oauth.Token(ctx, flow.token, oauth.Join(code.Form, client))
+		return Credential{}.withToken(token).with("clientId", id), err
+	}
+	refresh := func(ctx context.Context, old Credential) (Credential, error) {
+		id, err := s.clientID(provider)
+		if id = cmp.Or(old.text("clientId"), id); id == "" {
+			return Credential{}, err
+		}
+		token, err := s.oauth.Refresh(ctx, flow.token, old.Refresh, url.Values{"client_id": {id}})
+		return old.withToken(token), err
+	}
+	return Account{Name: flow.name, Login: login, Refresh: refresh}
+}
+
+func (flow codeFlow) consent(ctx context.Context, ui UI, params url.Values) (oauth.Code, error) {
+	redirect, err := oauth.Listen(flow.redirect)
+	if err != nil {
+		return oauth.Code{}, err
+	}
+	defer redirect.Close()
+	return redirect.Authorize(ctx, flow.authorize, oauth.Join(flow.params, params), Browser(ui))
+}
+
+// Browser adapts a UI to the code flow.
+func Browser(ui UI) oauth.Browser {
+	return oauth.Browser{
+		Open: func(address string) {
+			ui.Show(Notice{Type: NoticeURL, URL: address, Instructions: "Sign in with your browser."})
+		},
+		Paste: func(ctx context.Context) (string, error) {
+			return ui.Ask(ctx, Prompt{Type: PromptCode, Message: "If the browser is on another machine, paste the address that it ends on"})
+		},
+	}
+}
+
+func (c Credential) withToken(token oauth.Token) Credential {
+	c.Access, c.Refresh, c.Expires = token.Access, token.Refresh, token.Expires()
+	return c
+}
+
+// with returns c with one more member in Extra.
+func (c Credential) with(name string, value any) Credential {
+	extra := map[string]json.RawMessage{}
+	maps.Copy(extra, c.Extra)
+	extra[name] = jsonx.Must(value)
+	c.Extra = extra
+	return c
+}
+
+// text returns a member of Extra, or "" if it is missing or no string.
+func (c Credential) text(name string) (value string) {
+	_ = jsonx.Unmarshal(c.Extra[name], &value)
+	return value
+}
