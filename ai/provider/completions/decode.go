@@ -1,0 +1,171 @@
+package completions
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/internal/reply"
+	"github.com/tau/tau/ai/provider/internal/wire"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+type chunk struct {
+	ID      string          `json:"id"`
+	Model   string          `json:"model"`
+	Object  string          `json:"object"`
+	Choices []choice        `json:"choices"`
+	Usage   *usage          `json:"usage"`
+	Error   json.RawMessage `json:"error"`
+	Groq    struct {
+		Usage *usage `json:"usage"`
+	} `json:"x_groq"`
+}
+
+type choice struct {
+	Delta        *delta          `json:"delta"`
+	Message      *delta          `json:"message"` // from a server that does not stream
+	FinishReason string          `json:"finish_reason"`
+	Usage        *usage          `json:"usage"` // Moonshot
+	Error        json.RawMessage `json:"error"` // OpenRouter
+}
+
+type delta struct {
+	Content          any              `json:"content"` // a string, or Mistral's parts
+	Refusal          string           `json:"refusal"`
+	ToolCalls        []callDelta      `json:"tool_calls"`
+	ReasoningContent string           `json:"reasoning_content"`
+	Reasoning        string           `json:"reasoning"`
+	ReasoningText    string           `json:"reasoning_text"`
+	ReasoningOpaque  string           `json:"reasoning_opaque"`
+	ReasoningDetails []map[string]any `json:"reasoning_details"`
+}
+
+type usage struct {
+	Prompt        int `json:"prompt_tokens"`
+	Completion    int `json:"completion_tokens"`
+	Total         int `json:"total_tokens"`
+	CacheHit      int `json:"prompt_cache_hit_tokens"` // DeepSeek
+	Cached        int `json:"cached_tokens"`           // Moonshot
+	PromptDetails struct {
+		Cached     int `json:"cached_tokens"`
+		CacheWrite int `json:"cache_write_tokens"`
+	} `json:"prompt_tokens_details"`
+	CompletionDetails struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+	Cost any  `json:"cost"` // OpenRouter: the dollars billed
+	BYOK bool `json:"is_byok"`
+}
+
+type decoder struct {
+	reply     *reply.Builder
+	compat    *compat
+	reasoning reasoning
+	calls     calls
+	whole     bool
+}
+
+func (d *decoder) Decode(data []byte) error {
+	if string(data) == wire.Done {
+		return io.EOF
+	}
+	var c chunk
+	if err := wire.Unmarshal(data, &c); err != nil {
+		return err
+	}
+	if wire.Present(c.Error) || c.Object == "error" {
+		return wire.ServerError(data)
+	}
+	d.reply.Identify(c.ID, c.Model)
+	d.setUsage(cmp.Or(c.Usage, c.Groq.Usage))
+	if len(c.Choices) == 0 {
+		return nil
+	}
+	return d.choice(&c.Choices[0])
+}
+
+func (d *decoder) choice(c *choice) error {
+	if wire.Present(c.Error) {
+		return wire.ServerError(c.Error)
+	}
+	d.setUsage(c.Usage)
+	if delta := cmp.Or(c.Delta, c.Message); delta != nil {
+		d.reasoning.add(d.reply, delta)
+		addContent(delta.Content, d.reply, d.reply.Text)
+		addContent(delta.Refusal, d.reply, d.reply.Text)
+		for _, call := range delta.ToolCalls {
+			d.calls.add(d.reply, call)
+		}
+	}
+	d.whole = d.whole || c.FinishReason != "" || c.Delta == nil && c.Message != nil
+	d.reply.Message.RawStopReason = cmp.Or(c.FinishReason, d.reply.Message.RawStopReason)
+	return nil
+}
+
+func addContent(content any, b *reply.Builder, add func(string) *reply.Block) {
+	switch content := content.(type) {
+	case string:
+		if content != "" {
+			add(content)
+		}
+	case []any:
+		for _, part := range content {
+			addContent(part, b, add)
+		}
+	case map[string]any:
+		addContent(content["thinking"], b, b.Thinking)
+		addContent(content["text"], b, add)
+	}
+}
+
+func (d *decoder) setUsage(u *usage) {
+	if u == nil {
+		return
+	}
+	read, written := max(u.PromptDetails.Cached, u.CacheHit, u.Cached), u.PromptDetails.CacheWrite
+	output, reasoning := u.Completion, u.CompletionDetails.Reasoning
+	if u.Total == u.Prompt+output+reasoning { // xAI counts reasoning beside the completion
+		output += reasoning
+	}
+	d.reply.SetUsage(ai.Usage{Input: u.Prompt - read - written, Output: output, Reasoning: reasoning, CacheRead: read, CacheWrite: written})
+	if billed, ok := u.Cost.(float64); ok && d.compat.ThinkingFormat == "openrouter" && !u.BYOK {
+		d.reply.Message.Usage.Cost.Total = billed // the price depends on where the request was routed
+	}
+}
+
+func (d *decoder) End(readErr error) error {
+	d.reasoning.sign(d.reply)
+	if !d.whole && (d.compat.FinishReason || readErr != nil) {
+		return wire.Cut(readErr)
+	}
+	switch reason := d.reply.Message.RawStopReason; reason {
+	case "length", "max_tokens", "model_length":
+		d.reply.Message.StopReason = ai.StopLength
+	case "error", "network_error", "insufficient_system_resource", "abort":
+		return reply.Transient("The provider returned error " + reason + " before the reply was complete")
+	case "content_filter", "sensitive", "model_context_window_exceeded":
+		return reply.Classified("The provider stopped the reply: " + reason)
+	}
+	return nil
+}
+
+type callDelta struct {
+	Index    *int   `json:"index"`
+	ID       string `json:"id"`
+	Function struct {
+		Name      string          `json:"name"`
+		Arguments json.RawMessage `json:"arguments"`
+	} `json:"function"`
+	Extra extraContent `json:"extra_content"`
+}
+
+// arguments returns a piece of JSON text. Some servers send the object itself.
+func (c callDelta) arguments() string {
+	var text string
+	if jsonx.Unmarshal(c.Function.Arguments, &text) != nil {
+		return string(c.Function.Arguments)
+	}
+	return text
+}

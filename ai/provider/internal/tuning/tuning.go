@@ -1,0 +1,152 @@
+// Package tuning works out a request's settings from its options and its model.
+package tuning
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// Compat reads the model's compat object over the defaults in v.
+func Compat(model *ai.Model, v any) error {
+	if len(model.Compat) == 0 || string(model.Compat) == "null" {
+		return nil
+	}
+	if err := jsonx.Unmarshal(model.Compat, v); err != nil {
+		return fmt.Errorf("the compat settings of %s are not valid: %w", model.Ref(), err)
+	}
+	return nil
+}
+
+// Vendor recognizes a service by a provider's id or by the address that it is at.
+type Vendor struct {
+	// ID also matches ids that go on after a hyphen, such as "zai-coding-cn".
+	ID string
+	// Domains are separated by spaces, and match their subdomains too.
+	Domains string
+}
+
+// Serves reports whether the model is at this vendor.
+func (v Vendor) Serves(model *ai.Model) bool {
+	if v.ID != "" && strings.HasPrefix(model.Provider+"-", v.ID+"-") {
+		return true
+	}
+	u, err := url.Parse(model.BaseURL)
+	if err != nil {
+		return false
+	}
+	for domain := range strings.FieldsSeq(v.Domains) {
+		if strings.HasSuffix("."+u.Hostname(), "."+domain) {
+			return true
+		}
+	}
+	return false
+}
+
+// The vendors that several protocols know.
+var (
+	OpenAI     = Vendor{Domains: "api.openai.com"}
+	OpenRouter = Vendor{ID: "openrouter", Domains: "openrouter.ai"}
+	Copilot    = Vendor{ID: "github-copilot", Domains: "githubcopilot.com"}
+	Azure      = Vendor{ID: "azure", Domains: "openai.azure.com ai.azure.com cognitiveservices.azure.com"}
+)
+
+// MaxTokens returns the limit on output, or zero if there is none. Many
+// servers refuse a limit that does not fit in the window beside the prompt.
+func MaxTokens(req *ai.Request, promptTokens int) int {
+	limit, window := cmp.Or(req.MaxTokens, req.Model.MaxTokens), req.Model.ContextWindow
+	if window <= 0 {
+		return limit
+	}
+	// The count is an estimate: allow for a quarter more, but never starve the reply because of it.
+	const slack, enough = 1024, 8192
+	room := window - promptTokens*5/4 - slack
+	return min(limit, max(room, min(enough, window/8)))
+}
+
+// Thinking is how much a model is asked to reason.
+type Thinking struct {
+	Level ai.ThinkingLevel
+	// Name is the provider's name for Level. It is empty for "off" unless the model maps that.
+	Name string
+	// Mapped says that Name is from the model's thinkingLevelMap.
+	Mapped bool
+	// Unsaid says that the model cannot be asked for Level, so the request must not mention it.
+	Unsaid bool
+	budget int
+}
+
+// ThinkingOf returns the request's thinking.
+func ThinkingOf(req *ai.Request) Thinking {
+	t := Thinking{Level: ai.ThinkingOff}
+	if req.Thinking != "" && req.Thinking != ai.ThinkingOff {
+		t.Level = req.Model.ClampThinking(req.Thinking)
+	}
+	if t.On() {
+		t.Name = string(t.Level)
+	}
+	name, listed := req.Model.ThinkingLevelMap[t.Level]
+	if t.Mapped = name != nil; t.Mapped {
+		t.Name = *name
+	}
+	t.Unsaid = !req.Model.Reasoning || listed && name == nil
+	t.budget = budget(t.Level, req.ThinkingBudgets)
+	return t
+}
+
+// On reports whether the model is to think.
+func (t Thinking) On() bool { return t.Level != ai.ThinkingOff }
+
+// Budget returns the tokens to think with, leaving room for an answer within maxTokens if that is not zero.
+func (t Thinking) Budget(maxTokens int) int {
+	const answerTokens = 1024
+	if maxTokens == 0 {
+		return t.budget
+	}
+	return max(min(t.budget, maxTokens-answerTokens), 0)
+}
+
+func budget(level ai.ThinkingLevel, custom map[ai.ThinkingLevel]int) int {
+	if tokens, ok := custom[level]; ok {
+		return tokens
+	}
+	switch level {
+	case ai.ThinkingOff:
+		return 0
+	case ai.ThinkingMinimal:
+		return 1024
+	case ai.ThinkingLow:
+		return 2048
+	case ai.ThinkingMedium:
+		return 8192
+	case ai.ThinkingHigh:
+		return 16384
+	default:
+		return budget(ai.ThinkingHigh, custom)
+	}
+}
+
+// Sampling sets the model's samplingParams, and then the request's temperature, in an OpenAI-style body.
+func Sampling(req *ai.Request, fields map[string]any) error {
+	var params map[string]json.RawMessage
+	var byLevel map[ai.ThinkingLevel]map[string]json.RawMessage
+	for name, target := range map[string]any{"samplingParams": &params, "samplingParamsByThinkingLevel": &byLevel} {
+		if raw := req.Model.Extra[name]; raw != nil && jsonx.Unmarshal(raw, target) != nil {
+			return fmt.Errorf("the %s of %s must be an object", name, req.Model.Ref())
+		}
+	}
+	for _, layer := range []map[string]json.RawMessage{params, byLevel[ThinkingOf(req).Level]} {
+		for name, value := range layer {
+			fields[name] = value
+		}
+	}
+	if req.Temperature != nil {
+		fields["temperature"] = *req.Temperature
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/ai/internal/reply"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+const (
+	maxErrorBytes   = 64 << 10 // read from the body of a refusal
+	maxMessageBytes = 2000     // kept of it
+)
+
+// Cut returns the error for a stream that stopped short, after readErr if that is not nil.
+func Cut(readErr error) error {
+	if _, explained := errors.AsType[*reply.Error](readErr); explained {
+		return readErr
+	}
+	message := "The stream ended before the reply was complete"
+	if readErr != nil {
+		message += ": " + readErr.Error()
+	}
+	return reply.Transient(message)
+}
+
+// Unmarshal decodes an event. One that is not valid JSON was damaged or cut on its way.
+func Unmarshal(data []byte, event any) error {
+	if err := jsonx.Unmarshal(data, event); err != nil {
+		return reply.Transient("The stream ended with an event that cannot be read: " + excerpt(data))
+	}
+	return nil
+}
+
+// Present reports whether a member was there and was not null.
+func Present(member json.RawMessage) bool { return len(member) > 0 && string(member) != "null" }
+
+// ServerError returns the error that a provider reported in a response of status 200.
+func ServerError(data []byte) error {
+	report := parseReport(data)
+	return report.asError(report.status)
+}
+
+func refusal(resp *http.Response) error {
+	if target, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
+		err := &reply.Error{Message: fmt.Sprintf("%d The provider redirects to %s://%s%s. The request was not sent there; change the baseUrl if you trust it",
+			resp.StatusCode, target.Scheme, target.Host, target.Path)}
+		err.Status = resp.StatusCode
+		return err
+	}
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status stands without it
+	report := parseReport(body)
+	report.text = cmp.Or(report.text, http.StatusText(resp.StatusCode))
+	if awsType, _, _ := strings.Cut(resp.Header.Get("X-Amzn-Errortype"), ":"); awsType != "" {
+		report.code = awsType
+	}
+	err := report.asError(resp.StatusCode)
+	err.RetryAfter = cmp.Or(retryAfter(resp.Header), err.RetryAfter)
+	return err
+}
+
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if date, err := http.ParseTime(value); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return cmp.Or(duration(header.Get("Retry-After-Ms")+"ms"), duration(value+"s"))
+}
+
+func duration(text string) time.Duration {
+	d, _ := time.ParseDuration(text) // what cannot be read asks for no wait
+	return max(d, 0)
+}
+
+// report is what an error body says, in any of the providers' shapes.
+type report struct {
+	text, code string
+	status     int
+	retryAfter time.Duration
+}
+
+func parseReport(data []byte) report {
+	var r report
+	var value any
+	if jsonx.Unmarshal(data, &value) == nil {
+		r.read(value)
+	}
+	if r.text == "" {
+		r.text = string(data)
+	}
+	r.text = excerpt([]byte(r.text))
+	return r
+}
+
+func (r *report) read(value any) {
+	switch v := value.(type) {
+	case string:
+		r.text = strings.TrimPrefix(r.text+": "+v, ": ")
+	case []any:
+		for _, item := range v {
+			r.read(item)
+		}
+	case Object:
+		r.readCodes(v)
+		// "metadata" and "raw" hold what the provider behind OpenRouter said.
+		for _, name := range []string{"error", "message", "Message", "detail", "details", "metadata", "raw"} {
+			r.read(v[name])
+		}
+	}
+}
+
+func (r *report) readCodes(object Object) {
+	for _, name := range []string{"type", "status", "code"} {
+		switch code := object[name].(type) {
+		case string:
+			if code != "error" && code != "" {
+				r.code = code
+			}
+		case float64:
+			if code >= 400 && code <= 599 {
+				r.status = int(code)
+			}
+		}
+	}
+	if delay, ok := object["retryDelay"].(string); ok { // Google's RetryInfo
+		r.retryAfter = duration(delay)
+	}
+}
+
+func (r report) asError(status int) *reply.Error {
+	message := cmp.Or(r.text, "The provider reported an error without details")
+	if !strings.Contains(message, r.code) {
+		message += " (" + r.code + ")"
+	}
+	if status != 0 {
+		message = strconv.Itoa(status) + " " + message
+	}
+	err := reply.Classified(message)
+	err.Status, err.RetryAfter = status, r.retryAfter
+	return err
+}
+
+// excerpt returns the start of text as one line.
+func excerpt(text []byte) string {
+	line := string(bytes.Join(bytes.Fields(text[:min(len(text), maxMessageBytes)]), []byte(" ")))
+	if len(text) > maxMessageBytes {
+		line += "…"
+	}
+	return strings.ToValidUTF8(line, "")
+}
+
+// redact takes the request's secrets out of an error, since servers echo them and errors are stored.
+func redact(err error, key string, header http.Header) error {
+	const minSecret = 8 // anything shorter is a placeholder, such as "local", and may be an ordinary word
+	if err == nil {
+		return nil
+	}
+	secrets := []string{key}
+	for name, values := range header {
+		if !isPublicHeader(name) {
+			for _, value := range values {
+				secrets = append(secrets, strings.TrimPrefix(value, "Bearer "))
+			}
+		}
+	}
+	redacted := &reply.Error{Message: err.Error()}
+	if known, ok := errors.AsType[*reply.Error](err); ok {
+		redacted.Failure = known.Failure
+	}
+	for _, secret := range secrets {
+		if len(secret) >= minSecret {
+			redacted.Message = strings.ReplaceAll(redacted.Message, secret, "[redacted]")
+		}
+	}
+	return redacted
+}
+
+func isPublicHeader(name string) bool {
+	switch name {
+	case "Accept", "Content-Type", "Host", "User-Agent", "Anthropic-Beta", "Anthropic-Version":
+		return true
+	}
+	return false
+}

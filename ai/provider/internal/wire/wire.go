@@ -1,0 +1,103 @@
+// Package wire is the HTTP that all protocols share: it sends a request, runs
+// the caller's hooks, cuts the response into events and explains what went wrong.
+package wire
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"net/http"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/internal/reply"
+)
+
+// Protocol turns a request into a call. It is an [ai.Provider].
+type Protocol func(ctx context.Context, req *ai.Request) (*Call, error)
+
+// Call is one HTTP request, and the way to read its response.
+type Call struct {
+	URL    string
+	Header http.Header
+	Body   Body
+	// Sign, if set, authenticates the finished request.
+	Sign func(ctx context.Context, req *http.Request, payload []byte) error
+	// Frames, if set, cuts a stream into events. The default is server-sent events.
+	Frames func(*bufio.Reader) iter.Seq2[[]byte, error]
+	// NewDecoder returns the decoder that fills in the reply.
+	NewDecoder func(*reply.Builder) Decoder
+}
+
+// Decoder reads the events of one response.
+type Decoder interface {
+	// Decode takes the JSON of one event, or of a whole reply from a server
+	// that did not stream. It returns [io.EOF] after the last event.
+	Decode(data []byte) error
+	// End is called when there are no more events, with the error that stopped
+	// them, if any. It returns nil if the reply is whole, and else why not; see [Cut].
+	End(readErr error) error
+}
+
+// Stream implements [ai.Provider].
+func (p Protocol) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	return reply.Stream(ctx, req.Model, func(ctx context.Context, b *reply.Builder) error {
+		call, err := p(ctx, req)
+		if err != nil {
+			return err
+		}
+		header := requestHeader(call, req)
+		return redact(call.run(ctx, req, header, b), req.APIKey, header)
+	})
+}
+
+func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *reply.Builder) error {
+	httpReq, err := c.newRequest(ctx, req, header)
+	if err != nil {
+		return err
+	}
+	dog := newWatchdog(ctx, req.IdleTimeout)
+	defer dog.close()
+	resp, err := send(httpReq.WithContext(dog.ctx))
+	if err != nil {
+		return dog.explain(err)
+	}
+	defer resp.Body.Close()
+	dog.pause()
+	if req.OnResponse != nil {
+		req.OnResponse(ctx, resp.StatusCode, resp.Header)
+	}
+	dog.resume(true)
+	if resp.StatusCode/100 != 2 {
+		return refusal(resp)
+	}
+	return c.read(resp.Body, req, b, dog)
+}
+
+func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watchdog) error {
+	decoder := c.NewDecoder(b)
+	for data, err := range events(body, c.Frames) {
+		if _, reported := errors.AsType[*reply.Error](err); reported {
+			return err
+		} else if err != nil {
+			return decoder.End(dog.explain(err))
+		}
+		dog.pause()
+		before := b.Events()
+		if req.OnStreamData != nil && string(data) != Done {
+			req.OnStreamData(dog.ctx, data)
+		}
+		switch err := decoder.Decode(data); {
+		case errors.Is(err, io.EOF):
+			dog.drain(body)
+			return decoder.End(nil)
+		case err != nil:
+			return err
+		case dog.parent.Err() != nil:
+			return dog.parent.Err() // without this, what is already buffered would play on after an abort
+		}
+		dog.resume(b.Events() > before)
+	}
+	return decoder.End(nil)
+}

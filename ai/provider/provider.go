@@ -1,0 +1,44 @@
+// Package provider reaches language models over HTTP, in whichever protocol each speaks.
+//
+// Each protocol has a package of its own below this one, for programs that want to link only that.
+package provider
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/internal/reply"
+	"github.com/tau/tau/ai/provider/completions"
+)
+
+// New returns a provider that picks the protocol by the model's API; see [APIs].
+// It is safe for concurrent use. Keep it for the length of a conversation: it
+// remembers what it has encoded, so that each request costs only its new messages.
+func New() ai.Provider { return newRouter() }
+
+// APIs returns the values of [ai.Model.API] that [New] knows, in alphabetical order.
+func APIs() []string { return slices.Sorted(maps.Keys(newRouter())) }
+
+type router map[string]ai.Provider
+
+func newRouter() router {
+	chat := completions.New()
+	return router{
+		"openai-completions":    chat,
+		"mistral-conversations": chat,
+	}
+}
+
+func (r router) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	if protocol, ok := r[req.Model.API]; ok {
+		return protocol.Stream(ctx, req)
+	}
+	return reply.Stream(ctx, req.Model, func(context.Context, *reply.Builder) error {
+		return fmt.Errorf("the api %q of %s is not one of %s", req.Model.API, req.Model.Ref(), strings.Join(APIs(), ", "))
+	})
+}
