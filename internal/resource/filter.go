@@ -47,6 +47,12 @@ func (f filter) allows(path string, otherwise bool) bool {
 	return otherwise && !f.matches(f.excluded, path)
 }
 
+// Switches reports whether an entry of a list is a +path or -path for a file. Relative paths start at base.
+func Switches(entry, base, path string) bool {
+	_, f := splitList(base, []string{entry})
+	return f.names(f.on, path) || f.names(f.off, path)
+}
+
 // aliases returns the paths that stand for a file: a skill or an extension with a folder of its own also goes by that.
 func aliases(path string) []string {
 	if name := filepath.Base(path); name == skillFile || slices.Contains(indexFiles(), name) {

@@ -127,7 +127,7 @@ func (f *finder) addTrial(text string) {
 	}
 	found := 0
 	for _, kind := range Kinds() {
-		for _, path := range p.files(kind, false) {
+		for _, path := range p.files(kind) {
 			f.add(kind, path, SourceInfo{Source: "cli", Scope: ScopeTemporary, Origin: OriginTopLevel}, true)
 			found++
 		}

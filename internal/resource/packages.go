@@ -49,22 +49,17 @@ func (f *finder) openPackage(path string) (pack, error) {
 	return p, nil
 }
 
-// files returns the package's resources of a kind. Where a manifest does not
-// mention the kind, its usual folder counts only if lenient is set, as Pi has
-// it for entries with filters.
-func (p pack) files(kind Kind, lenient bool) []string {
+// files returns the package's resources of a kind.
+func (p pack) files(kind Kind) []string {
 	scan := scanner{finder: p.finder, kind: kind}
-	if p.manifest != nil {
-		if list := pick(kind, p.manifest.Extensions, p.manifest.Skills, p.manifest.Prompts, p.manifest.Themes); list != nil || !lenient {
-			return p.declared(kind, list)
-		}
-	}
 	switch {
+	case p.manifest != nil:
+		return p.declared(kind, pick(kind, p.manifest.Extensions, p.manifest.Skills, p.manifest.Prompts, p.manifest.Themes))
 	case p.isFile && kind == Extensions:
 		return []string{p.path}
 	case p.isFile:
 		return nil
-	case p.manifest != nil || slices.ContainsFunc(Kinds(), func(k Kind) bool { return isDir(filepath.Join(p.path, string(k))) }):
+	case slices.ContainsFunc(Kinds(), func(k Kind) bool { return isDir(filepath.Join(p.path, string(k))) }):
 		return scan.root(filepath.Join(p.path, string(kind)))
 	}
 	// With none of the usual folders, the package is itself an extension or a skill.
@@ -107,6 +102,11 @@ type Package struct {
 
 // Dir returns where the package is, or would be once installed.
 func (p Package) Dir() string { return p.Parsed.Dir(p.Root) }
+
+// Filtered reports whether the entry narrows what its package loads.
+func (p Package) Filtered() bool {
+	return p.Extensions != nil || p.Skills != nil || p.Prompts != nil || p.Themes != nil
+}
 
 func isDelta(entry config.Package) bool { return entry.Autoload != nil && !*entry.Autoload }
 
@@ -156,7 +156,7 @@ func (f *finder) addPackages(scopes []scope, kinds []Kind) {
 			from.BaseDir = filepath.Dir(p.path)
 		}
 		for _, kind := range kinds {
-			for _, path := range p.files(kind, Filtered(entry.Package)) {
+			for _, path := range p.files(kind) {
 				enabled := selects(entry.Package, kind, from.BaseDir, path, !isDelta(entry.Package))
 				if entry.Overrides != nil {
 					enabled = selects(*entry.Overrides, kind, from.BaseDir, path, enabled)
@@ -167,14 +167,14 @@ func (f *finder) addPackages(scopes []scope, kinds []Kind) {
 	}
 }
 
-// Filtered reports whether an entry narrows what its package loads.
-func Filtered(entry config.Package) bool {
-	return entry.Extensions != nil || entry.Skills != nil || entry.Prompts != nil || entry.Themes != nil
+// FilterOf returns an entry's filter for a kind.
+func FilterOf(entry config.Package, kind Kind) []string {
+	return pick(kind, entry.Extensions, entry.Skills, entry.Prompts, entry.Themes)
 }
 
 // selects applies an entry's filter to a file that is otherwise on or off.
 func selects(entry config.Package, kind Kind, base, path string, otherwise bool) bool {
-	list := pick(kind, entry.Extensions, entry.Skills, entry.Prompts, entry.Themes)
+	list := FilterOf(entry, kind)
 	globs, filter := splitList(base, list)
 	switch {
 	case isDelta(entry):

@@ -119,7 +119,7 @@ func (s scanner) ownFiles(dir string, entries []fs.DirEntry) (files []string, ok
 	}
 	if has(manifestFile) && !slices.Contains(s.declaring, dir) {
 		if p, _ := s.openPackage(dir); p.manifest != nil && p.manifest.Extensions != nil {
-			return p.files(Extensions, false), true
+			return p.files(Extensions), true
 		}
 	}
 	if i := slices.IndexFunc(indexFiles(), has); i >= 0 {

@@ -1,0 +1,260 @@
+// Package install installs, updates and removes packages with the user's npm
+// and git, and records in the settings which resources load.
+//
+// An operation that fails or is aborted leaves the files and settings as they were.
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/pkgsource"
+	"github.com/tau/tau/internal/resource"
+)
+
+// A Manager works on the packages of one user and project.
+type Manager struct {
+	Cwd, AgentDir string
+	Settings      *config.Store
+	// Progress, if set, gets a line for each step.
+	Progress io.Writer
+	// Terminal lets npm and git write to Progress and ask for passwords.
+	// Otherwise their output shows only in errors, and they cannot ask.
+	Terminal bool
+}
+
+func (m *Manager) say(format string, args ...any) {
+	if m.Progress != nil {
+		fmt.Fprintf(m.Progress, format+"\n", args...)
+	}
+}
+
+// root returns the folder of a scope's settings and packages.
+func (m *Manager) root(scope config.Scope) (string, error) {
+	switch {
+	case scope == config.User:
+		return m.AgentDir, nil
+	case !m.Settings.Trusted():
+		return "", config.ErrUntrusted
+	}
+	return config.ProjectDir(m.Cwd), nil
+}
+
+// Package is a configured package and its state on disk.
+type Package struct {
+	Source   string `json:"source"`
+	Scope    string `json:"scope"`
+	Filtered bool   `json:"filtered"`
+	// Path is empty if the package is missing.
+	Path string `json:"installedPath,omitempty"`
+	// Version is that of an npm package.
+	Version string `json:"version,omitempty"`
+}
+
+// List returns the configured packages, the project's first, and what is wrong with the other entries.
+func (m *Manager) List() ([]Package, []resource.Diagnostic) {
+	entries, problems := m.configured()
+	var packages []Package
+	for _, entry := range entries {
+		p := Package{Source: entry.Source, Scope: entry.Scope, Filtered: entry.Filtered()}
+		// An entry that only adjusts the user's package has no files of its own.
+		if i := slices.IndexFunc(entries, func(e resource.Package) bool { return e.Overrides != nil && e.Parsed.Same(entry.Parsed) }); i >= 0 {
+			entry = entries[i]
+		}
+		if exists(entry.Dir()) {
+			p.Path = entry.Dir()
+		}
+		if entry.Parsed.Kind == pkgsource.NPM {
+			p.Version = readManifest(entry.Dir()).Version
+		}
+		packages = append(packages, p)
+	}
+	return packages, problems
+}
+
+func (m *Manager) configured() ([]resource.Package, []resource.Diagnostic) {
+	return resource.Packages(resource.Options{Cwd: m.Cwd, AgentDir: m.AgentDir, Settings: m.Settings})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Install fetches a package and adds it to a scope's settings. An entry for
+// another version of it is changed, and keeps its filters.
+func (m *Manager) Install(ctx context.Context, text string, scope config.Scope) error {
+	root, err := m.root(scope)
+	if err != nil {
+		return err
+	}
+	source, err := pkgsource.Parse(text, m.Cwd)
+	if err != nil {
+		return err
+	}
+	m.say("Installing %s", text)
+	record := func() error { return m.addEntry(scope, root, source, text) }
+	if source.Kind != pkgsource.Local {
+		err = m.fetch(ctx, root, source, record)
+	} else if _, err = os.Stat(source.Name); err == nil {
+		err = record()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot install %s: %w", text, err)
+	}
+	m.say("Installed %s", text)
+	return nil
+}
+
+// fetch brings an npm or git package to the newest version that its source
+// allows. If that or the final step fails, it is undone.
+func (m *Manager) fetch(ctx context.Context, root string, source pkgsource.Source, final func() error) error {
+	return change(ctx, root, source, func(dir *guarded) error {
+		var err error
+		if source.Kind == pkgsource.NPM {
+			err = m.npmAdd(ctx, dir, source)
+		} else {
+			err = m.gitSync(ctx, dir, source)
+		}
+		if err != nil || final == nil {
+			return err
+		}
+		return final()
+	})
+}
+
+// Remove takes a package out of a scope's settings, and deletes its files unless it is local.
+func (m *Manager) Remove(ctx context.Context, text string, scope config.Scope) error {
+	root, err := m.root(scope)
+	if err != nil {
+		return err
+	}
+	entries, err := m.matching(text)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(entries, func(entry resource.Package) bool { return entry.Root == root })
+	if i < 0 {
+		return fmt.Errorf("%s is in the %s's settings, not in %s", text, entries[0].Scope, m.Settings.Path(scope))
+	}
+	source := entries[i].Parsed
+	forget := func() error { return m.removeEntry(scope, root, source) }
+	if source.Kind == pkgsource.Local || !exists(source.Dir(root)) {
+		err = forget()
+	} else {
+		err = change(ctx, root, source, func(dir *guarded) error {
+			if err := m.delete(ctx, dir, source); err != nil {
+				return err
+			}
+			return forget()
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("cannot remove %s: %w", text, err)
+	}
+	m.say("Removed %s", text)
+	return nil
+}
+
+func (m *Manager) delete(ctx context.Context, dir *guarded, source pkgsource.Source) error {
+	if source.Kind == pkgsource.NPM {
+		return m.npmRemove(ctx, dir, source)
+	}
+	return dir.remove()
+}
+
+// matching returns the entries that the user means: by a source of any
+// version, by the text in the settings, or by the bare name.
+func (m *Manager) matching(text string) ([]resource.Package, error) {
+	source, err := pkgsource.Parse(text, m.Cwd)
+	if err != nil {
+		return nil, err
+	}
+	all, _ := m.configured()
+	for _, means := range []func(resource.Package) bool{
+		func(entry resource.Package) bool { return entry.Parsed.Same(source) },
+		func(entry resource.Package) bool { return entry.Source == text || entry.Parsed.Name == text },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(all), func(entry resource.Package) bool { return !means(entry) }); len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, fmt.Errorf("no package in the settings matches %s; `tau list` shows them", text)
+}
+
+// Update brings one package, or all if text is empty, to the newest version
+// that its source allows. One that fails does not hold up the others.
+func (m *Manager) Update(ctx context.Context, text string) error {
+	entries, _ := m.configured()
+	if text != "" {
+		var err error
+		if entries, err = m.matching(text); err != nil {
+			return err
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(entry resource.Package) bool {
+		return entry.Parsed.Kind == pkgsource.Local || entry.Shadowed
+	})
+	if len(entries) == 0 {
+		m.say("No npm or git packages to update")
+	}
+	var failures []error
+	for _, entry := range entries {
+		if err := m.update(ctx, entry); err != nil {
+			failures = append(failures, fmt.Errorf("cannot update %s: %w", entry.Source, err))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (m *Manager) update(ctx context.Context, entry resource.Package) error {
+	source, before := entry.Parsed, m.version(ctx, entry.Root, entry.Parsed)
+	if source.ExactVersion() != "" && isInstalled(entry.Root, source) {
+		m.say("%s is pinned", entry.Source)
+		return nil
+	}
+	m.say("Updating %s", entry.Source)
+	if err := m.fetch(ctx, entry.Root, source, nil); err != nil {
+		return err
+	}
+	switch after := m.version(ctx, entry.Root, source); before {
+	case after:
+		m.say("%s is up to date (%s)", entry.Source, after)
+	case "":
+		m.say("Installed %s (%s)", entry.Source, after)
+	default:
+		m.say("Updated %s (%s -> %s)", entry.Source, before, after)
+	}
+	return nil
+}
+
+// version returns the installed version or commit, or "".
+func (m *Manager) version(ctx context.Context, root string, source pkgsource.Source) string {
+	if source.Kind == pkgsource.NPM {
+		return readManifest(source.Dir(root)).Version
+	}
+	commit, _ := repository{m, source.Dir(root)}.output(ctx, "rev-parse", "--short", "HEAD")
+	return commit
+}
+
+// isInstalled reports whether a package is whole, and of the exact version that its source may name.
+func isInstalled(root string, source pkgsource.Source) bool {
+	dir := source.Dir(root)
+	if interrupted(root, source) {
+		return false
+	}
+	if source.Kind == pkgsource.Git {
+		return exists(filepath.Join(dir, ".git"))
+	}
+	pinned := source.ExactVersion()
+	return exists(dir) && (pinned == "" || pinned == readManifest(dir).Version)
+}

@@ -1,0 +1,103 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/internal/atomicfile"
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/pkgsource"
+)
+
+// manifest is the part of package.json that concerns installing.
+type manifest struct {
+	Version              string         `json:"version"`
+	Dependencies         map[string]any `json:"dependencies"`
+	OptionalDependencies map[string]any `json:"optionalDependencies"`
+	Workspaces           any            `json:"workspaces"`
+	Scripts              map[string]any `json:"scripts"`
+}
+
+// readManifest returns what it can. Loading the package reports a broken file.
+func readManifest(dir string) (m manifest) {
+	_ = jsonfile.Read(filepath.Join(dir, "package.json"), &m)
+	return m
+}
+
+// needsNPM reports whether npm has work to do. Other git packages install on a machine without Node.
+func (m manifest) needsNPM() bool {
+	return len(m.Dependencies)+len(m.OptionalDependencies) > 0 || m.Workspaces != nil ||
+		m.Scripts["preinstall"] != nil || m.Scripts["install"] != nil || m.Scripts["postinstall"] != nil
+}
+
+// A dialect is the options of one package manager. Peers are never installed:
+// they are the packages that Tau itself provides.
+type dialect struct {
+	folder     string // precedes the folder to work in
+	production string
+	install    []string
+}
+
+// npm returns the user's package manager, which may be wrapped, as in "mise exec -- pnpm".
+func (m *Manager) npm() ([]string, dialect) {
+	command := slices.Clone(m.Settings.Get().NPMCommand)
+	if len(command) == 0 || command[0] == "" {
+		command = []string{"npm"}
+	}
+	command[0] = config.ExpandHome(command[0])
+	for _, word := range command {
+		switch name := filepath.Base(word); strings.TrimSuffix(name, filepath.Ext(name)) {
+		case "pnpm":
+			return command, dialect{"--prefix", "--prod", []string{
+				"--config.auto-install-peers=false", "--config.strict-peer-dependencies=false", "--config.strict-dep-builds=false",
+			}}
+		case "bun":
+			return command, dialect{"--cwd", "--omit=dev", []string{"--omit=peer"}}
+		}
+	}
+	return command, dialect{"--prefix", "--omit=dev", []string{"--legacy-peer-deps", "--no-audit", "--no-fund"}}
+}
+
+func (m *Manager) npmAdd(ctx context.Context, dir *guarded, source pkgsource.Source) error {
+	if err := dir.save(); err != nil {
+		return err
+	}
+	// Without this file, npm would install into a project further up.
+	if file := filepath.Join(dir.path, "package.json"); !exists(file) {
+		if err := atomicfile.Write(file, []byte("{\n  \"name\": \"pi-extensions\",\n  \"private\": true\n}\n"), 0o666); err != nil {
+			return err
+		}
+	}
+	// A bare name would stay within the range that npm saved the first time.
+	spec := source.Name + "@" + cmp.Or(source.Version, "latest")
+	command, options := m.npm()
+	if err := m.run(ctx, dir.path, nil, slices.Concat(command, []string{"install", spec, options.folder, dir.path}, options.install)...); err != nil {
+		return err
+	}
+	if installed := source.Dir(filepath.Dir(dir.path)); !exists(installed) {
+		return fmt.Errorf("%s reported success, but there is no %s", command[0], installed)
+	}
+	return nil
+}
+
+func (m *Manager) npmRemove(ctx context.Context, dir *guarded, source pkgsource.Source) error {
+	if err := dir.save(); err != nil {
+		return err
+	}
+	command, options := m.npm()
+	return m.run(ctx, dir.path, nil, slices.Concat(command, []string{"uninstall", source.Name, options.folder, dir.path}, options.install)...)
+}
+
+// installDependencies installs what a checkout needs to run.
+func (m *Manager) installDependencies(ctx context.Context, dir string) error {
+	if !readManifest(dir).needsNPM() {
+		return nil
+	}
+	command, options := m.npm()
+	return m.run(ctx, dir, nil, slices.Concat(command, []string{"install", options.production}, options.install)...)
+}

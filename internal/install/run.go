@@ -1,0 +1,66 @@
+package install
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/internal/proc"
+)
+
+// errorOutputSize is how much of a program's last output goes into an error.
+const errorOutputSize = 2000
+
+// run runs a program in dir. If stdout is set, it gets the standard output and the program runs unseen.
+func (m *Manager) run(ctx context.Context, dir string, stdout io.Writer, argv ...string) error {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	if errors.Is(cmd.Err, exec.ErrNotFound) {
+		return fmt.Errorf("this needs %s, which is not on PATH", argv[0])
+	}
+	cmd.Dir, cmd.Stdout = dir, stdout
+	// Under a git hook, these would point git at the user's own repository.
+	cmd.Env = proc.ChangeEnv(cmd.Environ(), []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"})
+	if m.Terminal && stdout == nil {
+		return m.runOnTerminal(ctx, cmd)
+	}
+	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
+	var output lastBytes
+	code, err := proc.Run(ctx, cmd, &output)
+	if err == nil && code != 0 {
+		err = fmt.Errorf("%s exited with code %d: %s", argv[0], code, strings.ToValidUTF8(string(bytes.TrimSpace(output)), ""))
+	}
+	return err
+}
+
+func (m *Manager) runOnTerminal(ctx context.Context, cmd *exec.Cmd) error {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, m.Progress, m.Progress
+	cmd.WaitDelay = time.Second
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	stop := context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() }) // fails if it has ended
+	defer stop()
+	err := cmd.Wait()
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return fmt.Errorf("%s: %w", cmd.Args[0], err)
+	}
+	return nil
+}
+
+// lastBytes is a writer that keeps the end of its input.
+type lastBytes []byte
+
+func (l *lastBytes) Write(p []byte) (int, error) {
+	all := append(*l, p...)
+	*l = all[max(len(all)-errorOutputSize, 0):]
+	return len(p), nil
+}
