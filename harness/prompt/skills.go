@@ -25,23 +25,26 @@ type Source struct {
 	BaseDir string `json:"baseDir,omitempty"`
 }
 
-// Text returns the skill's line in the prompt.
+// Text returns the skill's line in the prompt, in the markup of the Agent Skills specification.
 func (s Skill) Text() string {
-	return "- " + s.Name + " (" + s.Path + "): " + strings.Join(strings.Fields(s.Description), " ")
+	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+	return "<skill><name>" + escape(s.Name) + "</name><description>" + escape(s.Description) +
+		"</description><location>" + escape(s.Path) + "</location></skill>"
 }
 
 func (o *Options) skills() string {
 	if !slices.Contains(o.Tools, "read") && !slices.Contains(o.Tools, "bash") {
 		return "" // the model could not open them
 	}
-	lines := []string{"When a task fits one of these skills, read its file first and follow it. Paths in a skill are relative to its folder."}
+	var lines []string
 	for _, skill := range o.Skills {
 		if !skill.UserOnly {
 			lines = append(lines, skill.Text())
 		}
 	}
-	if len(lines) == 1 {
+	if len(lines) == 0 {
 		return ""
 	}
-	return strings.Join(lines, "\n")
+	return "When a task fits one of these skills, read its file first and follow it. Paths in a skill are relative to its folder.\n" +
+		"<available_skills>\n" + strings.Join(lines, "\n") + "\n</available_skills>"
 }

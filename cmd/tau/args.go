@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/harness"
+)
+
+// arguments is a parsed command line for a session.
+type arguments struct {
+	options harness.Options
+	session sessionChoice
+
+	mode, tuiMode, theme, export, provider, name           string
+	print, verbose, sandbox, noMCP, offline, help, version bool
+	listModels                                             *string
+
+	files []string // from @FILE
+	words []word
+}
+
+// word is an argument that is not an option.
+type word struct {
+	text string
+	// after names the extension's flag in front of it. Until extensions are
+	// loaded, nobody knows whether the word is that flag's value or a message.
+	after string
+}
+
+func parseArguments(argv []string) (*arguments, error) {
+	a := &arguments{options: harness.Options{Flags: map[string]string{}}}
+	var flags []flag
+	for _, group := range a.flagGroups() {
+		flags = append(flags, group.flags...)
+	}
+	for len(argv) > 0 {
+		argument := argv[0]
+		argv = argv[1:]
+		var err error
+		switch {
+		case argument == "--":
+			for _, rest := range argv {
+				a.addWord(rest)
+			}
+			argv = nil
+		case isOption(argument):
+			argv, err = a.parseOption(flags, argument, argv)
+		default:
+			a.addWord(argument)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return a, a.check()
+}
+
+// isOption tells options from messages such as "- first item".
+func isOption(argument string) bool {
+	name, _, _ := strings.Cut(argument, "=")
+	return len(name) > 1 && name[0] == '-' && !strings.ContainsAny(name, " \n")
+}
+
+func (a *arguments) addWord(argument string) {
+	if path, ok := strings.CutPrefix(argument, "@"); ok && path != "" {
+		a.files = append(a.files, path)
+	} else {
+		a.words = append(a.words, word{text: argument})
+	}
+}
+
+// parseOption applies one option and returns the arguments that it did not use.
+func (a *arguments) parseOption(flags []flag, option string, rest []string) ([]string, error) {
+	name, value, attached := strings.Cut(option, "=")
+	valueFollows := !attached && len(rest) > 0 && !isOption(rest[0]) && !strings.HasPrefix(rest[0], "@")
+	i := slices.IndexFunc(flags, func(f flag) bool { return name == "--"+f.long || name == "-"+f.short })
+	if i < 0 {
+		name, long := strings.CutPrefix(name, "--")
+		if !long {
+			return nil, unknownOption(name)
+		}
+		if valueFollows {
+			value, rest = rest[0], rest[1:]
+			a.words = append(a.words, word{text: value, after: name})
+		} else if !attached {
+			value = "true"
+		}
+		a.options.Flags[name] = value
+		return rest, nil
+	}
+	f := flags[i]
+	switch required := f.value != "" && !strings.HasPrefix(f.value, "["); {
+	case f.value == "" && attached:
+		return nil, fmt.Errorf("%s takes no value", name)
+	case required && !attached && len(rest) == 0:
+		return nil, fmt.Errorf("%s needs a value: %s", name, f.value)
+	case required && !attached, f.value != "" && valueFollows:
+		value, rest = rest[0], rest[1:]
+	}
+	if f.choices != nil && !slices.Contains(f.choices, value) {
+		return nil, fmt.Errorf("%s must be one of %s, not %q", name, strings.Join(f.choices, ", "), value)
+	}
+	f.set(value)
+	return rest, nil
+}
+
+func unknownOption(name string) error {
+	return fmt.Errorf("unknown option %s; tau --help lists them", name)
+}
+
+func (a *arguments) check() error {
+	o := &a.options
+	switch {
+	case a.provider != "" && o.Model == "":
+		return errors.New("--provider needs --model")
+	case o.APIKey != "" && o.Model == "" && len(o.Scope) == 0:
+		return errors.New("--api-key needs --model or --models, to know whose key it is")
+	case a.mode == "rpc" && len(a.files) > 0:
+		return errors.New("--mode rpc takes no @FILE; send the text in a prompt command")
+	}
+	if a.provider != "" && !strings.HasPrefix(o.Model, a.provider+"/") {
+		o.Model = a.provider + "/" + o.Model
+	}
+	return a.session.check(o.Ephemeral)
+}
+
+// messages returns the user's messages, given the flags that extensions registered.
+func (a *arguments) messages(registered []harness.Flag) ([]string, error) {
+	boolean := map[string]bool{}
+	for _, f := range registered {
+		boolean[f.Name] = f.Boolean
+	}
+	for name := range a.options.Flags {
+		if _, known := boolean[name]; !known {
+			return nil, unknownOption("--" + name)
+		}
+	}
+	var messages []string
+	for _, w := range a.words {
+		if w.after == "" || boolean[w.after] && w.text != "true" && w.text != "false" {
+			messages = append(messages, w.text)
+		}
+	}
+	return messages, nil
+}

@@ -1,0 +1,50 @@
+// Tau is a coding agent for the terminal. Run `tau --help` for its commands and options.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/tau/tau/internal/headless"
+)
+
+func main() {
+	ctx, stop := untilSignal()
+	err := dispatch(ctx, os.Args[1:])
+	stop()
+	if cause := context.Cause(ctx); errors.As(cause, new(exitCode)) {
+		err = cause
+	}
+	code := exitCode(1)
+	if err == nil {
+		return
+	} else if !errors.As(err, &code) {
+		headless.Warn(os.Stderr, err.Error())
+	}
+	os.Exit(int(code))
+}
+
+// exitCode is an error that has been explained already, and only sets the exit status.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// untilSignal returns a context that the first signal to stop ends, with the
+// status that a shell would give as its cause. A second signal exits at once.
+func untilSignal() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Asking for SIGPIPE turns a closed stdout into an error, so that running commands are stopped in order.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		status := func() exitCode { return exitCode(128 + (<-signals).(syscall.Signal)) }
+		cancel(status())
+		os.Exit(int(status()))
+	}()
+	return ctx, func() { cancel(nil) }
+}

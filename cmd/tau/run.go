@@ -1,0 +1,3 @@
+package main
+
+func runCommands() []command { return nil }

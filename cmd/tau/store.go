@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/export"
+	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
+)
+
+// sessionChoice is what the flags say about the stored session to use.
+type sessionChoice struct {
+	latest, pick   bool
+	open, id, fork string
+	readOnly       bool // leave the file as it is
+}
+
+func (c sessionChoice) check(ephemeral bool) error {
+	existing := c.latest || c.pick || c.open != ""
+	switch {
+	case c.fork != "" && (existing || ephemeral):
+		return errors.New("--fork does not go with --session, --continue, --resume or --no-session")
+	case c.id != "" && existing:
+		return errors.New("--session-id does not go with --session, --continue or --resume")
+	}
+	return nil
+}
+
+// openStore returns the chosen session, or nil for an ordinary new one.
+func (c sessionChoice) openStore(options harness.Options) (*session.Session, error) {
+	if !c.latest && c.open == "" && c.id == "" && c.fork == "" {
+		return nil, nil
+	}
+	space, err := workspace.Open(workspace.Options{Dir: options.Dir, Trust: options.Trust})
+	if err != nil {
+		return nil, err
+	}
+	fresh := session.Options{CWD: space.Dir, ID: c.id}
+	if !options.Ephemeral {
+		fresh.Dir = space.SessionDir(options.SessionDir)
+	}
+	path, err := c.find(space, options.SessionDir)
+	if err != nil {
+		return nil, err
+	}
+	if c.fork != "" {
+		return copySession(path, fresh)
+	}
+	if path == "" {
+		return session.New(fresh)
+	}
+	if options.Ephemeral || c.readOnly {
+		return session.View(path)
+	}
+	store, err := session.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		fresh.File = path
+		return session.New(fresh)
+	}
+	return store, err
+}
+
+// find returns the file that the choice starts from, or "" if there is none yet.
+func (c sessionChoice) find(space *workspace.Workspace, dirFlag string) (string, error) {
+	dir := space.SessionDir(dirFlag)
+	name := cmp.Or(c.fork, c.open)
+	switch {
+	case c.latest:
+		return session.Latest(dir, space.Dir)
+	case name == "":
+		return findExact(dir, c.id), nil
+	case c.id != "" && findExact(dir, c.id) != "":
+		return "", fmt.Errorf("there already is a session with the id %s", c.id)
+	case strings.ContainsAny(name, `/\`) || strings.HasSuffix(name, ".jsonl"):
+		return space.Path(name), nil
+	}
+	path, err := session.Find(dir, name)
+	if errors.Is(err, session.ErrNotFound) {
+		root, _ := space.SessionsRoot(dirFlag)
+		return session.Find(root, name)
+	}
+	return path, err
+}
+
+func findExact(dir, id string) string {
+	path, err := session.Find(dir, id)
+	if err != nil {
+		return ""
+	}
+	if header, err := session.ReadHeader(path); err != nil || header.ID != id {
+		return ""
+	}
+	return path
+}
+
+func copySession(path string, options session.Options) (*session.Session, error) {
+	source, err := viewSession(path)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	options.ParentSession = path
+	return source.Copy(options)
+}
+
+// viewSession opens a session to read it, and tells the user of any damage.
+func viewSession(path string) (*session.Session, error) {
+	view, err := session.View(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range view.Notices() {
+		headless.Warn(os.Stderr, notice)
+	}
+	return view, nil
+}
+
+func exportSession(a *arguments) error {
+	source, err := viewSession(a.export)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	var target string
+	if len(a.words) > 0 {
+		target = a.words[0].text
+	}
+	written, err := export.HTMLFile(source, target)
+	if err == nil {
+		fmt.Println("Exported to", written)
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+// ErrBusy is the result of asking for something that has to wait until the session is idle.
+var ErrBusy = errors.New("the agent is busy; wait for it or abort it")
+
+type taskKind int
+
+const (
+	taskRun taskKind = iota
+	taskCompact
+	taskNavigate
+	taskLoad
+)
+
+// A task is a piece of work that has the conversation to itself.
+type task struct {
+	kind   taskKind
+	ctx    context.Context
+	cancel context.CancelFunc
+	done   chan struct{}
+	after  *task // the task to wait for
+	// settling marks a run that takes no more messages. The session counts as idle.
+	settling bool
+}
+
+// activity lines a session's tasks up. Asking for a task never blocks, so an
+// extension can start a run from a handler of the task before it.
+type activity struct {
+	mu    sync.Mutex
+	tasks []*task // the first is at work
+}
+
+func (a *activity) add(ctx context.Context, kind taskKind) *task {
+	t := &task{kind: kind, done: make(chan struct{})}
+	t.ctx, t.cancel = context.WithCancel(ctx)
+	if len(a.tasks) > 0 {
+		t.after = a.tasks[len(a.tasks)-1]
+	}
+	a.tasks = append(a.tasks, t)
+	return t
+}
+
+// perform waits for a task's turn and does its work.
+func (a *activity) perform(t *task, work func(ctx context.Context) error) error {
+	defer func() {
+		a.mu.Lock()
+		a.tasks = without(a.tasks, t)
+		a.mu.Unlock()
+		t.cancel()
+		close(t.done)
+	}()
+	if t.after != nil {
+		<-t.after.done
+		t.after = nil // or each task would keep all earlier ones alive
+	}
+	return work(t.ctx)
+}
+
+// interrupt aborts what is under way, then does the work.
+func (a *activity) interrupt(ctx context.Context, kind taskKind, work func(context.Context) error) error {
+	a.mu.Lock()
+	a.abortLocked()
+	t := a.add(ctx, kind)
+	a.mu.Unlock()
+	return a.perform(t, work)
+}
+
+// whenIdle does the work unless the session is busy.
+func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(context.Context) error) error {
+	a.mu.Lock()
+	if a.find(taskRun) != nil || a.find(taskCompact) != nil || a.find(taskNavigate) != nil {
+		a.mu.Unlock()
+		return ErrBusy
+	}
+	t := a.add(ctx, kind)
+	a.mu.Unlock()
+	return a.perform(t, work)
+}
+
+// startOrJoin returns the task of a new run, unless one still takes messages.
+// Then it calls join, at a moment when that run cannot settle, and returns nil.
+func (a *activity) startOrJoin(ctx context.Context, join func()) *task {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.openRun() == nil {
+		return a.add(ctx, taskRun)
+	}
+	join()
+	return nil
+}
+
+// joinIfRunning calls join as startOrJoin does, and reports whether there was a run. An aborted run counts until it settles.
+func (a *activity) joinIfRunning(join func()) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	running := a.find(taskRun) != nil
+	if running {
+		join()
+	}
+	return running
+}
+
+// settleUnless marks a run as settling, unless something joined it since it last looked.
+func (a *activity) settleUnless(t *task, joined func() bool) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	t.settling = t.ctx.Err() != nil || !joined()
+	return t.settling
+}
+
+func (a *activity) openRun() *task {
+	for _, t := range a.tasks {
+		if t.kind == taskRun && !t.settling && t.ctx.Err() == nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func (a *activity) find(kind taskKind) *task {
+	for _, t := range a.tasks {
+		if t.kind == kind && !t.settling {
+			return t
+		}
+	}
+	return nil
+}
+
+func (a *activity) current(kind taskKind) *task {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.find(kind)
+}
+
+func (a *activity) abort() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.abortLocked()
+}
+
+// abortLocked spares loading, which would leave the session without its gates.
+func (a *activity) abortLocked() {
+	for _, t := range a.tasks {
+		if t.kind != taskLoad && !t.settling {
+			t.cancel()
+		}
+	}
+}
+
+// wait returns when no task is left.
+func (a *activity) wait(ctx context.Context) error {
+	for {
+		a.mu.Lock()
+		tasks := a.tasks
+		a.mu.Unlock()
+		if len(tasks) == 0 {
+			return nil
+		}
+		select {
+		case <-tasks[len(tasks)-1].done:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Abort stops the run, compaction or branch summary that is under way. It does
+// not wait; see [Session.Wait]. Queued messages stay queued.
+func (s *Session) Abort() { s.activity.abort() }
+
+// Wait returns when the session has nothing more to do, or ctx ends. A handler
+// or a tool that waits would wait for itself.
+func (s *Session) Wait(ctx context.Context) error { return s.activity.wait(ctx) }
+
+// Running reports whether a run has been accepted and has not settled.
+func (s *Session) Running() bool { return s.activity.current(taskRun) != nil }
+
+// RunContext returns a context that ends when the run is aborted or over, or nil if there is no run.
+func (s *Session) RunContext() context.Context {
+	if t := s.activity.current(taskRun); t != nil {
+		return t.ctx
+	}
+	return nil
+}

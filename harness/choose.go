@@ -1,0 +1,120 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/session"
+)
+
+// A chooser picks the model that a session starts or goes on with.
+type chooser struct {
+	*Session
+	warnings []string
+}
+
+// chooseModel selects the scope, model and thinking level after extensions are loaded for a reason.
+func (s *Session) chooseModel(reason string) (warnings []string, err error) {
+	c := &chooser{Session: s}
+	if reason == "startup" || reason == "reload" {
+		c.chooseScope()
+	}
+	match, err := c.pick(reason)
+	if err != nil {
+		return c.warnings, err
+	}
+	if match.Model != nil && s.options.APIKey != "" && reason == "startup" {
+		s.Workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
+	}
+	level := s.Store().Context().ThinkingLevel
+	if reason == "startup" {
+		level = cmp.Or(s.options.Thinking, match.Thinking, level)
+		if match.Model != nil {
+			level = cmp.Or(level, s.settings().ModelThinkingLevels[match.Model.Ref()])
+		}
+		level = cmp.Or(level, s.settings().DefaultThinkingLevel)
+	} else if reason == "reload" {
+		level = ""
+	}
+	s.selection.set(match.Model, level)
+	return c.warnings, nil
+}
+
+func (c *chooser) chooseScope() {
+	patterns := c.options.Scope
+	if len(patterns) == 0 {
+		patterns = c.settings().EnabledModels
+	}
+	var scope []catalog.Match
+	if len(patterns) > 0 {
+		models := c.Models()
+		if c.options.APIKey != "" {
+			models = c.Workspace().Catalog.All(nil)
+		}
+		scope, c.warnings = catalog.Scope(patterns, models)
+	}
+	c.SetScope(scope)
+}
+
+func (c *chooser) pick(reason string) (catalog.Match, error) {
+	space, current := c.Workspace(), c.Model()
+	if reason == "startup" && c.options.FixedModel == nil && c.options.Model != "" {
+		return c.named()
+	}
+	if fixed := c.options.FixedModel; fixed != nil && (reason == "startup" || current == fixed) {
+		return catalog.Match{Model: fixed}, nil
+	}
+	if reason != "reload" {
+		if match := c.saved(c.Store().Context().Model, "The session's model"); match.Model != nil {
+			return match, nil
+		}
+	}
+	if reason != "startup" && current != nil {
+		return catalog.Match{Model: cmp.Or(space.Catalog.Find(current.Provider, current.ID), current)}, nil
+	}
+	return c.byDefault(), nil
+}
+
+func (c *chooser) named() (catalog.Match, error) {
+	match, err := c.Workspace().Catalog.Resolve("", c.options.Model, c.usable)
+	if match.Assumed {
+		c.warnings = append(c.warnings, fmt.Sprintf("%s is not a listed model, so it gets default limits and no price.", match.Model.Ref()))
+	}
+	return match, err
+}
+
+// saved finds a model that a file names, or warns that it cannot be used.
+func (c *chooser) saved(choice session.ModelChange, what string) catalog.Match {
+	if choice.ModelID == "" {
+		return catalog.Match{}
+	}
+	models := c.Workspace().Catalog
+	model := models.FindOrAssume(choice.Provider, choice.ModelID)
+	if choice.Provider == "" {
+		match, _ := models.Resolve("", choice.ModelID, c.usable) // the warning below covers a failure
+		model = match.Model
+	}
+	if model == nil || !c.usable(model.Provider) {
+		c.warnings = append(c.warnings, fmt.Sprintf("%s, %s/%s, is unknown or has no credentials.", what, choice.Provider, choice.ModelID))
+		return catalog.Match{}
+	}
+	return catalog.Match{Model: model}
+}
+
+func (c *chooser) byDefault() catalog.Match {
+	settings, scope := c.settings(), c.Scope()
+	match := c.saved(session.ModelChange{Provider: settings.DefaultProvider, ModelID: settings.DefaultModel}, "The default model")
+	if len(scope) > 0 {
+		return scope[max(0, slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) }))]
+	}
+	models := c.Workspace().Catalog
+	if match.Model == nil {
+		match.Model = models.Default(func(provider string) bool { return provider == settings.DefaultProvider && c.usable(provider) })
+	}
+	if match.Model == nil {
+		match.Model = models.Default(c.usable)
+	}
+	return match
+}

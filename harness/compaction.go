@@ -1,0 +1,160 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/compact"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/session"
+)
+
+var errNothingToCompact = errors.New("there is nothing to compact: the conversation is no longer than the part that is kept whole")
+
+// Compact replaces the older part of the context by a summary, aborting any run
+// first. Instructions, if not empty, say what the summary should dwell on.
+func (s *Session) Compact(ctx context.Context, instructions string) (result *hook.Compaction, err error) {
+	err = s.activity.interrupt(ctx, taskCompact, func(ctx context.Context) error {
+		if err := s.checkModel(); err != nil {
+			return err
+		}
+		result, err = s.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactManual, Instructions: instructions}, s.prepareCompaction())
+		return err
+	})
+	return result, err
+}
+
+// Compacting reports whether a compaction is under way.
+func (s *Session) Compacting() bool { return s.compacting.Load() }
+
+func (s *Session) compactionSettings() compact.Settings {
+	settings := s.settings().Compaction.For(s.Model().Ref())
+	return compact.Settings{Enabled: settings.Enabled, ReserveTokens: settings.ReserveTokens, KeepRecentTokens: settings.KeepRecentTokens}
+}
+
+func (s *Session) prepareCompaction() *compact.Preparation {
+	return compact.Prepare(s.Store().Context(), s.compactionSettings(), s.Model().ContextWindow)
+}
+
+func (r *run) compactIfFull(ctx context.Context) {
+	if r.compactionFailed || ctx.Err() != nil || !r.compactionSettings().Due(r.contextTokens(), r.Model().ContextWindow) {
+		return
+	}
+	if preparation := r.prepareCompaction(); preparation != nil {
+		_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactThreshold}, preparation)
+		r.compactionFailed = err != nil
+	}
+}
+
+// recoverFromOverflow makes room after a reply failed for the lack of it, and reports whether to ask again.
+func (r *run) recoverFromOverflow(ctx context.Context) bool {
+	failure := ai.Classify(r.last, r.model)
+	if failure == nil || failure.Kind != ai.FailureOverflow || r.last.StopReason == ai.StopEnd || r.last.StopReason == ai.StopToolUse {
+		return false
+	}
+	if r.recovered || !r.compactionSettings().Enabled {
+		return false
+	}
+	r.recovered = true
+	r.history.omit(r.last)
+	_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, r.prepareCompaction())
+	return err == nil
+}
+
+// compact carries a compaction out, with all its events. The preparation is nil if there is nothing to cut.
+func (s *Session) compact(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*hook.Compaction, error) {
+	s.compacting.Store(true)
+	s.bus.publish(&CompactionStart{Reason: before.Reason})
+	entry, result, err := s.summarizeAndStore(ctx, before, preparation)
+	s.compacting.Store(false)
+	end := &CompactionEnd{Reason: before.Reason, Result: result, WillRetry: before.WillRetry && err == nil}
+	fromExtension := before.Compaction != nil
+	if err == nil {
+		s.registry().notify(ctx, &hook.Compacted{Entry: entry, FromExtension: fromExtension, Reason: before.Reason, WillRetry: before.WillRetry})
+		s.bus.publish(end)
+		return result, nil
+	}
+	if end.Aborted = errors.Is(err, ErrCancelled) || ctx.Err() != nil; end.Aborted {
+		err = ErrCancelled
+	} else {
+		end.ErrorMessage = err.Error()
+	}
+	s.bus.publish(end)
+	s.registry().notify(ctx, &hook.CompactFailed{
+		Reason: before.Reason, ErrorMessage: end.ErrorMessage, Aborted: end.Aborted, WillRetry: before.WillRetry, FromExtension: fromExtension,
+	})
+	return nil, err
+}
+
+func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Entry, *hook.Compaction, error) {
+	if preparation == nil {
+		return nil, nil, errNothingToCompact
+	}
+	if registry := s.registry(); registry.wants(before) {
+		before.Preparation = jsonx.Must(preparation)
+		registry.notify(ctx, before)
+	}
+	if before.Cancel || ctx.Err() != nil {
+		return nil, nil, ErrCancelled
+	}
+	data, err := s.summaryFor(ctx, before, preparation)
+	if err != nil {
+		return nil, nil, err
+	}
+	entry, err := s.history.append(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	return entry, &hook.Compaction{
+		Summary: data.Summary, FirstKeptEntryID: cmp.Or(data.FirstKeptEntryID, entry.ID()), TokensBefore: data.TokensBefore,
+		TokensAfter: s.contextTokens(), Usage: data.Usage, Details: data.Details,
+	}, nil
+}
+
+func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Compaction, error) {
+	own := before.Compaction
+	if own == nil {
+		return s.summarizer(&SummaryRetryStart{Source: "compaction", Reason: before.Reason}).Compact(ctx, preparation, before.Instructions)
+	}
+	if strings.TrimSpace(own.Summary) == "" {
+		return nil, errors.New("an extension's summary is empty")
+	}
+	if own.FirstKeptEntryID != "" {
+		if err := s.checkOnBranch(own.FirstKeptEntryID); err != nil {
+			return nil, err
+		}
+	}
+	return &session.Compaction{
+		Summary: own.Summary, FirstKeptEntryID: own.FirstKeptEntryID, TokensBefore: own.TokensBefore, Usage: own.Usage, Details: own.Details, FromHook: true,
+	}, nil
+}
+
+// summarizer asks the selected model for summaries. It publishes retryStart before each further attempt.
+func (s *Session) summarizer(retryStart *SummaryRetryStart) compact.Summarizer {
+	model, level := s.selection.get()
+	complete := func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
+		// No later request starts like this one, so writing it to a cache would be wasted.
+		request := &ai.Request{Model: model, Messages: messages, Options: ai.Options{Thinking: level, MaxTokens: maxTokens, CacheRetention: "none"}}
+		policy := s.settings().Retry
+		for attempts := 0; ; attempts++ {
+			reply := ai.Complete(ctx, s, request)
+			delay, due := backOff(policy, attempts, ai.Classify(reply, model))
+			if !due {
+				return reply, ctx.Err()
+			}
+			if attempts == 0 {
+				defer s.bus.publish(&SummaryRetryEnd{})
+			}
+			s.bus.publish(&SummaryRetryScheduled{Attempt: attempts + 1, MaxAttempts: policy.MaxRetries, DelayMs: delay.Milliseconds(), ErrorMessage: reply.ErrorMessage})
+			if !sleep(ctx, delay) {
+				return nil, ctx.Err()
+			}
+			s.bus.publish(retryStart)
+		}
+	}
+	return compact.Summarizer{Model: model, Complete: complete}
+}

@@ -1,0 +1,94 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/session"
+)
+
+// history is the loop's view of the stored session. What goes wrong with
+// storing is told to the user, and does not stop the run.
+type history struct {
+	store func() *session.Session
+	bus   *bus
+}
+
+func (h history) Messages() []ai.Message { return h.store().Context().Messages }
+
+func (h history) Append(message ai.Message) { h.record(&session.Message{Message: message}) }
+
+// Replace can change only the content, since the file is append-only.
+func (h history) Replace(stored, replacement ai.Message) {
+	if result, ok := replacement.(*ai.ToolResultMessage); ok {
+		h.record(&session.ContextEdit{TargetID: h.entryID(stored), Replacement: &session.Replacement{Content: result.Content}})
+	}
+}
+
+// omit takes a message out of the context, and leaves it in the file.
+func (h history) omit(message ai.Message) {
+	if id := h.entryID(message); id != "" {
+		if entry := h.record(&session.ContextEdit{TargetID: id}); entry != nil {
+			h.bus.publish(&EntryAppended{Entry: entry})
+		}
+	}
+}
+
+// record appends what Tau itself made. It returns nil if that is invalid.
+func (h history) record(data session.Data) *session.Entry {
+	entry, err := h.append(data)
+	if err != nil {
+		h.bus.publish(&Warning{Message: fmt.Sprintf("An entry could not be stored: %v", err)})
+	}
+	return entry
+}
+
+func (h history) append(data session.Data) (*session.Entry, error) {
+	defer h.tellNotices()
+	return h.store().Append(data)
+}
+
+func (h history) tellNotices() {
+	for _, notice := range h.store().Notices() {
+		h.bus.publish(&Warning{Message: notice})
+	}
+}
+
+// entryID returns the entry of a recent message, or "" if it is not in the context.
+func (h history) entryID(message ai.Message) string {
+	current := h.store().Context()
+	for i, other := range slices.Backward(current.Messages) {
+		if other == message || sameResult(other, message) {
+			return current.Sources[i].ID()
+		}
+	}
+	return ""
+}
+
+func sameResult(a, b ai.Message) bool {
+	first, ok := a.(*ai.ToolResultMessage)
+	second, alsoOK := b.(*ai.ToolResultMessage)
+	return ok && alsoOK && first.ToolCallID == second.ToolCallID
+}
+
+// Append stores an entry that is not a message, such as an extension's state,
+// a label, usage or an edit of the context, and tells the subscribers.
+func (s *Session) Append(data session.Data) (*session.Entry, error) {
+	entry, err := s.history.append(data)
+	if err == nil {
+		s.bus.publish(&EntryAppended{Entry: entry})
+	}
+	return entry, err
+}
+
+// SetName names the session. An empty name takes its name away.
+func (s *Session) SetName(ctx context.Context, name string) {
+	name = strings.Join(strings.Fields(name), " ")
+	s.history.record(&session.Name{Name: name})
+	s.bus.publish(&NameChange{Name: name})
+	s.registry().notify(ctx, &hook.NameChange{Name: name})
+}

@@ -1,0 +1,72 @@
+package harness
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+)
+
+// inbox holds the messages that wait for their place in the conversation.
+type inbox struct {
+	steering, followUps *agent.Queue
+	afterTurn           list[ai.Message]
+	nextPrompt          list[ai.Message]
+	bus                 *bus
+
+	mu        sync.Mutex
+	announced QueueUpdate
+}
+
+func (in *inbox) queue(delivery Delivery) *agent.Queue {
+	if delivery == FollowUp {
+		return in.followUps
+	}
+	return in.steering
+}
+
+func (in *inbox) waiting() bool { return len(in.steering.Messages())+len(in.followUps.Messages()) > 0 }
+
+func (in *inbox) take() []ai.Message {
+	if messages := in.steering.Take(); len(messages) > 0 {
+		return messages
+	}
+	return in.followUps.Take()
+}
+
+func (in *inbox) snapshot() QueueUpdate {
+	return QueueUpdate{Steering: userTexts(in.steering.Messages()), FollowUp: userTexts(in.followUps.Messages())}
+}
+
+// announce publishes the queues if they changed.
+func (in *inbox) announce() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	now := in.snapshot()
+	if !slices.Equal(now.Steering, in.announced.Steering) || !slices.Equal(now.FollowUp, in.announced.FollowUp) {
+		in.announced = now
+		in.bus.publish(&now)
+	}
+}
+
+func (in *inbox) clear() QueueUpdate {
+	defer in.announce()
+	return QueueUpdate{Steering: userTexts(in.steering.Clear()), FollowUp: userTexts(in.followUps.Clear())}
+}
+
+func userTexts(messages []ai.Message) []string {
+	var texts []string
+	for _, message := range messages {
+		if user, ok := message.(*ai.UserMessage); ok {
+			texts = append(texts, user.Content.Text())
+		}
+	}
+	return texts
+}
+
+// Queued returns the text of the user's messages that wait to join a run.
+func (s *Session) Queued() QueueUpdate { return s.inbox.snapshot() }
+
+// ClearQueue drops the waiting messages and returns the text of the user's.
+func (s *Session) ClearQueue() QueueUpdate { return s.inbox.clear() }

@@ -1,0 +1,196 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+)
+
+// Delivery says when a message joins a run that is under way.
+type Delivery string
+
+// The deliveries.
+const (
+	Steer    Delivery = "steer"    // before the next request
+	FollowUp Delivery = "followUp" // when the run would otherwise end
+)
+
+// Input is something that the user says.
+type Input struct {
+	Text   string
+	Images []ai.Image
+	// Delivery is required during a run, and ignored otherwise.
+	Delivery Delivery
+	// Hold queues the input by its Delivery even when there is no run, and starts none.
+	Hold bool
+	// Literal leaves a leading /command, /template or /skill:name as it is.
+	Literal bool
+	// Source is what extensions see as the input's origin: "interactive", the default, "rpc" or "extension".
+	Source string
+	// Accepted, if set, is called before the first event of a run that the input starts.
+	Accepted func()
+}
+
+// Disposition is what became of an input.
+type Disposition string
+
+// The dispositions.
+const (
+	Started Disposition = "started" // it started a run
+	Queued  Disposition = "queued"
+	Handled Disposition = "handled" // an extension consumed it
+)
+
+// Prompt sends a message and waits until the session has nothing more to do.
+// It returns the last reply, which is nil if an extension answered instead. If
+// that reply failed, the error says why. When ctx ends, the run is aborted.
+func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (*ai.AssistantMessage, error) {
+	var reply *ai.AssistantMessage
+	unsubscribe := s.Subscribe(func(event Event) {
+		if end, ok := event.(*agent.TurnEnd); ok {
+			reply = end.Message
+		}
+	})
+	defer unsubscribe()
+	if _, err := s.Submit(ctx, Input{Text: text, Images: images}); err != nil {
+		return nil, err
+	}
+	if err := s.Wait(ctx); err != nil {
+		s.Abort()
+		_ = s.Wait(context.WithoutCancel(ctx)) // it cannot fail
+		return reply, err
+	}
+	if reply != nil && reply.Failed() {
+		return reply, errors.New(reply.ErrorMessage)
+	}
+	return reply, nil
+}
+
+// Submit takes an input: it runs an extension's command to its end, or starts
+// or joins a run and returns at once. The run outlives ctx.
+func (s *Session) Submit(ctx context.Context, in Input) (Disposition, error) {
+	registry, err := s.loadedRegistry(ctx)
+	if err != nil {
+		return "", err
+	}
+	if command, arguments, found := s.commandIn(in); found && in.Hold {
+		return "", fmt.Errorf("/%s is an extension's command and cannot be queued", command.Name)
+	} else if found {
+		s.runCommand(ctx, command, arguments)
+		return Handled, nil
+	}
+	if in.Delivery != "" && in.Delivery != Steer && in.Delivery != FollowUp {
+		return "", fmt.Errorf("the delivery must be %q or %q, not %q", Steer, FollowUp, in.Delivery)
+	}
+	message, err := s.interpret(ctx, registry, in)
+	switch {
+	case err != nil:
+		return "", err
+	case message == nil:
+		return Handled, nil
+	case in.Hold:
+		s.inbox.queue(in.Delivery).Push(message)
+		s.inbox.announce()
+		return Queued, nil
+	}
+	return s.deliver(message, in.Delivery, in.Accepted)
+}
+
+// interpret turns an input into a message, or into nil if an extension consumed it.
+func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (*ai.UserMessage, error) {
+	event := &hook.Input{Text: in.Text, Images: in.Images, Source: cmp.Or(in.Source, "interactive")}
+	if s.Running() {
+		event.Delivery = string(in.Delivery)
+	}
+	if registry.notify(ctx, event); event.Handled || ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if !in.Literal {
+		var err error
+		if event.Text, err = s.Workspace().Resources().Expand(event.Text); err != nil {
+			return nil, err
+		}
+	}
+	if strings.TrimSpace(event.Text) == "" && len(event.Images) == 0 {
+		return nil, errors.New("the message is empty")
+	}
+	return ai.NewUserMessage(event.Text, event.Images...), nil
+}
+
+// deliver starts a run with a message, or queues it for the run that is under way.
+func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()) (Disposition, error) {
+	if err := s.checkModel(); err != nil {
+		return "", err
+	}
+	t := s.activity.startOrJoin(s.life, func() {
+		if delivery != "" {
+			s.inbox.queue(delivery).Push(message)
+		}
+	})
+	switch {
+	case t == nil && delivery == "":
+		return "", fmt.Errorf("%w, or say whether to steer it or follow up", ErrBusy)
+	case t == nil:
+		s.inbox.announce()
+		return Queued, nil
+	case accepted != nil:
+		accepted()
+	}
+	go s.run(t, message)
+	return Started, nil
+}
+
+// SendMode says what a custom message does to the session.
+type SendMode int
+
+// The ways to send a custom message.
+const (
+	SendNow            SendMode = iota // store it now, or during a run deliver it
+	SendAndRun                         // start a run with it, or during a run deliver it
+	SendQuietly                        // store it now, or during a run when the turn ends
+	SendWithNextPrompt                 // hold it until the user starts a run
+)
+
+// Send adds an extension's message to the conversation. The delivery is [Steer] if empty.
+func (s *Session) Send(ctx context.Context, message *ai.CustomMessage, mode SendMode, delivery Delivery) error {
+	stamped := *message
+	stamped.Timestamp = cmp.Or(stamped.Timestamp, ai.Now())
+	delivery = cmp.Or(delivery, Steer)
+	switch mode {
+	case SendAndRun:
+		_, err := s.deliver(&stamped, delivery, nil)
+		return err
+	case SendWithNextPrompt:
+		s.inbox.nextPrompt.push(&stamped)
+	case SendQuietly:
+		s.storeBetweenTurns(ctx, &stamped)
+	case SendNow:
+		if !s.activity.joinIfRunning(func() { s.inbox.queue(delivery).Push(&stamped) }) {
+			s.storeAside(ctx, &stamped)
+		}
+	}
+	return nil
+}
+
+// storeBetweenTurns keeps a message from landing between a call and its result.
+func (s *Session) storeBetweenTurns(ctx context.Context, message ai.Message) {
+	if !s.activity.joinIfRunning(func() { s.inbox.afterTurn.push(message) }) {
+		s.storeAside(ctx, message)
+	}
+}
+
+// storeAside stores a message that is no part of a turn.
+func (s *Session) storeAside(ctx context.Context, message ai.Message) {
+	s.history.Append(message)
+	if _, custom := message.(*ai.CustomMessage); custom {
+		s.relay(ctx, &agent.MessageStart{Message: message})
+		s.registry().notify(ctx, &hook.MessageEnd{Message: message})
+		s.bus.publish(&agent.MessageEnd{Message: message})
+	}
+}

@@ -1,0 +1,117 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
+)
+
+func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.Workspace, error) {
+	if dir == "" && store != nil {
+		dir = store.Header().CWD
+		if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
+			return nil, fmt.Errorf("the session's folder %s is gone; tau --fork %s continues it in this one", dir, store.Path())
+		}
+	}
+	return workspace.Open(workspace.Options{
+		Dir: dir, AgentDir: s.options.AgentDir, Settings: s.options.Settings, Trust: s.options.Trust,
+		Resources: workspace.Resources(s.options.Resources),
+	})
+}
+
+// SessionDir returns the folder in which this project's new sessions are stored.
+func (s *Session) SessionDir() string { return s.Workspace().SessionDir(s.options.SessionDir) }
+
+func (s *Session) storeOptions() session.Options {
+	if s.options.Ephemeral {
+		return session.Options{CWD: s.Dir()}
+	}
+	return session.Options{CWD: s.Dir(), Dir: s.SessionDir()}
+}
+
+// load brings up the extensions for the current workspace and store.
+func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
+	// Input waits on this registry, so it is released last, and on every path.
+	registry := s.registry()
+	defer registry.release()
+	s.settleTrust(ctx)
+	s.Workspace().ForgetProviders()
+	s.bus.publish(&Reset{Reason: start.Reason})
+	registry.fill(ctx, s)
+	warnings, err := s.chooseModel(start.Reason)
+	registry.release()
+	for _, warning := range append(s.Workspace().Problems(), warnings...) {
+		s.warn(warning)
+	}
+	s.history.tellNotices()
+	if start.Reason == "startup" {
+		err = errors.Join(err, s.Workspace().Unmet())
+	}
+	if err != nil {
+		return err
+	}
+	registry.started.Store(true)
+	registry.notify(ctx, start)
+	s.discoverResources(ctx, start.Reason)
+	s.bus.publish(&Ready{})
+	return nil
+}
+
+func (s *Session) discoverResources(ctx context.Context, reason string) {
+	if reason != "reload" {
+		reason = "startup"
+	}
+	event := &hook.DiscoverResources{Dir: s.Dir(), Reason: reason}
+	s.registry().notify(ctx, event)
+	for _, problem := range s.Workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
+		s.warn(problem)
+	}
+}
+
+// settleTrust decides about a project that no flag and no saved choice covers.
+func (s *Session) settleTrust(ctx context.Context) {
+	space := s.Workspace()
+	files := space.Undecided()
+	if len(files) == 0 {
+		return
+	}
+	registry := newRegistry("trust")
+	registry.fill(ctx, s)
+	event := &hook.ProjectTrust{Dir: space.Dir}
+	registry.notify(ctx, event)
+	trusted, ask := false, s.Frontend().AskTrust
+	switch policy := s.settings().DefaultProjectTrust; {
+	case event.Decided():
+		trusted = event.Trusted == "yes"
+	case policy != "ask":
+		trusted = policy == "always"
+	case ask != nil:
+		trusted = ask(ctx, space.Dir, files)
+	default:
+		s.warn("This project is not trusted, so its .pi folder is ignored. Pass --approve to use it.")
+	}
+	if err := space.Decide(trusted, event.Decided() && event.Remember); err != nil {
+		s.warn(err.Error())
+	}
+}
+
+// loadedRegistry waits until the extensions have registered what they add.
+func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
+	if s.life.Err() != nil {
+		return nil, ErrClosed
+	}
+	registry := s.registry()
+	select {
+	case <-registry.filled:
+		return registry, nil
+	case <-s.life.Done():
+		return nil, ErrClosed
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,186 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/session"
+)
+
+// ErrNoModel is the result of asking for a reply when no model has credentials.
+var ErrNoModel = errors.New("no model is available: run tau and use /login, or set a key such as ANTHROPIC_API_KEY or OPENAI_API_KEY")
+
+// selection is the chosen model, and those to cycle through.
+type selection struct {
+	mu    sync.Mutex
+	model *ai.Model
+	// wanted is the level before clamping, so that it survives a visit to a model that cannot think.
+	wanted ai.ThinkingLevel
+	scope  []catalog.Match
+}
+
+func (c *selection) get() (*ai.Model, ai.ThinkingLevel) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.model == nil {
+		return nil, ai.ThinkingOff
+	}
+	return c.model, c.model.ClampThinking(c.wanted)
+}
+
+// set changes what is not zero.
+func (c *selection) set(model *ai.Model, level ai.ThinkingLevel) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.model, c.wanted = cmp.Or(model, c.model), cmp.Or(level, c.wanted)
+}
+
+// record stores the selection where the branch says otherwise.
+func (c *selection) record(h history) {
+	model, level := c.get()
+	if model == nil {
+		return
+	}
+	stored := h.store().Context()
+	if change := (session.ModelChange{Provider: model.Provider, ModelID: model.ID}); change != stored.Model {
+		h.record(&change)
+	}
+	if level != stored.ThinkingLevel {
+		h.record(&session.ThinkingLevelChange{ThinkingLevel: level})
+	}
+}
+
+// Model returns the selected model, or nil if none is available.
+func (s *Session) Model() *ai.Model {
+	model, _ := s.selection.get()
+	return model
+}
+
+// Thinking returns the thinking level, within what the model supports.
+func (s *Session) Thinking() ai.ThinkingLevel {
+	_, level := s.selection.get()
+	return level
+}
+
+// Models returns the models whose providers have credentials.
+func (s *Session) Models() []*ai.Model { return s.Workspace().Auth.Available() }
+
+// Scope returns the models to cycle through. If it is empty, that is all of [Session.Models].
+func (s *Session) Scope() []catalog.Match {
+	s.selection.mu.Lock()
+	defer s.selection.mu.Unlock()
+	return s.selection.scope
+}
+
+// SetScope sets the models to cycle through, for this process.
+func (s *Session) SetScope(scope []catalog.Match) {
+	s.selection.mu.Lock()
+	defer s.selection.mu.Unlock()
+	s.selection.scope = scope
+}
+
+// SetModel selects a model from the next request on. It leaves the user's default as it is.
+func (s *Session) SetModel(ctx context.Context, model *ai.Model) error {
+	if !s.usable(model.Provider) {
+		return fmt.Errorf("there are no credentials for %s; use /login", model.Provider)
+	}
+	s.change(ctx, model, s.settings().ModelThinkingLevels[model.Ref()], "set")
+	return nil
+}
+
+// CycleModel selects the model that is step places further in the scope. It
+// reports false if there is no other.
+func (s *Session) CycleModel(ctx context.Context, step int) bool {
+	choices := s.Scope()
+	if len(choices) == 0 {
+		for _, model := range s.Models() {
+			choices = append(choices, catalog.Match{Model: model})
+		}
+	}
+	current := s.Model()
+	at := slices.IndexFunc(choices, func(m catalog.Match) bool { return sameModel(m.Model, current) })
+	if len(choices) == 0 || len(choices) == 1 && at == 0 {
+		return false
+	}
+	next := choices[((at+step)%len(choices)+len(choices))%len(choices)]
+	s.change(ctx, next.Model, cmp.Or(next.Thinking, s.settings().ModelThinkingLevels[next.Model.Ref()]), "cycle")
+	return true
+}
+
+// SetThinking selects a thinking level, or the nearest one that the model supports.
+func (s *Session) SetThinking(ctx context.Context, level ai.ThinkingLevel) error {
+	if !level.Valid() {
+		return fmt.Errorf("%q is no thinking level; they are %v", level, ai.ThinkingLevels())
+	}
+	s.change(ctx, nil, level, "")
+	return nil
+}
+
+// CycleThinking selects the model's next thinking level. It reports false if the model has only one.
+func (s *Session) CycleThinking(ctx context.Context) bool {
+	model, level := s.selection.get()
+	if model == nil || len(model.ThinkingLevels()) < 2 {
+		return false
+	}
+	levels := model.ThinkingLevels()
+	s.change(ctx, nil, levels[(slices.Index(levels, level)+1)%len(levels)], "")
+	return true
+}
+
+func (s *Session) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
+	oldModel, oldLevel := s.selection.get()
+	s.selection.set(model, level)
+	s.selection.record(s.history)
+	if model, level = s.selection.get(); level != oldLevel {
+		s.bus.publish(&ThinkingChange{Level: level})
+		s.registry().notify(ctx, &hook.ThinkingSelect{Level: level, Previous: oldLevel})
+	}
+	if model != oldModel {
+		s.bus.publish(&ModelChange{Model: model})
+	}
+	if model != nil && !sameModel(model, oldModel) {
+		s.registry().notify(ctx, &hook.ModelSelect{Model: model, Previous: oldModel, Source: source})
+	}
+}
+
+func sameModel(a, b *ai.Model) bool {
+	return a != nil && b != nil && a.Provider == b.Provider && a.ID == b.ID
+}
+
+func (s *Session) usable(provider string) bool {
+	return s.options.Provider != nil || s.Workspace().Auth.Has(provider)
+}
+
+func (s *Session) checkModel() error {
+	if s.Model() == nil {
+		return ErrNoModel
+	}
+	return nil
+}
+
+// RegisterProvider adds a provider of models, or changes one, at once. If stream
+// is not nil, it serves the provider's models in place of the built-in protocols.
+func (a *API) RegisterProvider(id string, definition catalog.Definition, stream ai.Provider) error {
+	defer a.session.refreshModel()
+	return a.session.Workspace().AddProvider(id, definition, stream)
+}
+
+// UnregisterProvider undoes [API.RegisterProvider].
+func (a *API) UnregisterProvider(id string) {
+	a.session.Workspace().RemoveProvider(id)
+	a.session.refreshModel()
+}
+
+// refreshModel takes up a change in the selected model's definition.
+func (s *Session) refreshModel() {
+	if model := s.Model(); model != nil && model != s.options.FixedModel {
+		s.selection.set(s.Workspace().Catalog.Find(model.Provider, model.ID), "")
+	}
+}

@@ -1,0 +1,144 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
+)
+
+// ErrCancelled is the result of an operation that an extension or an abort stopped.
+var ErrCancelled = errors.New("cancelled")
+
+// NewSession moves to an empty session, aborting any run. Parent, if not empty,
+// is the file to record as its origin. Setup, if not nil, can fill it before extensions see it.
+func (s *Session) NewSession(ctx context.Context, parent string, setup func(*session.Session) error) error {
+	before := &hook.BeforeSwitch{Reason: "new"}
+	return s.move(ctx, "new", before, &before.Veto, func() (*session.Session, error) {
+		options := s.storeOptions()
+		options.ParentSession = parent
+		store, err := session.New(options)
+		if err != nil || setup == nil {
+			return store, err
+		}
+		if err := setup(store); err != nil {
+			return nil, errors.Join(err, store.Close())
+		}
+		return store, nil
+	})
+}
+
+// Switch moves to the session in a file, and to its working directory, aborting any run.
+func (s *Session) Switch(ctx context.Context, path string) error {
+	path = s.Workspace().Path(path)
+	before := &hook.BeforeSwitch{Reason: "resume", TargetFile: path}
+	return s.move(ctx, "resume", before, &before.Veto, func() (*session.Session, error) {
+		if path == s.Store().Path() {
+			return s.Store(), nil // opening it again would make this process a second writer
+		}
+		return session.Open(path)
+	})
+}
+
+// Fork moves to a new session that holds the branch up to, but without, a
+// user's message, aborting any run. It returns that message's text.
+func (s *Session) Fork(ctx context.Context, entryID string) (string, error) {
+	entry := s.Store().Entry(entryID)
+	if entry == nil || entry.Role() != "user" {
+		return "", fmt.Errorf("there is no user message with the id %q to fork from", entryID)
+	}
+	return editableText(entry.Message()), s.fork(ctx, &hook.BeforeFork{EntryID: entryID, Position: "before"}, entry.Parent().ID())
+}
+
+// Clone moves to a new session that holds the branch up to an entry, or with ""
+// the current branch, aborting any run.
+func (s *Session) Clone(ctx context.Context, entryID string) error {
+	if entryID == "" {
+		entryID = s.Store().Leaf().ID()
+	}
+	if entryID == "" {
+		return errors.New("there is nothing to clone yet")
+	} else if s.Store().Entry(entryID) == nil {
+		return fmt.Errorf("there is no entry with the id %q", entryID)
+	}
+	return s.fork(ctx, &hook.BeforeFork{EntryID: entryID, Position: "at"}, entryID)
+}
+
+func (s *Session) fork(ctx context.Context, before *hook.BeforeFork, leaf string) error {
+	return s.move(ctx, "fork", before, &before.Veto, func() (*session.Session, error) {
+		return s.Store().Fork(leaf, s.storeOptions())
+	})
+}
+
+// Reload reads the settings, resources and extensions again, and keeps the
+// conversation. It fails with [ErrBusy] during a run.
+func (s *Session) Reload(ctx context.Context) error {
+	if _, err := s.loadedRegistry(ctx); err != nil {
+		return err
+	}
+	return s.activity.whenIdle(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
+		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "reload"})
+		s.loaded.Store(newRegistry("reload"))
+		s.Workspace().Reload()
+		return s.load(ctx, &hook.SessionStart{Reason: "reload"})
+	})
+}
+
+// move replaces the stored session by the one that open gives, unless an extension objects.
+// If open fails, nothing has changed but that a run was aborted.
+func (s *Session) move(ctx context.Context, reason string, before Event, veto *hook.Veto, open func() (*session.Session, error)) error {
+	registry, err := s.loadedRegistry(ctx)
+	if err != nil {
+		return err
+	}
+	if registry.notify(ctx, before); veto.Cancel || ctx.Err() != nil {
+		return ErrCancelled
+	}
+	// The caller may be an extension that the move unloads, so its context must not stop it halfway.
+	return s.activity.interrupt(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
+		old := s.Store()
+		store, err := open()
+		if err != nil {
+			return err
+		}
+		space, err := s.workspaceFor(store, reason)
+		if err != nil {
+			return errors.Join(err, store.Close())
+		}
+		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: reason, TargetFile: store.Path()})
+		s.loaded.Store(newRegistry(reason))
+		s.inbox.clear()
+		s.inbox.nextPrompt.drain()
+		s.workspace.Store(space)
+		s.store.Store(store)
+		if old != store {
+			if err := old.Close(); err != nil {
+				s.warn(err.Error())
+			}
+		}
+		return s.load(ctx, &hook.SessionStart{Reason: reason, PreviousFile: old.Path()})
+	})
+}
+
+func (s *Session) workspaceFor(store *session.Session, reason string) (*workspace.Workspace, error) {
+	if dir := store.Header().CWD; reason == "resume" && store != s.Store() && dir != "" && dir != s.Dir() {
+		return s.openWorkspace("", store)
+	}
+	s.Workspace().Reload()
+	return s.Workspace(), nil
+}
+
+// editableText returns what goes back into the user's editor when the session returns to before a message.
+func editableText(message ai.Message) string {
+	switch message := message.(type) {
+	case *ai.UserMessage:
+		return message.Content.Text()
+	case *ai.CustomMessage:
+		return message.Content.Text()
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package harness
+
+import (
+	"maps"
+	"sync/atomic"
+
+	"github.com/tau/tau/harness/prompt"
+)
+
+// prompter remembers how extensions changed the system prompt for the current run.
+type prompter struct {
+	forRun atomic.Pointer[prompt.Options]
+}
+
+func (p *prompter) adopt(options *prompt.Options) { p.forRun.Store(options) }
+
+func (p *prompter) forced() *string {
+	if options := p.forRun.Load(); options != nil {
+		return options.Force
+	}
+	return nil
+}
+
+// current returns the options for the next request.
+func (p *prompter) current(s *Session) *prompt.Options {
+	if options := p.forRun.Load(); options != nil {
+		return s.withCurrentTools(options)
+	}
+	return s.PromptOptions()
+}
+
+// withCurrentTools follows changes of the tools, which can come at any turn.
+func (s *Session) withCurrentTools(options *prompt.Options) *prompt.Options {
+	updated := *options
+	updated.Tools = s.ActiveTools()
+	updated.ToolSnippets, updated.ToolGuidelines = map[string]string{}, map[string][]string{}
+	for _, tool := range s.Tools() {
+		if tool.PromptSnippet != "" {
+			updated.ToolSnippets[tool.Name] = tool.PromptSnippet
+		}
+		if len(tool.PromptGuidelines) > 0 {
+			updated.ToolGuidelines[tool.Name] = tool.PromptGuidelines
+		}
+	}
+	maps.Copy(updated.ToolSnippets, options.ToolSnippets)
+	maps.Copy(updated.ToolGuidelines, options.ToolGuidelines)
+	return &updated
+}
+
+// PromptOptions returns what the system prompt is made from, before extensions change it for a run.
+func (s *Session) PromptOptions() *prompt.Options {
+	return s.withCurrentTools(s.Workspace().PromptOptions())
+}
+
+// SystemPrompt returns the prompt, with extensions' changes during a run.
+func (s *Session) SystemPrompt() string { return s.prompter.current(s).Text() }

@@ -1,0 +1,157 @@
+package harness
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/harness/prompt"
+)
+
+// A run is the work that one message sets off: the loop, started again for
+// each retry, recovery and late message, until there is nothing more to do.
+type run struct {
+	*Session
+	task  *task
+	retry retrier
+	// last is the latest reply, and model the one that was asked for it.
+	last  *ai.AssistantMessage
+	model *ai.Model
+	// recovered and compactionFailed keep compaction from being tried over and over.
+	recovered, compactionFailed bool
+	turns                       int
+}
+
+func (s *Session) run(t *task, first ai.Message) {
+	_ = s.activity.perform(t, func(ctx context.Context) error { // failures are replies
+		r := &run{Session: s, task: t, retry: retrier{session: s}}
+		s.loop.Hooks, s.loop.OnEvent = r.hooks(), r.observe
+		r.drive(ctx, first)
+		r.settle(ctx)
+		return nil
+	})
+}
+
+func (r *run) drive(ctx context.Context, first ai.Message) {
+	r.selection.record(r.history)
+	r.compactIfFull(ctx)
+	messages := r.opening(ctx, first)
+	for more := true; more; {
+		r.turns = 0
+		r.loop.Run(ctx, messages...)
+		messages, more = r.next(ctx)
+	}
+}
+
+// opening lets extensions shape the run, and returns the messages that it starts with.
+func (r *run) opening(ctx context.Context, first ai.Message) []ai.Message {
+	messages := []ai.Message{first}
+	if _, fromUser := first.(*ai.UserMessage); fromUser {
+		messages = append(messages, r.inbox.nextPrompt.drain()...)
+	}
+	options, added := r.beforeRun(ctx, first)
+	r.prompter.adopt(options)
+	return append(messages, added...)
+}
+
+// beforeRun returns the prompt and the further messages that extensions want for a run.
+func (s *Session) beforeRun(ctx context.Context, first ai.Message) (*prompt.Options, []ai.Message) {
+	event := &hook.BeforeRun{MessageType: "user", Prompt: s.PromptOptions()}
+	switch first := first.(type) {
+	case *ai.UserMessage:
+		event.Text, event.Images = first.Content.Text(), first.Content.Images()
+	case *ai.CustomMessage:
+		event.MessageType, event.Message = "custom", first
+	}
+	tools := slices.Clone(event.Prompt.Tools)
+	s.registry().notify(ctx, event)
+	if !slices.Equal(tools, event.Prompt.Tools) {
+		s.SetActiveTools(event.Prompt.Tools)
+	}
+	var added []ai.Message
+	for _, message := range event.Added {
+		message.Timestamp = ai.Now()
+		added = append(added, message)
+	}
+	return event.Prompt, added
+}
+
+// next says whether the loop starts again, and with which messages.
+func (r *run) next(ctx context.Context) (messages []ai.Message, more bool) {
+	if ctx.Err() == nil && (r.retry.again(ctx, r.last, r.model) || r.recoverFromOverflow(ctx)) {
+		return nil, true
+	}
+	r.retry.giveUp(r.last)
+	if ctx.Err() == nil && !r.inbox.waiting() {
+		event := &hook.BeforeSettle{Boundary: hook.Boundary{Outcome: outcome(r.last)}}
+		if r.atBoundary(ctx, event, &event.Boundary) && !r.inbox.waiting() {
+			return nil, true
+		}
+	}
+	for !r.activity.settleUnless(r.task, r.inbox.waiting) {
+		if messages = r.inbox.take(); len(messages) > 0 {
+			return messages, true
+		}
+	}
+	return nil, false
+}
+
+func (r *run) settle(ctx context.Context) {
+	r.flushAfterTurn(ctx)
+	r.prompter.adopt(nil)
+	aborted := ctx.Err() != nil
+	// An abort is over by now, and must not cut these handlers short.
+	r.registry().notify(r.life, &hook.Settled{Aborted: aborted})
+	r.bus.publish(&Settled{Aborted: aborted})
+}
+
+func (r *run) flushAfterTurn(ctx context.Context) {
+	for _, message := range r.inbox.afterTurn.drain() {
+		r.storeAside(ctx, message)
+	}
+}
+
+// observe takes the loop's events.
+func (r *run) observe(ctx context.Context, event Event) {
+	switch event := event.(type) {
+	case *agent.MessageStart:
+		r.inbox.announce()
+	case *agent.RunEnd:
+		_, retry := r.retry.delay(r.last, r.model)
+		event.WillRetry = retry && ctx.Err() == nil
+	case *agent.MessageEnd:
+		r.bus.publish(event) // extensions had it before it was stored
+		if reply, ok := event.Message.(*ai.AssistantMessage); ok {
+			r.replied(reply)
+		}
+		return
+	case *agent.TurnEnd:
+		r.bus.publish(event) // extensions had it as a boundary
+		r.flushAfterTurn(ctx)
+		return
+	}
+	r.relay(ctx, event)
+}
+
+func (r *run) replied(reply *ai.AssistantMessage) {
+	r.last = reply
+	if !reply.Failed() {
+		r.retry.succeeded()
+		r.recovered = r.recovered && reply.StopReason == ai.StopLength
+	}
+}
+
+// relay gives an event to the extensions and then to the subscribers.
+func (s *Session) relay(ctx context.Context, event Event) {
+	s.registry().notify(ctx, event)
+	s.bus.publish(event)
+}
+
+func outcome(reply *ai.AssistantMessage) string {
+	if reply.Failed() {
+		return string(reply.StopReason)
+	}
+	return "completed"
+}

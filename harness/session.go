@@ -1,0 +1,139 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
+)
+
+// ErrClosed is the result of using a session after [Session.Close].
+var ErrClosed = errors.New("the session is closed")
+
+// Session is a live conversation. It stays the same value when it moves to
+// another stored session. It is safe for concurrent use.
+type Session struct {
+	options Options
+	life    context.Context // ends with Close
+	end     context.CancelFunc
+	closing sync.Once
+
+	bus        bus
+	activity   activity
+	loop       agent.Agent
+	history    history
+	inbox      inbox
+	selection  selection
+	prompter   prompter
+	compacting atomic.Bool
+	abortRetry atomic.Pointer[context.CancelFunc]
+
+	// These three are replaced when the session moves or reloads.
+	workspace atomic.Pointer[workspace.Workspace]
+	store     atomic.Pointer[session.Session]
+	loaded    atomic.Pointer[registry]
+
+	mu       sync.Mutex
+	frontend Frontend
+}
+
+// Open returns a session that is ready for prompts and has no user to ask.
+// It is [New] and [Session.Start]; use those to see the events of the start.
+func Open(ctx context.Context, options Options) (*Session, error) {
+	s, err := New(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Start(ctx, Frontend{}); err != nil {
+		return nil, errors.Join(err, s.Close(ctx))
+	}
+	return s, nil
+}
+
+// New reads the configuration and returns a session that can be looked at and
+// subscribed to. It runs no extension, and input waits for [Session.Start].
+func New(options Options) (*Session, error) {
+	s := &Session{options: options}
+	s.life, s.end = context.WithCancel(context.Background())
+	s.history = history{store: s.Store, bus: &s.bus}
+	s.loop.Provider, s.loop.History = s, s.history
+	s.inbox.steering, s.inbox.followUps, s.inbox.bus = &s.loop.Steering, &s.loop.FollowUps, &s.bus
+
+	space, err := s.openWorkspace(options.Dir, options.Store)
+	if err != nil {
+		return nil, err
+	}
+	s.workspace.Store(space)
+	store := options.Store
+	if store == nil {
+		if store, err = session.New(s.storeOptions()); err != nil {
+			return nil, err
+		}
+	}
+	s.store.Store(store)
+	s.loaded.Store(newRegistry("startup"))
+	_, _ = s.chooseModel("startup") // only a first guess: an extension may bring the model, so Start reports faults
+	return s, nil
+}
+
+// Start settles whether the project is trusted, loads the extensions and picks
+// the model. Call it once. Having no model is no error until a run needs one.
+func (s *Session) Start(ctx context.Context, frontend Frontend) error {
+	s.mu.Lock()
+	s.frontend = frontend
+	s.mu.Unlock()
+	return s.activity.interrupt(ctx, taskLoad, func(ctx context.Context) error {
+		return s.load(ctx, &hook.SessionStart{Reason: "startup"})
+	})
+}
+
+// Close aborts what is under way, shuts the extensions down and closes the
+// stored session. If ctx ends first, it stops waiting for them.
+func (s *Session) Close(ctx context.Context) error {
+	var errs []error
+	s.closing.Do(func() {
+		s.Abort()
+		_ = s.Wait(ctx) // what follows is due in any case
+		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "quit"})
+		s.end()
+		for _, extension := range s.options.Extensions {
+			if closer, ok := extension.(io.Closer); ok {
+				errs = append(errs, closer.Close())
+			}
+		}
+		s.Workspace().Auth.Close()
+		errs = append(errs, s.Store().Close())
+	})
+	return errors.Join(errs...)
+}
+
+// Subscribe calls subscriber with every event from now on, in order, until
+// unsubscribe is called. Calls never overlap and the session waits for each, so
+// a subscriber must be quick. It may read from the session and abort it, but
+// must leave other changes to another goroutine.
+func (s *Session) Subscribe(subscriber func(Event)) (unsubscribe func()) {
+	return s.bus.subscribe(subscriber)
+}
+
+// Store returns the stored session. Change it through the methods of s, so that subscribers know.
+func (s *Session) Store() *session.Session { return s.store.Load() }
+
+// Dir returns the working directory.
+func (s *Session) Dir() string { return s.Workspace().Dir }
+
+// Workspace returns the settings, credentials, models and resources. It is for
+// Tau's own front ends: its type is internal, and may change in any release.
+func (s *Session) Workspace() *workspace.Workspace { return s.workspace.Load() }
+
+func (s *Session) settings() *config.Settings { return s.Workspace().Settings.Get() }
+
+func (s *Session) registry() *registry { return s.loaded.Load() }
+
+func (s *Session) warn(message string) { s.bus.publish(&Warning{Message: message}) }

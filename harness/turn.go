@@ -1,0 +1,80 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+)
+
+func (r *run) hooks() agent.Hooks {
+	return agent.Hooks{
+		PrepareTurn: r.prepareTurn,
+		TransformContext: func(ctx context.Context, messages []ai.Message) []ai.Message {
+			return r.shapeContext(ctx, messages, r.prompter.forced())
+		},
+		FinishMessage:  r.finishMessage,
+		BeforeToolCall: r.gate,
+		AfterToolCall:  r.reviewResult,
+		FinishTurn:     r.finishTurn,
+	}
+}
+
+func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
+	if r.turns++; r.turns > 1 {
+		r.compactIfFull(ctx)
+	}
+	*setup = r.setup(r.prompter.current(r.Session))
+	r.model = setup.Model
+}
+
+func (s *Session) finishMessage(ctx context.Context, message ai.Message) ai.Message {
+	event := &hook.MessageEnd{Message: message}
+	s.registry().notify(ctx, event)
+	return event.Message
+}
+
+// gate asks the extensions whether a call may run. If one of them cannot say, it may not.
+func (s *Session) gate(ctx context.Context, use *agent.ToolUse) *agent.Result {
+	event := &hook.ToolCall{CallInfo: use.CallInfo, Input: use.Arguments}
+	if err := s.registry().dispatch(ctx, event); err != nil {
+		if ctx.Err() != nil {
+			return new(agent.ErrorResult("The user stopped the run before this call was allowed."))
+		}
+		return new(agent.ErrorResult("The call did not run, because an extension that checks calls failed: " + err.Error()))
+	}
+	if event.Block {
+		result := agent.ErrorResult(cmp.Or(event.Reason, "An extension blocked this call."))
+		result.Terminate = event.Terminate
+		return &result
+	}
+	use.Arguments = event.Input
+	return nil
+}
+
+func (s *Session) reviewResult(ctx context.Context, use *agent.ToolUse, result *agent.Result) {
+	event := &hook.ToolResult{
+		CallInfo: use.CallInfo, Input: use.Arguments, Content: result.Content, Details: result.Details,
+		StructuredContent: result.StructuredContent, Usage: result.Usage, IsError: result.IsError,
+	}
+	s.registry().notify(ctx, event)
+	result.Content, result.Details, result.StructuredContent = event.Content, event.Details, event.StructuredContent
+	result.Usage, result.IsError = event.Usage, event.IsError
+}
+
+func (r *run) finishTurn(ctx context.Context, turn *agent.TurnEnd) agent.Decision {
+	event := &hook.TurnEnd{Index: turn.Index, Message: turn.Message, ToolResults: turn.ToolResults}
+	if !r.registry().wants(event) {
+		return agent.Proceed
+	}
+	event.Outcome, event.MessageEntryID = outcome(turn.Message), r.history.entryID(turn.Message)
+	for _, result := range turn.ToolResults {
+		event.ToolResultEntryIDs = append(event.ToolResultEntryIDs, r.history.entryID(result))
+	}
+	if r.atBoundary(ctx, event, &event.Boundary) {
+		return agent.Continue
+	}
+	return agent.Proceed
+}

@@ -1,0 +1,112 @@
+// Package headless runs a session without a user: it answers the messages of
+// the command line and writes the last reply, or every event as JSON.
+package headless
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tui/text"
+)
+
+// Options say what to ask and where the answers go.
+type Options struct {
+	JSON        bool
+	Out, Errors io.Writer
+	// Terminal says that a terminal shows Out, so that the reply must not control it.
+	Terminal bool
+	// Inputs is called when the session has started, as only then are extensions' flags known.
+	Inputs func() ([]harness.Input, error)
+}
+
+// Run starts the session and answers the inputs in turn, up to the first that fails.
+func Run(ctx context.Context, session *harness.Session, options Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	mode, records := "print", NewRecords(options.Out, stop)
+	if options.JSON {
+		mode = "json"
+		records.Write(session.Store().Header())
+		session.Subscribe(func(event harness.Event) {
+			if InProtocol(event) {
+				records.WriteEvent(event)
+			}
+		})
+	}
+	if err := Start(ctx, session, mode, options.Errors); err != nil {
+		return err
+	}
+	inputs, err := options.Inputs()
+	if err != nil {
+		return err
+	}
+	reply, err := answer(ctx, session, inputs)
+	if reply != nil && !options.JSON && !reply.Failed() {
+		err = errors.Join(err, printReply(reply, options))
+	}
+	return cmp.Or(records.Err(), err)
+}
+
+// Start starts a session whose faults and warnings go to errs. It fails if an
+// extension does not load, since nobody is there to notice a missing gate.
+func Start(ctx context.Context, session *harness.Session, mode string, errs io.Writer) error {
+	var broken atomic.Bool
+	session.Subscribe(func(event harness.Event) {
+		switch event := event.(type) {
+		case *harness.Warning:
+			Warn(errs, event.Message)
+		case *harness.ExtensionError:
+			broken.CompareAndSwap(false, event.Event == "load")
+			Warn(errs, fmt.Sprintf("extension %s (%s): %s", event.Path, event.Event, event.Error))
+		case *harness.CompactionEnd:
+			if event.ErrorMessage != "" {
+				Warn(errs, "compaction failed: "+event.ErrorMessage)
+			}
+		}
+	})
+	if err := session.Start(ctx, harness.Frontend{Mode: mode}); err != nil {
+		return err
+	}
+	if broken.Load() {
+		return errors.New("an extension did not load; mend it, or run with --no-extensions")
+	}
+	return nil
+}
+
+func answer(ctx context.Context, session *harness.Session, inputs []harness.Input) (last *ai.AssistantMessage, err error) {
+	for _, input := range inputs {
+		reply, err := session.Prompt(ctx, input.Text, input.Images...)
+		last = cmp.Or(reply, last)
+		switch {
+		case err != nil && reply != nil && reply.Failure != nil && reply.Failure.Kind == ai.FailureAuth:
+			return last, fmt.Errorf("%w\nCheck the key for %s, or run: tau auth login %[2]s", err, reply.Provider)
+		case err != nil:
+			return last, err
+		}
+	}
+	if last != nil && last.StopReason == ai.StopLength {
+		return last, errors.New("the reply was cut off at the model's output limit")
+	}
+	return last, session.Wait(ctx) // an extension may have started a run of its own
+}
+
+func printReply(reply *ai.AssistantMessage, options Options) error {
+	body := reply.Content.Text()
+	if options.Terminal {
+		body = text.Sanitize(body)
+	}
+	if body == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(options.Out, body)
+	return err
+}
+
+// Warn writes a diagnostic, which may quote anyone's text.
+func Warn(errs io.Writer, message string) { fmt.Fprintln(errs, "tau: "+text.Sanitize(message)) }

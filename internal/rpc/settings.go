@@ -1,0 +1,73 @@
+package rpc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/config"
+)
+
+// This file has the commands that choose the model and change settings.
+
+func (s *server) setModel(ctx context.Context, c *command) (any, error) {
+	model := s.session.Workspace().Catalog.Find(c.Provider, c.ModelID)
+	if model == nil {
+		return nil, fmt.Errorf("Model not found: %s/%s", c.Provider, c.ModelID) //nolint:staticcheck // clients match Pi's text
+	}
+	return model, s.session.SetModel(ctx, model)
+}
+
+func (s *server) cycleModel(ctx context.Context, _ *command) (any, error) {
+	if !s.session.CycleModel(ctx, 1) {
+		return null(), nil
+	}
+	return object{"model": s.session.Model(), "thinkingLevel": s.session.Thinking(), "isScoped": len(s.session.Scope()) > 0}, nil
+}
+
+func (s *server) models(context.Context, *command) (any, error) {
+	return object{"models": s.session.Models()}, nil
+}
+
+func (s *server) setThinking(ctx context.Context, c *command) (any, error) {
+	return nil, s.session.SetThinking(ctx, c.Level)
+}
+
+func (s *server) cycleThinking(ctx context.Context, _ *command) (any, error) {
+	if !s.session.CycleThinking(ctx) {
+		return null(), nil
+	}
+	return object{"level": s.session.Thinking()}, nil
+}
+
+func (s *server) thinkingLevels(context.Context, *command) (any, error) {
+	if model := s.session.Model(); model != nil {
+		return object{"levels": model.ThinkingLevels()}, nil
+	}
+	return object{"levels": []ai.ThinkingLevel{ai.ThinkingOff}}, nil
+}
+
+func setQueueMode(key string) handler {
+	return func(s *server, _ context.Context, c *command) (any, error) {
+		if choices := config.Choices(key); !slices.Contains(choices, c.Mode) {
+			return nil, fmt.Errorf("mode must be one of %q", choices)
+		}
+		return nil, s.set(key, c.Mode)
+	}
+}
+
+func setSwitch(key string) handler {
+	return func(s *server, _ context.Context, c *command) (any, error) {
+		if c.Enabled == nil {
+			return nil, errors.New("enabled must be true or false")
+		}
+		return nil, s.set(key, *c.Enabled)
+	}
+}
+
+// set changes a setting for this process only: a client should not change how the user's terminal behaves.
+func (s *server) set(key string, value any) error {
+	return s.session.Workspace().Settings.Set(config.Run, key, value)
+}

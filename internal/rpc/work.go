@@ -1,0 +1,78 @@
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/tau/tau/harness"
+)
+
+// This file has the commands that start and stop work.
+
+func (s *server) prompt(ctx context.Context, c *command) (any, error) {
+	accepted := func() { c.respond(object{"disposition": harness.Started}, nil) }
+	return s.submit(ctx, c, harness.Input{Delivery: c.StreamingBehavior, Accepted: accepted})
+}
+
+func (s *server) steer(ctx context.Context, c *command) (any, error) {
+	return s.submit(ctx, c, harness.Input{Delivery: harness.Steer, Hold: true})
+}
+
+func (s *server) followUp(ctx context.Context, c *command) (any, error) {
+	return s.submit(ctx, c, harness.Input{Delivery: harness.FollowUp, Hold: true})
+}
+
+func (s *server) submit(ctx context.Context, c *command, input harness.Input) (any, error) {
+	input.Text, input.Images, input.Source = c.Message, c.Images, "rpc"
+	disposition, err := s.session.Submit(s.inputs.join(ctx), input)
+	return object{"disposition": disposition}, err
+}
+
+func (s *server) abort(ctx context.Context, _ *command) (any, error) {
+	s.inputs.cancelAll()
+	s.session.Abort()
+	return nil, s.session.Wait(ctx)
+}
+
+func (s *server) abortRetry(context.Context, *command) (any, error) {
+	s.session.AbortRetry()
+	return nil, nil
+}
+
+func (s *server) clearQueue(context.Context, *command) (any, error) {
+	return s.session.ClearQueue(), nil
+}
+
+func (s *server) compact(ctx context.Context, c *command) (any, error) {
+	return s.session.Compact(ctx, c.CustomInstructions)
+}
+
+func (s *server) bash(ctx context.Context, c *command) (any, error) {
+	if c.Command == "" {
+		return nil, errors.New("command is missing")
+	}
+	record, err := s.session.Bash(s.shell.join(ctx), c.Command, c.ExcludeFromContext, func(text string) {
+		s.out.Write(struct {
+			Type  string          `json:"type"`
+			ID    json.RawMessage `json:"id,omitzero"`
+			Delta string          `json:"delta"`
+		}{"bash_execution_update", c.ID, text})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		Output          string `json:"output"`
+		ExitCode        *int   `json:"exitCode,omitzero"`
+		Cancelled       bool   `json:"cancelled"`
+		Truncated       bool   `json:"truncated"`
+		FullOutputPath  string `json:"fullOutputPath,omitempty"`
+		FullOutputError string `json:"fullOutputError,omitempty"`
+	}{record.Output, record.ExitCode, record.Cancelled, record.Truncated, record.FullOutputPath, record.FullOutputError}, nil
+}
+
+func (s *server) abortBash(context.Context, *command) (any, error) {
+	s.shell.cancelAll()
+	return nil, nil
+}

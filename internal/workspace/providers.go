@@ -1,0 +1,90 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"os"
+	"slices"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/catalog"
+)
+
+// AddProvider registers an extension's provider. If stream is not nil, it
+// serves the provider's models in place of the built-in protocols.
+func (w *Workspace) AddProvider(id string, definition catalog.Definition, stream ai.Provider) error {
+	if err := w.Catalog.Register(id, definition); err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if stream != nil || w.added[id] == nil {
+		w.added[id] = stream
+	}
+	return nil
+}
+
+// RemoveProvider undoes [Workspace.AddProvider], and the account that went with it.
+func (w *Workspace) RemoveProvider(id string) {
+	w.Catalog.Unregister(id)
+	w.Auth.UnregisterAccount(id)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.added, id)
+}
+
+// ForgetProviders removes every provider that was added.
+func (w *Workspace) ForgetProviders() {
+	w.mu.Lock()
+	added := w.added
+	w.added = map[string]ai.Provider{}
+	w.mu.Unlock()
+	for id := range added {
+		w.RemoveProvider(id)
+	}
+}
+
+// Stream is an [ai.Provider] for every model of the catalogue. It adds
+// credentials, and the settings that the request leaves open.
+func (w *Workspace) Stream(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
+	return func(yield func(ai.Event) bool) {
+		req := *request
+		w.applySettings(&req)
+		if err := w.Auth.Authorize(ctx, &req); err != nil {
+			refuse(req.Model, err, yield)
+			return
+		}
+		w.mu.Lock()
+		stream := w.added[req.Model.Provider]
+		w.mu.Unlock()
+		if stream == nil {
+			stream = w.wire
+		}
+		stream.Stream(ctx, &req)(yield)
+	}
+}
+
+func (w *Workspace) applySettings(req *ai.Request) {
+	settings := w.Settings.Get()
+	req.IdleTimeout = cmp.Or(req.IdleTimeout, settings.Retry.Provider.Timeout.Duration(), settings.HTTPIdleTimeout.Duration())
+	req.CacheRetention = cmp.Or(req.CacheRetention, os.Getenv("PI_CACHE_RETENTION"))
+	if req.ThinkingBudgets == nil {
+		req.ThinkingBudgets = settings.ThinkingBudgets
+	}
+	if settings.Images.BlockImages {
+		// Providers put a note in the place of each image for a model that cannot see.
+		blind := *req.Model
+		blind.Input = slices.DeleteFunc(slices.Clone(blind.Input), func(kind string) bool { return kind == "image" })
+		req.Model = &blind
+	}
+}
+
+func refuse(model *ai.Model, err error, yield func(ai.Event) bool) {
+	pending := ai.AssistantMessage{API: model.API, Provider: model.Provider, Model: model.ID, StopReason: ai.StopPending, Timestamp: ai.Now()}
+	failed := pending
+	failed.StopReason, failed.ErrorMessage, failed.Failure = ai.StopError, err.Error(), &ai.Failure{Kind: ai.FailureAuth}
+	if yield(ai.Event{Type: ai.EventStart, Message: &pending}) {
+		yield(ai.Event{Type: ai.EventError, Message: &failed})
+	}
+}

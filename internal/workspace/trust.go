@@ -1,0 +1,51 @@
+package workspace
+
+import "github.com/tau/tau/internal/config"
+
+// applyTrust takes the command line's decision, or else a saved one, unless the matter is settled.
+func (w *Workspace) applyTrust(flag *bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case w.decided:
+	case flag != nil:
+		w.decided = true
+		w.Settings.SetTrusted(*flag)
+	default:
+		var saved config.Decision
+		saved, w.trustErr = config.SavedTrust(w.AgentDir, w.Dir)
+		w.Settings.SetTrusted(saved.Trusted)
+		w.decided = saved != config.Decision{}
+	}
+}
+
+// Undecided describes, a line each, the project's files that wait for a
+// decision on trust. It returns nil if there are none or the matter is settled.
+func (w *Workspace) Undecided() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.decided {
+		return nil
+	}
+	var files []string
+	for _, protected := range config.NeedsTrust(w.Dir) {
+		files = append(files, protected.Path+": "+protected.Effect)
+	}
+	return files
+}
+
+// Decide settles the project's trust for this process, and for later ones if
+// remember is set. Settings and resources follow at once, extensions at their next load.
+func (w *Workspace) Decide(trusted, remember bool) error {
+	w.mu.Lock()
+	w.decided = true
+	w.mu.Unlock()
+	if trusted != w.Settings.Trusted() {
+		w.Settings.SetTrusted(trusted)
+		w.LoadResources()
+	}
+	if !remember {
+		return nil
+	}
+	return config.SaveTrust(w.AgentDir, w.Dir, config.Decision{Dir: w.Dir, Trusted: trusted})
+}
