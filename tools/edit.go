@@ -10,10 +10,14 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textdiff"
 )
 
-// maxEditSize is the largest file that edit loads.
-const maxEditSize = 256 << 20
+const (
+	// maxEditSize is the largest file that edit loads.
+	maxEditSize = 256 << 20
+	diffContext = 4 // lines
+)
 
 type editArgs struct {
 	Path  string `json:"path"`
@@ -23,12 +27,6 @@ type editArgs struct {
 type edit struct {
 	Old string `json:"oldText"`
 	New string `json:"newText"`
-}
-
-// A replacement puts text in the place of the bytes from start to end.
-type replacement struct {
-	start, end int
-	text       string
 }
 
 // Edit returns the tool that replaces pieces of a file. It changes the matched
@@ -65,7 +63,7 @@ func (s *Set) edit(ctx context.Context, args editArgs) (agent.Result, error) {
 	if err != nil {
 		return agent.Result{}, err
 	}
-	after := apply(before, replacements)
+	after := textdiff.Apply(before, replacements)
 	if after == before {
 		return agent.Result{}, errors.New("the edits change nothing")
 	}
@@ -80,17 +78,17 @@ func (s *Set) edit(ctx context.Context, args editArgs) (agent.Result, error) {
 		s.seen.record(file, s.seen.sum(data))
 	}
 	result := agent.TextResult(fmt.Sprintf("Made %s in %s.", plural(len(replacements), "edit"), args.Path))
-	result.Details = jsonx.Must(describe(args.Path, before, replacements))
+	result.Details = jsonx.Must(textdiff.DescribeReplacements(args.Path, before, replacements, diffContext))
 	return result, nil
 }
 
 // plan finds the place of every edit, and returns the replacements in the order of the text.
-func plan(ctx context.Context, text string, format format, edits []edit) ([]replacement, error) {
+func plan(ctx context.Context, text string, format format, edits []edit) ([]textdiff.Replacement, error) {
 	if len(edits) == 0 {
 		return nil, errors.New("edits is empty")
 	}
 	matcher := newMatcher(text)
-	replacements := make([]replacement, len(edits))
+	replacements := make([]textdiff.Replacement, len(edits))
 	for i, edit := range edits {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -99,11 +97,11 @@ func plan(ctx context.Context, text string, format format, edits []edit) ([]repl
 		if err != nil {
 			return nil, fmt.Errorf("nothing was changed, because edits[%d].oldText %w", i, err)
 		}
-		replacements[i] = replacement{start, end, strings.ReplaceAll(format.normalize(edit.New), "\n", lineEndAt(text, start))}
+		replacements[i] = textdiff.Replacement{Start: start, End: end, Text: strings.ReplaceAll(format.normalize(edit.New), "\n", lineEndAt(text, start))}
 	}
-	sorted := slices.SortedFunc(slices.Values(replacements), func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	sorted := slices.SortedFunc(slices.Values(replacements), func(a, b textdiff.Replacement) int { return cmp.Compare(a.Start, b.Start) })
 	for i := 1; i < len(sorted); i++ {
-		if at := sorted[i].start; at < sorted[i-1].end {
+		if at := sorted[i].Start; at < sorted[i-1].End {
 			return nil, fmt.Errorf("nothing was changed, because two edits overlap at line %d. Merge them into one", lineOf(text, at))
 		}
 	}
@@ -125,12 +123,3 @@ func lineEndAt(text string, offset int) string {
 }
 
 func lineOf(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
-
-// apply makes replacements, which must be sorted and disjoint.
-func apply(text string, replacements []replacement) string {
-	pieces, done := make([]string, 0, 2*len(replacements)+1), 0
-	for _, r := range replacements {
-		pieces, done = append(pieces, text[done:r.start], r.text), r.end
-	}
-	return strings.Join(append(pieces, text[done:]), "")
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textdiff"
 	"github.com/tau/tau/internal/textfile"
 )
 
@@ -57,15 +58,15 @@ func (s *Set) write(ctx context.Context, args writeArgs) (agent.Result, error) {
 	s.seen.record(file, s.seen.sum(content))
 
 	result := agent.TextResult(fmt.Sprintf("Wrote %s to %s.", plural(len(content), "byte"), args.Path))
-	if exists && len(old) <= maxDiffSize && len(content) <= maxDiffSize {
+	if exists && len(old) <= textdiff.MaxSize && len(content) <= textdiff.MaxSize {
 		if before, after := textfile.Decode(old), textfile.Decode(content); before != after && !strings.ContainsRune(before, 0) {
-			result.Details = jsonx.Must(describe(args.Path, before, []replacement{{0, len(before), after}}))
+			result.Details = jsonx.Must(textdiff.Describe(args.Path, before, after, diffContext))
 		}
 	}
 	return result, nil
 }
 
-// readOld returns the start of a file, more than maxDiffSize if there is more, and the hash of all of it.
+// readOld returns the start of a file, more than textdiff.MaxSize if there is more, and the hash of all of it.
 func (s *Set) readOld(ctx context.Context, path string) (start []byte, sum uint64, ok bool) {
 	file, err := s.open(ctx, path)
 	if err != nil {
@@ -73,7 +74,7 @@ func (s *Set) readOld(ctx context.Context, path string) (start []byte, sum uint6
 	}
 	defer file.Close()
 	hash := s.seen.newHash()
-	if start, err = io.ReadAll(io.TeeReader(io.LimitReader(file, maxDiffSize+1), hash)); err == nil {
+	if start, err = io.ReadAll(io.TeeReader(io.LimitReader(file, textdiff.MaxSize+1), hash)); err == nil {
 		_, err = io.Copy(hash, file)
 	}
 	return start, hash.Sum64(), err == nil

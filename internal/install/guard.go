@@ -51,6 +51,7 @@ func change(ctx context.Context, root string, source pkgsource.Source, do func(*
 		return err
 	}
 	defer lock.Close()
+	defer pruneEmpty(filepath.Dir(dir.path), root)
 	if err := dir.undo(); err != nil {
 		return err
 	}
@@ -71,6 +72,13 @@ func acquire(ctx context.Context, path string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(path)))))
 	_, err := lock.TryLockContext(ctx, 100*time.Millisecond)
 	return lock, err
+}
+
+// pruneEmpty removes dir and the folders above it, up to root, as long as they are empty.
+func pruneEmpty(dir, root string) {
+	for len(dir) > len(root) && os.Remove(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
 }
 
 // hideFromGit keeps a project's installed packages out of its repository.

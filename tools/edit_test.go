@@ -1,0 +1,113 @@
+package tools_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func oneEdit(old, replacement string) args {
+	return args{"path": "f", "edits": []args{{"oldText": old, "newText": replacement}}}
+}
+
+func TestEditChangesTheMatchedBytesAndNoOthers(t *testing.T) {
+	for name, test := range map[string][4]string{
+		"BOM and CRLF":          {"\ufeffa\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "\ufeffx\r\ny\r\nz\r\nc\r\n"},
+		"CRLF from the model":   {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
+		"mixed line ends":       {"a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
+		"last line of CRLF":     {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
+		"starts at a line end":  {"a\r\nb\r\n", "\nb", "", "a\r\n"},
+		"CR alone":              {"a\rb\rc", "a\nb", "x\ry", "x\ry\rc"},
+		"not UTF-8":             {"caf\xe9\nold\n", "old", "new", "caf\xe9\nnew\n"},
+		"UTF-16":                {"\xff\xfea\x00\r\x00\n\x00b\x00", "a\nb", "é\n", "\xff\xfe\xe9\x00\r\x00\n\x00"},
+		"curly quotes":          {"“a”  \nsay(“hi”)   \nnext\n— \n", "say(\"hi\")\nnext", "gone", "“a”  \ngone\n— \n"},
+		"blanks that are not":   {"one\ntwo\nthree", "one  \ntwo ", "x", "x\nthree"},
+		"blanks after a match":  {"a–b  \nc", "a-b", "x", "x  \nc"},
+		"decomposed accent":     {"e\u0301 cafe\u0301!", "café", "tea", "e\u0301 tea!"},
+		"exact beats tolerant":  {"“a” \"a\"", `"a"`, "x", "“a” x"},
+		"dollars are just text": {"a", "a", "$& $1", "$& $1"},
+	} {
+		p := newProject(t, files{"f": test[0]})
+		if text := p.call(p.Edit(), oneEdit(test[1], test[2])).Content.Text(); p.content("f") != test[3] {
+			t.Errorf("%s: got %q, want %q (%s)", name, p.content("f"), test[3], text)
+		}
+	}
+}
+
+func TestAFailedEditSaysWhyAndChangesNothing(t *testing.T) {
+	content := strings.Repeat("zero\n", 40) + "if (ready) {\n\tlaunch(rocket);\n}\naaa caf\xe9\n"
+	p := newProject(t, files{"f": content})
+	p.fails(p.Edit(), oneEdit("if (ready) {\n    launch(rockets);\n}", "x"), "41|if (ready) {\n42|\tlaunch(rocket);\n43|}")
+	p.fails(p.Edit(), oneEdit("something else entirely", "x"), "read the file again")
+	p.fails(p.Edit(), oneEdit("zero", "x"), "lines 1, 2, ", "and others")
+	p.fails(p.Edit(), oneEdit("aa", "x"), "lines 44, 44")
+	p.fails(p.Edit(), oneEdit("caf\uFFFD", "x"), "not UTF-8")
+	p.fails(p.Edit(), oneEdit("", "x"), "is empty")
+	p.fails(p.Edit(), oneEdit("ready", "ready"), "change nothing")
+	p.fails(p.Edit(), args{"path": "f", "edits": []args{}}, "edits is empty")
+	p.fails(p.Edit(), args{"path": "f", "edits": []args{{"oldText": "ready", "newText": "x"}, {"oldText": "absent", "newText": "y"}}}, "edits[1]")
+	p.fails(p.Edit(), args{"path": "f", "edits": []args{{"oldText": "launch(r", "newText": "x"}, {"oldText": "rocket", "newText": "y"}}}, "overlap at line 42")
+	if p.content("f") != content {
+		t.Errorf("the file is now %q", p.content("f"))
+	}
+	p.save("f", "\xff\xfea\x00\x00\xd8")
+	p.fails(p.Edit(), oneEdit("a", "b"), "UTF-16")
+}
+
+// The model sees neither line ends nor trailing blanks nor the kind of a quote,
+// and sends its edits in any order. Still, exactly the lines that it meant change.
+func TestEditProperty(t *testing.T) {
+	p := newProject(t, nil)
+	asSeen := strings.NewReplacer("“", `"`, "—", "-", "\u00a0", " ")
+	word := rapid.StringOf(rapid.SampledFrom([]rune("ab \t“—\u00a0é😀")))
+	rapid.Check(t, func(t *rapid.T) {
+		before := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM")
+		want := before
+		var edits []args
+		for i := range rapid.IntRange(1, 8).Draw(t, "pieces") {
+			end := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")
+			first, second := fmt.Sprintf("<%d%s|", i, word.Draw(t, "first")), word.Draw(t, "second")+">"
+			piece := first + rapid.SampledFrom([]string{"", " ", " \t"}).Draw(t, "blanks") + end + second
+			junk := rapid.SampledFrom([]string{"", "\n", "  \r\n", "\xff\x80", "“"}).Draw(t, "between")
+			before += piece + junk
+			if i == 0 || rapid.Bool().Draw(t, "edit") {
+				edits = append(edits, args{"oldText": asSeen.Replace(first + "\n" + second), "newText": "new\ntext"})
+				piece = "new" + end + "text"
+			}
+			want += piece + junk
+		}
+		p.save("f", before)
+		result := p.call(p.Edit(), args{"path": "f", "edits": rapid.Permutation(edits).Draw(t, "order")})
+		if got := p.content("f"); got != want {
+			t.Fatalf("got %q, want %q (%s)", got, want, result.Content.Text())
+		}
+	})
+}
+
+func TestAnyEditEitherFailsWholeOrKeepsWhatSurroundsIt(t *testing.T) {
+	p := newProject(t, nil)
+	text := rapid.StringOfN(rapid.SampledFrom([]rune("ab \r\n“\"\u0301")), 0, 12, -1)
+	rapid.Check(t, func(t *rapid.T) {
+		before := text.Draw(t, "content")
+		p.save("f", before)
+		failed := p.call(p.Edit(), oneEdit(text.Draw(t, "old"), "#")).IsError
+		head, tail, replaced := strings.Cut(p.content("f"), "#")
+		if failed == replaced || failed && head != before || !strings.HasPrefix(before, head) || !strings.HasSuffix(before[len(head):], tail) {
+			t.Fatalf("failed: %v; content %q", failed, p.content("f"))
+		}
+	})
+}
+
+func TestConcurrentEditsAllApply(t *testing.T) {
+	p := newProject(t, files{"f": "a b c d e f"})
+	var group sync.WaitGroup
+	for _, letter := range strings.Fields("a b c d e f") {
+		group.Go(func() { p.call(p.Edit(), oneEdit(letter, strings.ToUpper(letter))) })
+	}
+	if group.Wait(); p.content("f") != "A B C D E F" {
+		t.Errorf("got %q", p.content("f"))
+	}
+}
