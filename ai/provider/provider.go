@@ -13,7 +13,11 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
+	"github.com/tau/tau/ai/provider/anthropic"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/ai/provider/completions"
+	"github.com/tau/tau/ai/provider/gemini"
+	"github.com/tau/tau/ai/provider/responses"
 )
 
 // New returns a provider that picks the protocol by the model's API; see [APIs].
@@ -27,10 +31,17 @@ func APIs() []string { return slices.Sorted(maps.Keys(newRouter())) }
 type router map[string]ai.Provider
 
 func newRouter() router {
-	chat := completions.New()
+	chat, openAI, google := completions.New(), responses.New(), gemini.New()
 	return router{
-		"openai-completions":    chat,
-		"mistral-conversations": chat,
+		"openai-completions":      chat,
+		"mistral-conversations":   chat,
+		"openai-responses":        openAI,
+		"azure-openai-responses":  openAI,
+		"openai-codex-responses":  openAI,
+		"anthropic-messages":      anthropic.New(),
+		"google-generative-ai":    google,
+		"google-vertex":           google,
+		"bedrock-converse-stream": bedrock.New(),
 	}
 }
 

@@ -133,3 +133,6 @@ func (k *Block) Close() {
 	_, _, end := eventsOf(k.Content())
 	k.reply.emit(end, k.index, "")
 }
+
+// Redacted is the text of reasoning that the provider sent only encrypted.
+const Redacted = "[Reasoning redacted]"

@@ -16,33 +16,6 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// Exchange is one reply and all that was said before the next. It has at least
-// one result or user message.
-type Exchange struct {
-	// Reply is empty in the first exchange. Only a reply of the model that is
-	// being asked has signatures and [ai.Thinking] blocks.
-	Reply ai.Contents
-	// Results has one result for each call in Reply, in the same order.
-	Results []Result
-	// User holds the user's messages, each of text and images.
-	User []ai.Contents
-	// System is a change to the system prompt, if [Rules.SystemInPlace] is set.
-	System string
-	// Last marks the end of the conversation.
-	Last bool
-}
-
-// Result answers a call.
-type Result struct {
-	CallID string
-	// StoredID is the call's id before it was mended.
-	StoredID string
-	Name     string
-	Text     string // never empty
-	Images   []ai.Image
-	IsError  bool
-}
-
 // Rules describe what a protocol accepts.
 type Rules struct {
 	// ValidID reports whether a call may keep its id. With own, the id is from the model that is being asked.

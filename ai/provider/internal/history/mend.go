@@ -218,36 +218,3 @@ func object(arguments json.RawMessage) json.RawMessage {
 	}
 	return json.RawMessage(value)
 }
-
-// Spoken returns the reply without reasoning at its end, which APIs with signed reasoning refuse.
-func (ex Exchange) Spoken() ai.Contents {
-	reply := ex.Reply
-	for len(reply) > 0 {
-		if _, ok := reply[len(reply)-1].(ai.Thinking); !ok {
-			break
-		}
-		reply = reply[:len(reply)-1]
-	}
-	return reply
-}
-
-// CaptionedImages returns the result's images, if any, for APIs that take them only from the user.
-func (r Result) CaptionedImages() ai.Contents {
-	if len(r.Images) == 0 {
-		return nil
-	}
-	content := ai.TextContents("From the result of the " + r.Name + " call " + r.CallID + ":")
-	for _, image := range r.Images {
-		content = append(content, image)
-	}
-	return content
-}
-
-// ResultImages returns the images of all results, with captions.
-func (ex Exchange) ResultImages() ai.Contents {
-	var content ai.Contents
-	for _, result := range ex.Results {
-		content = append(content, result.CaptionedImages()...)
-	}
-	return content
-}

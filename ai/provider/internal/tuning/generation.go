@@ -1,0 +1,84 @@
+package tuning
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tau/tau/ai"
+)
+
+// Generation returns the version that follows a family's name in a model id, in
+// tenths: 46 for "us.anthropic.claude-opus-4-6-v1". It is zero for another family, or without a version.
+func Generation(id, family string) int {
+	_, rest, _ := strings.Cut(strings.ToLower(id), family)
+	var digits []int
+	for word := range strings.FieldsFuncSeq(rest, func(r rune) bool { return strings.ContainsRune("-._ @:", r) }) {
+		if n, err := strconv.Atoi(word); err == nil && len(word) == 1 { // longer numbers are dates
+			digits = append(digits, n)
+		} else if len(digits) > 0 {
+			break
+		}
+	}
+	digits = append(digits, 0, 0)
+	return digits[0]*10 + digits[1]
+}
+
+// Claude holds how a Claude model takes its settings, at Anthropic or elsewhere. The names are those of models.json.
+type Claude struct {
+	Adaptive    bool `json:"forceAdaptiveThinking"`
+	Temperature bool `json:"supportsTemperature"`
+}
+
+// ClaudeOf returns the defaults for the model's generation.
+func ClaudeOf(model *ai.Model) Claude {
+	generation := max(Generation(model.ID, "claude"), Generation(model.Name, "claude"))
+	return Claude{Adaptive: generation >= 46, Temperature: generation < 47}
+}
+
+// ClaudeSettings are the members of a request that depend on thinking.
+type ClaudeSettings struct {
+	MaxTokens   int
+	Temperature *float64
+	// Fields holds "thinking" and "output_config".
+	Fields map[string]any
+	// Budgeted says that the model thinks within a budget, and so between calls only with a beta header.
+	Budgeted bool
+}
+
+// InterleavedThinking is the beta for [ClaudeSettings.Budgeted].
+const InterleavedThinking = "interleaved-thinking-2025-05-14"
+
+// Settings returns the settings for a request.
+func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
+	const minBudget, defaultMaxTokens = 1024, 8192 // the API wants both
+	t, roomy := ThinkingOf(req), *req
+	if req.MaxTokens > 0 && !c.Adaptive { // the caller's limit is for the answer
+		roomy.MaxTokens = min(req.MaxTokens+t.Budget(0), max(req.Model.MaxTokens, req.MaxTokens))
+	} else if req.MaxTokens == 0 && req.Model.MaxTokens == 0 {
+		roomy.MaxTokens = defaultMaxTokens
+	}
+	s := ClaudeSettings{MaxTokens: MaxTokens(&roomy, promptTokens), Fields: map[string]any{}}
+	switch budget := t.Budget(s.MaxTokens); {
+	case t.On() && c.Adaptive:
+		s.Fields["thinking"] = map[string]any{"type": "adaptive", "display": "summarized"}
+		s.Fields["output_config"] = map[string]any{"effort": claudeEffort(t)}
+		return s
+	case t.On() && s.MaxTokens > minBudget:
+		s.Fields["thinking"] = map[string]any{"type": "enabled", "budget_tokens": max(budget, minBudget)}
+		s.Budgeted = true
+		return s
+	case !t.Unsaid:
+		s.Fields["thinking"] = map[string]any{"type": "disabled"}
+	}
+	if c.Temperature {
+		s.Temperature = req.Temperature
+	}
+	return s
+}
+
+func claudeEffort(t Thinking) string {
+	if t.Level == ai.ThinkingMinimal && !t.Mapped {
+		return string(ai.ThinkingLow)
+	}
+	return t.Name
+}
