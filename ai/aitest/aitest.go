@@ -1,7 +1,7 @@
 // Package aitest stands in for language models in tests.
 //
 // A test plans a list of [Reply] values. A [Provider] plays them in process,
-// and a Server plays them over HTTP in a real provider's protocol.
+// and a [Server] plays them over HTTP in a real provider's protocol.
 package aitest
 
 import (

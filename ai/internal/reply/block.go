@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/argjson"
 )
 
 // Block is one block of a reply in progress.
@@ -127,7 +128,7 @@ func (k *Block) Close() {
 	}
 	k.closed = true
 	if call, ok := k.Content().(ai.ToolCall); ok {
-		call.Arguments, call.ArgumentsError = parseArguments(k.String())
+		call.Arguments, call.ArgumentsError = argjson.Parse(k.String())
 		k.set(call)
 	}
 	_, _, end := eventsOf(k.Content())

@@ -1,4 +1,5 @@
-package reply
+// Package argjson reads the JSON that a model writes as a tool call's arguments.
+package argjson
 
 import (
 	"bytes"
@@ -14,10 +15,10 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// parseArguments returns a call's arguments as a JSON object, or else {} and
+// Parse returns a call's arguments as a JSON object, or else {} and
 // the reason. It mends only what can have one meaning. In particular it never
 // closes what was left open: half a file must not be written.
-func parseArguments(text string) (arguments json.RawMessage, problem string) {
+func Parse(text string) (arguments json.RawMessage, problem string) {
 	text = strings.TrimSpace(text)
 	if text == "" || text == "null" {
 		return json.RawMessage("{}"), ""
@@ -26,7 +27,7 @@ func parseArguments(text string) (arguments json.RawMessage, problem string) {
 	if err == nil {
 		return object, ""
 	}
-	if mended, err := readObject(mend(text)); err == nil {
+	if mended, err := readObject(mend(text)); err == nil && !hasBareWindowsPath(text) {
 		return mended, ""
 	}
 	return json.RawMessage("{}"), err.Error()
@@ -97,4 +98,15 @@ func startsEscape(s string) bool {
 		return strings.Trim(s[1:5], "0123456789abcdefABCDEF") == ""
 	}
 	return s != "" && strings.IndexByte(`"\/bfnrt`, s[0]) >= 0
+}
+
+// hasBareWindowsPath looks for a drive's colon and a single backslash. In such
+// a path, mending one backslash would let the next, as in \new, pass for an escape.
+func hasBareWindowsPath(text string) bool {
+	for part := range strings.SplitSeq(text, ":") {
+		if strings.HasPrefix(part, `\`) && !startsEscape(part[1:]) {
+			return true
+		}
+	}
+	return false
 }
