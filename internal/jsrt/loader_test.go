@@ -1,0 +1,78 @@
+package jsrt_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestBundlesLoadEveryKindOfModule(t *testing.T) {
+	dir := tree(t,
+		"main.ts", `#!/usr/bin/env tau
+			import { createRequire } from "node:module";
+			import { basename } from "path";
+			import { where } from "./sub/where.js";
+			import common, { named } from "common";
+			import modern from "modern/feature";
+			import data from "./data.json" with { type: "json" };
+			enum Kind { A = 1 }
+			const computed = async (name: string) => import(await Promise.resolve(name));
+			const require = createRequire(import.meta.url);
+			console.log(Kind.A, where, common.dir, named, modern, data.n, basename(import.meta.url));
+			console.log((await import("./lazy.ts")).value, (await computed("./late.mjs")).value, (await computed("node:path")).default.basename("a/b"));
+			console.log(require("./data.json").n, require("./late.cjs").sibling, basename(require.resolve("common")));
+			await computed("absent").catch((error) => console.log(error.message.includes("absent")));`,
+		"sub/where.ts", "\ufeff"+`export const where: string = import.meta.url.split("/").slice(-2).join("/") + " " + __dirname.slice(-3);`+"\r\n",
+		"lazy.ts", `export const value = await Promise.resolve("lazy");`,
+		"late.mjs", `export const value = await Promise.resolve("late");`,
+		"late.cjs", `exports.sibling = require("./data.json").n + 1;`,
+		"data.json", `{"n": 7}`,
+		"node_modules/common/index.js", `let optional; try { optional = require("not-installed"); } catch (error) { optional = error.code; }
+			module.exports = { named: optional, dir: require("path").basename(__dirname) };`,
+		"node_modules/modern/package.json", `{"type": "module", "exports": {"./feature": {"import": "./esm.js", "require": "./none.js"}}}`,
+		"node_modules/modern/esm.js", `export default "esm";`,
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		b := library(runBundles)
+		got, code := run(t, b, build(t, b, filepath.Join(dir, "main.ts")))
+		expect(t, got, code, "1 sub/where.ts sub common MODULE_NOT_FOUND esm 7 main.ts\nlazy late b\n7 8 index.js\ntrue\n")
+	})
+}
+
+func TestLibraryIsSharedLazyAndForgiving(t *testing.T) {
+	b := library(runBundles,
+		"kit/index.ts", `export { count } from "./count.ts"; export { heavy } from "./heavy.ts"; export * from "./more.ts";`,
+		"kit/count.ts", `let n = 0; export const count = () => ++n;`,
+		"kit/heavy.ts", `console.log("heavy was loaded"); export const heavy = 1;`,
+		"kit/more.ts", `export { also } from "./also.ts";`,
+		"kit/also.ts", `export const also = "also";`,
+	)
+	b.Library.Modules = map[string]string{"kit": "kit/index.ts", "@old/kit": "kit/index.ts"}
+	dir := tree(t,
+		"a.ts", `import { count, removed, also } from "kit"; console.log(count(), removed, also);`,
+		"b.mts", `import * as kit from "@old/kit"; import { createRequire } from "module"; const name = "kit";
+			console.log(kit.count(), createRequire(import.meta.url)("kit").count(), (await import("kit")).count());`,
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		got, code := run(t, b, build(t, b, filepath.Join(dir, "a.ts")), build(t, b, filepath.Join(dir, "b.mts")))
+		expect(t, got, code, "1 undefined also\n2 3 4\n")
+	})
+}
+
+func TestStacksNameTheTypeScriptLine(t *testing.T) {
+	dir := tree(t,
+		"main.ts", "import { fail, crash } from './sub dir/é%41.ts';\nfor (const f of [fail, crash]) try { f(); } catch (error) { console.log(error.stack); }",
+		"sub dir/é%41.ts", "type A = {\n  a: 1;\n};\nexport function fail() {\n  throw new TypeError('mine');\n}\nexport function crash() {\n  (undefined as any).x;\n}",
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		b := library(runBundles)
+		got, _ := run(t, b, build(t, b, filepath.Join(dir, "main.ts")))
+		got = cache.MapStack(got)
+		file := filepath.Join(dir, "sub dir", "é%41.ts")
+		for _, want := range []string{"TypeError: mine\n    at fail (" + file + ":5:", file + ":8:", filepath.Join(dir, "main.ts") + ":2:"} {
+			if !strings.Contains(got, want) {
+				t.Errorf("no %q in:\n%s", want, got)
+			}
+		}
+	})
+}

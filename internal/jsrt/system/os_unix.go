@@ -1,0 +1,98 @@
+//go:build unix
+
+package system
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func portable(errno syscall.Errno) syscall.Errno { return errno }
+
+func errnoName(errno syscall.Errno) string { return cmp.Or(unix.ErrnoName(errno), "UNKNOWN") }
+
+// signals returns the number of each signal, by name.
+func signals() map[string]int {
+	numbers := map[string]int{}
+	for n := 1; n < 32; n++ {
+		if name := unix.SignalName(syscall.Signal(n)); name != "" {
+			numbers[name] = n
+		}
+	}
+	return numbers
+}
+
+func kill(pid, signal int) error { return syscall.Kill(pid, syscall.Signal(signal)) }
+
+// killedBy returns the name of the signal that ended a process, if one did.
+func killedBy(state *os.ProcessState) string {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return unix.SignalName(status.Signal())
+	}
+	return ""
+}
+
+func configure(cmd *exec.Cmd, options spawnOptions) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: options.Detached}
+}
+
+// executableIn returns the program that name means in one folder of a search path, or "".
+func executableIn(path string) string {
+	if info, err := os.Stat(path); err != nil || info.IsDir() || unix.Access(path, unix.X_OK) != nil {
+		return ""
+	}
+	return path
+}
+
+func access(path string, mode uint32) error { return unix.Access(path, mode) }
+
+func unlink(path string) error { return syscall.Unlink(path) }
+
+func rename(from, to string) error { return syscall.Rename(from, to) } // os.Rename refuses to replace a folder
+
+func umask(mask int) int { return syscall.Umask(mask) }
+
+func kernelRelease() string {
+	var name unix.Utsname
+	_ = unix.Uname(&name) // it fails only for a bad address
+	return unix.ByteSliceToString(name.Release[:])
+}
+
+func openFlags() map[string]int {
+	return map[string]int{"O_NOFOLLOW": unix.O_NOFOLLOW, "O_NONBLOCK": unix.O_NONBLOCK, "O_DIRECTORY": unix.O_DIRECTORY}
+}
+
+func statPath(path string, follow bool) (fileStat, error) {
+	var raw unix.Stat_t
+	stat := unix.Lstat
+	if follow {
+		stat = unix.Stat
+	}
+	err := stat(path, &raw)
+	return newFileStat(&raw), err
+}
+
+func statFile(file *os.File) (fileStat, error) {
+	var raw unix.Stat_t
+	conn, err := file.SyscallConn()
+	if err != nil {
+		return fileStat{}, err
+	}
+	if closed := conn.Control(func(fd uintptr) { err = unix.Fstat(int(fd), &raw) }); closed != nil {
+		return fileStat{}, closed
+	}
+	return newFileStat(&raw), err
+}
+
+func newFileStat(raw *unix.Stat_t) fileStat {
+	milliseconds := func(t unix.Timespec) float64 { return float64(t.Sec)*1e3 + float64(t.Nsec)/1e6 }
+	return fileStat{
+		Dev: float64(raw.Dev), Ino: float64(raw.Ino), Mode: float64(raw.Mode), Nlink: float64(raw.Nlink),
+		UID: raw.Uid, GID: raw.Gid, Size: raw.Size, Blksize: float64(raw.Blksize), Blocks: raw.Blocks,
+		Atime: milliseconds(raw.Atim), Mtime: milliseconds(raw.Mtim), Ctime: milliseconds(raw.Ctim),
+	}
+}

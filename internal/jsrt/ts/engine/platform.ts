@@ -1,0 +1,48 @@
+// The loader on the embedded engine.
+
+import { load, program } from "tau:registry";
+import { Loader } from "../loader/bundles.ts";
+import { builtin, isBuiltin } from "./builtins.ts";
+import { installErrors } from "./errors.ts";
+import { installGlobals } from "./globals.ts";
+import { bind, bindAsync } from "./go.ts";
+import { attach, Immediate } from "./loop.ts";
+
+const modules = (): typeof import("./modules.ts") => require("./modules.ts");
+
+export const evaluate = bind<(file: string) => unknown>("scripts.load");
+
+export const loader: Loader = new Loader({
+	evaluate,
+	builtin,
+	isBuiltin,
+	// Each bundle asks for one and few call it.
+	createRequire: (importer) => {
+		const real = () => modules().createRequire(importer);
+		return new Proxy(real, {
+			apply: (_, __, [specifier]) => real()(specifier),
+			get: (_, name) => Reflect.get(real(), name),
+		}) as unknown as NodeJS.Require;
+	},
+	importFile: (specifier, importer) => modules().importFile(specifier, importer),
+	resolveImport: (specifier, importer) => modules().resolve(specifier, importer, true),
+});
+
+const runtime: typeof import("tau:runtime") = {
+	embedded: true,
+	importBundle: (file) => loader.importBundle(file),
+	setBundler: () => undefined, // this process has its own
+	bind,
+	bindAsync,
+};
+
+export function requireBare(specifier: string): unknown {
+	return specifier === "tau:runtime" ? runtime : loader.require(specifier);
+}
+
+export function start(): void {
+	installErrors();
+	installGlobals();
+	attach();
+	new Immediate(() => load(program.main));
+}

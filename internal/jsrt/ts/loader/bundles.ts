@@ -1,0 +1,97 @@
+// Runs what ../../bundle builds, on either runtime.
+
+import { load, program } from "tau:registry";
+
+export type Namespace = Record<string, unknown>;
+
+/** What a runtime must know to run code from disk. */
+export interface Disk {
+	/** Returns the function that a script in the cache evaluates to. */
+	evaluate(file: string): unknown;
+	/** Returns one of Node's modules, by its bare name. */
+	builtin(name: string): unknown;
+	isBuiltin(specifier: string): boolean;
+	createRequire(importer: string): NodeJS.Require;
+	importFile(specifier: string, importer: string): Promise<unknown>;
+	/** Returns the file that an import means. */
+	resolveImport(specifier: string, importer: string): string;
+}
+
+/** The `__tau` of compiled code. */
+export interface Linkage {
+	require(specifier: string): unknown;
+	meta(filename: string): FileMeta;
+	exports?: Namespace;
+}
+
+/** The `import.meta` of one source file, which also serves its `__dirname` and `require.resolve`. */
+export interface FileMeta {
+	filename: string;
+	dirname: string;
+	url: string;
+	resolve(specifier: string): string;
+	require: NodeJS.Require;
+	import(specifier: string | URL): Promise<unknown>;
+}
+
+export class Loader {
+	readonly #disk: Disk;
+
+	constructor(disk: Disk) {
+		this.#disk = disk;
+	}
+
+	/** Whether a specifier means one of Node's modules or one of the library's. */
+	provides(specifier: string): boolean {
+		return Object.hasOwn(program.modules, specifier) || this.#disk.isBuiltin(specifier);
+	}
+
+	require(specifier: string): unknown {
+		const unit = Object.hasOwn(program.modules, specifier) && program.modules[specifier];
+		return unit ? load(unit) : this.#disk.builtin(specifier.replace(/^node:/, ""));
+	}
+
+	linkage(): Linkage {
+		return { require: (specifier) => this.require(specifier), meta: (filename) => this.#meta(filename) };
+	}
+
+	async importBundle(file: string): Promise<Namespace> {
+		const linkage = this.linkage();
+		await (this.#disk.evaluate(file) as (linkage: Linkage) => Promise<void>)(linkage);
+		return linkage.exports ?? {};
+	}
+
+	// Every bundle asks for one and few use it, so its members load nothing until then.
+	#meta(filename: string): FileMeta {
+		const disk = this.#disk;
+		const toURL = (path: string) => (disk.builtin("url") as typeof import("node:url")).pathToFileURL(path).href;
+		return {
+			filename,
+			get dirname() {
+				return (disk.builtin("path") as typeof import("node:path")).dirname(filename);
+			},
+			get url() {
+				return toURL(filename);
+			},
+			resolve: (specifier) => {
+				if (disk.isBuiltin(specifier)) return specifier.replace(/^(node:)?/, "node:");
+				if (specifier.startsWith(".")) return new URL(specifier, toURL(filename)).href;
+				return toURL(disk.resolveImport(specifier, filename));
+			},
+			get require() {
+				return disk.createRequire(filename);
+			},
+			import: async (specifier) => {
+				const name = String(specifier);
+				return this.provides(name) ? asNamespace(this.require(name)) : disk.importFile(name, filename);
+			},
+		};
+	}
+}
+
+/** Presents a CommonJS module's exports as `import()` does. */
+export function asNamespace(exports: unknown): Namespace {
+	const named = Object(exports) as Namespace;
+	if (named.__esModule) return named;
+	return Object.assign(Object.create(Object.getPrototypeOf(named)), named, { default: exports });
+}

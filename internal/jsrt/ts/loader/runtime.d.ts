@@ -1,0 +1,28 @@
+/** What the runtime offers the embedder's library. Bundles cannot import it. */
+declare module "tau:runtime" {
+	/** False on real Node. */
+	export const embedded: boolean;
+
+	/** Runs a bundle, given as `Bundle.File`, and returns the exports of its entry. Each call makes fresh instances. */
+	export function importBundle(file: string): Promise<Record<string, unknown>>;
+
+	/**
+	 * Says how to build a TypeScript file that code imports by a computed name; `build` returns `Bundle.File`.
+	 * Only Node needs to be told, since it has no bundler in its process.
+	 */
+	export function setBundler(build: (path: string) => Promise<string>): void;
+
+	/** Returns a Go function of `Config.Funcs`. Embedded only. */
+	export function bind<F extends (...args: never[]) => unknown>(name: string): F;
+
+	/** Like `bind`, for calls that run on a goroutine and keep the program alive meanwhile. Embedded only. */
+	export function bindAsync<F extends (...args: never[]) => Promise<unknown>>(name: string): F;
+}
+
+/** For the runtime's own files. */
+declare module "tau:registry" {
+	type Registry = import("./registry.ts").Registry;
+	export const program: Registry["program"];
+	export const lookup: Registry["lookup"];
+	export const load: Registry["load"];
+}
