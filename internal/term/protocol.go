@@ -1,0 +1,187 @@
+package term
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// Bracketed paste, colour scheme reports and the title stack, then the kitty
+	// keyboard protocol with event types and alternate keys.
+	modesOn  = "\x1b[?2004h\x1b[?2031h\x1b[22;0t\x1b[>7u"
+	modesOff = "\x1b[<u\x1b[23;0t\x1b[?2031l\x1b[?2004l"
+
+	modifyOtherKeysOn  = "\x1b[>4;2m"
+	modifyOtherKeysOff = "\x1b[>4;0m"
+
+	kittyQuery  = "\x1b[?u"
+	statusQuery = "\x1b]7501;?\x1b\\"
+	// Every terminal answers this, and in order. Its answer therefore ends a
+	// round of queries, whichever of them the terminal knows.
+	attributesQuery = "\x1b[c"
+
+	// lastAnswerWait bounds how long stopping waits for answers that would
+	// otherwise be typed into the shell.
+	lastAnswerWait = 250 * time.Millisecond
+)
+
+// protocol negotiates with the terminal, and turns the other input into events.
+type protocol struct {
+	write  func(string)
+	handle func(Event)
+
+	mu       sync.Mutex
+	rounds   int           // rounds of queries not yet answered
+	answered chan struct{} // non-nil once stopping; closed when rounds reaches 0
+	colors   colorReplies
+
+	kitty, modifyOtherKeys bool
+	wantsStatus            bool
+	status                 string
+}
+
+func newProtocol(write func(string), handle func(Event)) *protocol {
+	return &protocol{write: write, handle: handle}
+}
+
+func (p *protocol) start(status string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	queries := modesOn + kittyQuery
+	switch p.status = status; os.Getenv("PI_PROGRAM_STATUS") {
+	case "1":
+		p.wantsStatus = true
+		queries += status
+	case "0":
+	default:
+		queries += unlessConsole(statusQuery)
+	}
+	p.ask(queries + colorQueries())
+}
+
+func (p *protocol) ask(queries string) {
+	p.rounds++
+	p.write(queries + attributesQuery)
+}
+
+func colorQueries() string {
+	var queries strings.Builder
+	queries.WriteString("\x1b]10;?\a\x1b]11;?\a")
+	for i := range 16 {
+		fmt.Fprintf(&queries, "\x1b]4;%d;?\a", i)
+	}
+	return unlessConsole(queries.String())
+}
+
+// unlessConsole drops OSC queries on the Linux console, which would print them.
+func unlessConsole(queries string) string {
+	if os.Getenv("TERM") == "linux" {
+		return ""
+	}
+	return queries
+}
+
+func (p *protocol) stop() {
+	p.mu.Lock()
+	off := modesOff
+	if p.modifyOtherKeys {
+		off += modifyOtherKeysOff
+	}
+	if p.wantsStatus && p.status != "" {
+		off += Status{State: "clear"}.sequence()
+	}
+	if p.kitty {
+		p.ask(off) // The release of the key that quit may be on its way.
+	} else {
+		p.write(off)
+	}
+	answered, waiting := make(chan struct{}), p.rounds > 0
+	p.answered = answered
+	p.mu.Unlock()
+
+	if waiting {
+		select {
+		case <-answered:
+		case <-time.After(lastAnswerWait):
+		}
+	}
+}
+
+func (p *protocol) setStatus(sequence string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.status = sequence; p.wantsStatus {
+		p.write(sequence)
+	}
+}
+
+// receive takes one sequence of input.
+func (p *protocol) receive(sequence string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if report, ok := strings.CutPrefix(sequence, "\x1b[?"); ok {
+		p.receiveReport(report)
+	} else if p.answered != nil {
+		return
+	} else if body, ok := strings.CutPrefix(sequence, "\x1b]"); ok && body != "" {
+		p.receiveOSC(strings.TrimRight(body, "\a\x1b\\"))
+	} else if mouse, ok := parseMouse(sequence); ok {
+		p.handle(mouse)
+	} else if p.kitty && sequence == "\x1b\r" {
+		// Alt+Enter has its own code now, so this is a user's mapping of Shift+Enter.
+		p.handle(Key("\x1b[13;2u"))
+	} else {
+		p.handle(Key(sequence))
+	}
+}
+
+func (p *protocol) receiveReport(report string) {
+	switch {
+	case strings.HasSuffix(report, "c") && p.rounds > 0:
+		p.endRound()
+	case strings.HasSuffix(report, "u"):
+		p.kitty = report != "0u"
+	case strings.HasPrefix(report, "997;") && p.answered == nil: // The colour scheme changed.
+		p.ask(colorQueries())
+	}
+}
+
+func (p *protocol) receiveOSC(body string) {
+	if strings.HasPrefix(body, "7501;?") {
+		p.wantsStatus = true
+		p.write(p.status)
+		return
+	}
+	p.colors.add(body)
+}
+
+func (p *protocol) endRound() {
+	p.rounds--
+	if p.answered != nil {
+		if p.rounds == 0 {
+			close(p.answered)
+		}
+		return
+	}
+	if !p.kitty && !p.modifyOtherKeys {
+		p.modifyOtherKeys = true
+		p.write(modifyOtherKeysOn)
+	}
+	if colors := p.colors.result(); colors.Foreground != nil || colors.Background != nil || colors.Palette != nil {
+		p.handle(colors)
+	}
+	p.colors = colorReplies{}
+}
+
+// KittyKeys reports whether the terminal speaks the kitty keyboard protocol.
+func (t *Terminal) KittyKeys() bool {
+	if t.protocol == nil {
+		return false
+	}
+	t.protocol.mu.Lock()
+	defer t.protocol.mu.Unlock()
+	return t.protocol.kitty
+}

@@ -1,0 +1,102 @@
+package screen
+
+import (
+	"slices"
+
+	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/keys"
+)
+
+// A claim is a component's wish for the keyboard.
+type claim struct {
+	component tui.Component
+	overlay   *Overlay // if set, the claim counts only while that is visible
+}
+
+// focus goes to the newest claim that counts, or else to the base.
+type focus struct {
+	base    *claim
+	claims  []*claim
+	current *claim
+}
+
+func (f *focus) drop(c *claim) {
+	f.claims = slices.DeleteFunc(f.claims, func(other *claim) bool { return other == c })
+}
+
+// SetFocus sets who gets keys while no dialog or overlay has claimed them.
+func (s *Screen) SetFocus(c tui.Component) {
+	s.focus.base = &claim{component: c}
+	s.updateFocus()
+}
+
+// ClaimFocus gives c the keys, even over an open overlay, until release is
+// called or a newer claim is made.
+func (s *Screen) ClaimFocus(c tui.Component) (release func()) {
+	mine := &claim{component: c}
+	s.focus.claims = append(s.focus.claims, mine)
+	s.updateFocus()
+	return func() {
+		s.focus.drop(mine)
+		s.updateFocus()
+	}
+}
+
+func (s *Screen) updateFocus() {
+	next := s.focus.base
+	for _, c := range s.focus.claims {
+		if c.overlay == nil || c.overlay.visible() {
+			next = c
+		}
+	}
+	if previous := s.focus.current; next != previous {
+		s.focus.current = next
+		previous.tell(false)
+		next.tell(true)
+	}
+}
+
+func (c *claim) tell(focused bool) {
+	if c == nil {
+		return
+	}
+	if target, ok := c.component.(tui.Focusable); ok {
+		target.SetFocused(focused)
+	}
+}
+
+// FilterKeys puts filter before all handling of keys; nil removes it. It passes
+// a key on, changed or not, by calling next on the screen's goroutine, now or later.
+func (s *Screen) FilterKeys(filter func(data string, next func(data string))) { s.filter = filter }
+
+func (s *Screen) receiveKey(data string) {
+	if s.filter != nil {
+		s.filter(data, s.dispatch)
+	} else {
+		s.dispatch(data)
+	}
+}
+
+func (s *Screen) dispatch(data string) {
+	s.RedrawNow()
+	s.updateFocus()
+	var focused claim
+	if s.focus.current != nil {
+		focused = *s.focus.current
+	}
+	if keys.IsRelease(data) {
+		if c, ok := focused.component.(tui.KeyReleaseHandler); !ok || !c.WantsKeyRelease() {
+			return
+		}
+	} else if s.Mode() == Fullscreen && s.fullscreen.handleKey(data, focused.capturesPaging()) || s.OnKey != nil && s.OnKey(data) {
+		return
+	}
+	if c, ok := focused.component.(tui.InputHandler); ok {
+		c.HandleInput(data)
+	}
+}
+
+func (c claim) capturesPaging() bool {
+	pager, ok := c.component.(tui.Pager)
+	return c.overlay != nil || ok && pager.CapturesPaging()
+}

@@ -1,0 +1,89 @@
+package screen
+
+import (
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/tau/tau/internal/term"
+)
+
+// Pause gives the terminal back. Posted functions still run, but nothing is
+// drawn or read until Resume.
+func (s *Screen) Pause() {
+	if !s.active {
+		return
+	}
+	s.active = false
+	s.terminal.Stop()
+	s.terminal.Write(s.renderer.leave())
+}
+
+// Resume takes the terminal again after Pause.
+func (s *Screen) Resume() error {
+	if s.active {
+		return nil
+	}
+	// Terminals keep the keyboard protocol for each screen, so enter comes first.
+	s.terminal.Write(s.renderer.enter())
+	if err := s.terminal.Start(func(event term.Event) { s.Post(func() { s.handle(event) }) }); err != nil {
+		s.terminal.Write(s.renderer.leave())
+		return err
+	}
+	s.active = true
+	s.width, s.height = s.terminal.Size()
+	s.RedrawNow()
+	return nil
+}
+
+func (s *Screen) resumeOrFail() {
+	if err := s.Resume(); err != nil {
+		s.fail(err)
+	}
+}
+
+// HandOver lends the terminal to run, which may start a child program on it.
+func (s *Screen) HandOver(run func() error) error {
+	// Ctrl+C is the child's, though the kernel sends it to both of us.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	s.Pause()
+	defer s.resumeOrFail()
+	return run()
+}
+
+// Suspend returns to the shell until it continues the program.
+func (s *Screen) Suspend() error { return s.HandOver(term.Suspend) }
+
+// Go runs f on a goroutine of its own. If f panics, the terminal is given back
+// before the program dies. Any goroutine may call it.
+func (s *Screen) Go(f func()) {
+	go func() {
+		defer s.restoreOnPanic()
+		f()
+	}()
+}
+
+func (s *Screen) restoreOnPanic() {
+	value := recover()
+	if value == nil {
+		return
+	}
+	paused := make(chan struct{})
+	s.Post(func() { s.Pause(); close(paused) })
+	select {
+	case <-paused:
+	case <-time.After(time.Second): // Run has returned, or is stuck.
+	}
+	panic(value)
+}
+
+// printTranscript ends a run with the transcript, but not the dock, above the
+// shell's next prompt.
+func (s *Screen) printTranscript() {
+	s.Pause()
+	if s.err == nil && (s.Mode() == Regular || s.PrintOnExit) {
+		s.regular.printRest()
+	}
+}
