@@ -40,8 +40,12 @@ func (s *Session) prepareCompaction() *compact.Preparation {
 	return compact.Prepare(s.Store().Context(), s.compactionSettings(), s.Model().ContextWindow)
 }
 
+func (s *Session) compactionDue() bool {
+	return s.compactionSettings().Due(s.contextTokens(), s.Model().ContextWindow)
+}
+
 func (r *run) compactIfFull(ctx context.Context) {
-	if r.compactionFailed || ctx.Err() != nil || !r.compactionSettings().Due(r.contextTokens(), r.Model().ContextWindow) {
+	if r.compactionFailed || ctx.Err() != nil || !r.compactionDue() {
 		return
 	}
 	if preparation := r.prepareCompaction(); preparation != nil {

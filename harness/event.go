@@ -108,7 +108,7 @@ type Reset struct {
 }
 
 // Ready says that extensions have started after a [Reset], so that commands,
-// shortcuts, models and resources are complete.
+// shortcuts, models and resources are complete. Extensions can handle it too.
 type Ready struct{}
 
 // bus delivers events to subscribers, one event at a time.

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -18,9 +19,21 @@ type Frontend struct {
 	AskTrust func(ctx context.Context, dir string, files []string) bool
 	// Shutdown is an extension's request to exit once the session is idle. It must not block.
 	Shutdown func()
+	// Visit tells extensions less than a whole session, for commands that only look at the set-up.
+	Visit Visit
 	// Surface is what the front end offers to extensions that draw. The session only passes it on.
 	Surface any
 }
+
+// Visit is how much of a session's life extensions are told of.
+type Visit int
+
+// The visits.
+const (
+	VisitWhole Visit = iota // the start and the shutdown
+	VisitStart              // no shutdown, at which some extensions commit or notify
+	VisitNone               // neither: extensions only register what they add
+)
 
 // DialogKind is the form of a dialog's answer.
 type DialogKind string
@@ -49,7 +62,9 @@ type Dialog struct {
 func (s *Session) Frontend() Frontend {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.frontend
+	frontend := s.frontend
+	frontend.Mode = cmp.Or(frontend.Mode, "print")
+	return frontend
 }
 
 // Ask puts a question to the user. It reports false if there is no user, the
@@ -64,7 +79,9 @@ func (s *Session) Ask(ctx context.Context, dialog Dialog) (answer string, ok boo
 		ctx, cancel = context.WithTimeout(ctx, dialog.Timeout)
 		defer cancel()
 	}
-	return ask(ctx, dialog)
+	answer, ok = ask(ctx, dialog)
+	s.recorder.answered(dialog, answer, ok)
+	return answer, ok
 }
 
 // A Display is an event that an extension sends to the user with [Session.Show]:

@@ -77,7 +77,11 @@ func sameResult(a, b ai.Message) bool {
 
 // Append stores an entry that is not a message, such as an extension's state,
 // a label, usage or an edit of the context, and tells the subscribers.
+// During a [Rehearsal] it stores nothing and returns no entry.
 func (s *Session) Append(data session.Data) (*session.Entry, error) {
+	if s.rehearsing.Load() {
+		return nil, nil
+	}
 	entry, err := s.history.append(data)
 	if err == nil {
 		s.bus.publish(&EntryAppended{Entry: entry})

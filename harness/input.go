@@ -111,16 +111,21 @@ func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (
 	if registry.notify(ctx, event); event.Handled || ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	text := event.Text
 	if !in.Literal {
 		var err error
-		if event.Text, err = s.Workspace().Resources().Expand(event.Text); err != nil {
+		if text, err = s.Workspace().Resources().Expand(text); err != nil {
 			return nil, err
 		}
 	}
-	if strings.TrimSpace(event.Text) == "" && len(event.Images) == 0 {
+	if strings.TrimSpace(text) == "" && len(event.Images) == 0 {
 		return nil, errors.New("the message is empty")
 	}
-	return ai.NewUserMessage(event.Text, event.Images...), nil
+	message := ai.NewUserMessage(text, event.Images...)
+	if text != event.Text && !s.rehearsing.Load() {
+		s.recorder.typed.Store(ai.Message(message), event.Text)
+	}
+	return message, nil
 }
 
 // deliver starts a run with a message, or queues it for the run that is under way.
@@ -159,6 +164,9 @@ const (
 
 // Send adds an extension's message to the conversation. The delivery is [Steer] if empty.
 func (s *Session) Send(ctx context.Context, message *ai.CustomMessage, mode SendMode, delivery Delivery) error {
+	if s.rehearsing.Load() {
+		return nil
+	}
 	stamped := *message
 	stamped.Timestamp = cmp.Or(stamped.Timestamp, ai.Now())
 	delivery = cmp.Or(delivery, Steer)

@@ -46,19 +46,20 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	warnings, err := s.chooseModel(start.Reason)
 	registry.release()
 	for _, warning := range append(s.Workspace().Problems(), warnings...) {
-		s.warn(warning)
+		s.Warn(warning)
 	}
 	s.history.tellNotices()
 	if start.Reason == "startup" {
 		err = errors.Join(err, s.Workspace().Unmet())
 	}
-	if err != nil {
+	visit := s.Frontend().Visit
+	if err != nil || visit == VisitNone {
 		return err
 	}
-	registry.started.Store(true)
+	registry.started.Store(visit == VisitWhole)
 	registry.notify(ctx, start)
 	s.discoverResources(ctx, start.Reason)
-	s.bus.publish(&Ready{})
+	s.relay(ctx, &Ready{})
 	return nil
 }
 
@@ -69,7 +70,7 @@ func (s *Session) discoverResources(ctx context.Context, reason string) {
 	event := &hook.DiscoverResources{Dir: s.Dir(), Reason: reason}
 	s.registry().notify(ctx, event)
 	for _, problem := range s.Workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
-		s.warn(problem)
+		s.Warn(problem)
 	}
 }
 
@@ -93,10 +94,10 @@ func (s *Session) settleTrust(ctx context.Context) {
 	case ask != nil:
 		trusted = ask(ctx, space.Dir, files)
 	default:
-		s.warn("This project is not trusted, so its .pi folder is ignored. Pass --approve to use it.")
+		s.Warn("This project is not trusted, so its .pi folder is ignored. Pass --approve to use it.")
 	}
 	if err := space.Decide(trusted, event.Decided() && event.Remember); err != nil {
-		s.warn(err.Error())
+		s.Warn(err.Error())
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *Session) move(ctx context.Context, reason string, before Event, veto *h
 		s.store.Store(store)
 		if old != store {
 			if err := old.Close(); err != nil {
-				s.warn(err.Error())
+				s.Warn(err.Error())
 			}
 		}
 		return s.load(ctx, &hook.SessionStart{Reason: reason, PreviousFile: old.Path()})

@@ -88,27 +88,28 @@ func flatten(header http.Header) map[string]string {
 	return flat
 }
 
-// shapeContext returns the messages to send for a history.
-func (s *Session) shapeContext(ctx context.Context, messages []ai.Message, forcedPrompt *string) []ai.Message {
-	registry := s.registry()
+// shapeContext returns the messages to send for a history and, in a rehearsal, who changed them.
+func (s *Session) shapeContext(ctx context.Context, messages []ai.Message, forcedPrompt *string) ([]ai.Message, []hook.Step) {
+	registry, trace := s.registry(), s.trace()
 	if registry.wants((*hook.Context)(nil)) {
 		conversation := withoutSystem(messages)
-		event := &hook.Context{Messages: slices.Clone(conversation)}
+		event := &hook.Context{Messages: slices.Clone(conversation), Trace: trace}
 		if registry.notify(ctx, event); !slices.Equal(conversation, event.Messages) {
 			messages = append([]ai.Message{ai.CurrentSystem(messages)}, event.Messages...)
 		}
+		trace = event.Trace
 	}
 	if registry.wants((*hook.ContextWithSystem)(nil)) {
-		event := &hook.ContextWithSystem{Messages: slices.Clone(messages)}
+		event := &hook.ContextWithSystem{Messages: slices.Clone(messages), Trace: s.trace()}
 		registry.notify(ctx, event)
-		messages = event.Messages
+		messages, trace.Steps = event.Messages, append(trace.Steps, event.Steps...)
 	}
 	if forcedPrompt != nil {
 		head := ai.CurrentSystem(messages)
 		head.Content, head.Sections = *forcedPrompt, nil
 		messages = append([]ai.Message{head}, withoutSystem(messages)...)
 	}
-	return messages
+	return messages, trace.Steps
 }
 
 func withoutSystem(messages []ai.Message) []ai.Message {

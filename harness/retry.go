@@ -43,7 +43,7 @@ func (r *retrier) again(ctx context.Context, reply *ai.AssistantMessage, model *
 	delay, due := r.delay(reply, model)
 	if !due {
 		if asksTooMuch(policy, reply.Failure) {
-			s.warn(fmt.Sprintf("The provider asks for a wait of %v, which is longer than retry.provider.maxRetryDelayMs allows.", reply.Failure.RetryAfter))
+			s.Warn(fmt.Sprintf("The provider asks for a wait of %v, which is longer than retry.provider.maxRetryDelayMs allows.", reply.Failure.RetryAfter))
 		}
 		return false
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/harness/prompt"
 )
 
 // A run is the work that one message sets off: the loop, started again for
@@ -51,14 +50,18 @@ func (r *run) opening(ctx context.Context, first ai.Message) []ai.Message {
 	if _, fromUser := first.(*ai.UserMessage); fromUser {
 		messages = append(messages, r.inbox.nextPrompt.drain()...)
 	}
-	options, added := r.beforeRun(ctx, first)
-	r.prompter.adopt(options)
-	return append(messages, added...)
+	event := r.beforeRun(ctx, first)
+	r.prompter.adopt(event.Prompt)
+	r.recorder.opened(first, event.Added)
+	for _, message := range event.Added {
+		messages = append(messages, message)
+	}
+	return messages
 }
 
-// beforeRun returns the prompt and the further messages that extensions want for a run.
-func (s *Session) beforeRun(ctx context.Context, first ai.Message) (*prompt.Options, []ai.Message) {
-	event := &hook.BeforeRun{MessageType: "user", Prompt: s.PromptOptions()}
+// beforeRun asks extensions for the prompt and the further messages that they want for a run.
+func (s *Session) beforeRun(ctx context.Context, first ai.Message) *hook.BeforeRun {
+	event := &hook.BeforeRun{MessageType: "user", Prompt: s.PromptOptions(), Trace: s.trace()}
 	switch first := first.(type) {
 	case *ai.UserMessage:
 		event.Text, event.Images = first.Content.Text(), first.Content.Images()
@@ -70,12 +73,10 @@ func (s *Session) beforeRun(ctx context.Context, first ai.Message) (*prompt.Opti
 	if !slices.Equal(tools, event.Prompt.Tools) {
 		s.SetActiveTools(event.Prompt.Tools)
 	}
-	var added []ai.Message
 	for _, message := range event.Added {
 		message.Timestamp = ai.Now()
-		added = append(added, message)
 	}
-	return event.Prompt, added
+	return event
 }
 
 // next says whether the loop starts again, and with which messages.

@@ -32,7 +32,9 @@ type Session struct {
 	inbox      inbox
 	selection  selection
 	prompter   prompter
+	recorder   recorder
 	compacting atomic.Bool
+	rehearsing atomic.Bool
 	abortRetry atomic.Pointer[context.CancelFunc]
 
 	// These three are replaced when the session moves or reloads.
@@ -63,6 +65,7 @@ func New(options Options) (*Session, error) {
 	s := &Session{options: options}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.history = history{store: s.Store, bus: &s.bus}
+	s.recorder.history = s.history
 	s.loop.Provider, s.loop.History = s, s.history
 	s.inbox.steering, s.inbox.followUps, s.inbox.bus = &s.loop.Steering, &s.loop.FollowUps, &s.bus
 
@@ -136,4 +139,5 @@ func (s *Session) settings() *config.Settings { return s.Workspace().Settings.Ge
 
 func (s *Session) registry() *registry { return s.loaded.Load() }
 
-func (s *Session) warn(message string) { s.bus.publish(&Warning{Message: message}) }
+// Warn tells the user something, in every mode.
+func (s *Session) Warn(message string) { s.bus.publish(&Warning{Message: message}) }

@@ -13,10 +13,14 @@ func (r *run) hooks() agent.Hooks {
 	return agent.Hooks{
 		PrepareTurn: r.prepareTurn,
 		TransformContext: func(ctx context.Context, messages []ai.Message) []ai.Message {
-			return r.shapeContext(ctx, messages, r.prompter.forced())
+			shaped, _ := r.shapeContext(ctx, messages, r.prompter.forced())
+			r.recorder.shaped(messages, shaped)
+			return shaped
 		},
 		FinishMessage:  r.finishMessage,
-		BeforeToolCall: r.gate,
+		BeforeToolCall: func(ctx context.Context, use *agent.ToolUse) *agent.Result {
+			return r.recorder.gated(ctx, use, r.gate)
+		},
 		AfterToolCall:  r.reviewResult,
 		FinishTurn:     r.finishTurn,
 	}
@@ -27,12 +31,14 @@ func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
 		r.compactIfFull(ctx)
 	}
 	*setup = r.setup(r.prompter.current(r.Session))
+	r.recorder.watchPayload(&setup.Options)
 	r.model = setup.Model
 }
 
 func (s *Session) finishMessage(ctx context.Context, message ai.Message) ai.Message {
 	event := &hook.MessageEnd{Message: message}
 	s.registry().notify(ctx, event)
+	s.recorder.storing(message)
 	return event.Message
 }
 

@@ -18,6 +18,9 @@ type arguments struct {
 	print, verbose, sandbox, noMCP, offline, help, version bool
 	listModels                                             *string
 
+	// looking marks a command that looks at the set-up, and reports drift from the lock itself if at all.
+	looking bool
+
 	files []string // from @FILE
 	words []word
 }

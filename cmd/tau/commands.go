@@ -27,6 +27,7 @@ func commands() []command {
 		extensionCommands(),
 		runCommands(),
 		webCommands(),
+		transparencyCommands(),
 		sandboxCommands(),
 	)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/rpc"
 	"github.com/tau/tau/internal/version"
 )
@@ -97,6 +98,9 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 		}
 		options.Extensions = append(options.Extensions, extensions...)
 	}
+	if !a.looking {
+		options.Extensions = append(options.Extensions, lockfile.Watch())
+	}
 	return options, nil
 }
 
@@ -119,7 +123,7 @@ func closeSession(ctx context.Context, s *harness.Session) error {
 func (a *arguments) withoutStoring(ctx context.Context, use func(*arguments, *harness.Session) error) error {
 	a.options.Ephemeral, a.session, a.noMCP = true, sessionChoice{}, true
 	return a.withSession(ctx, func(s *harness.Session) error {
-		if err := headless.Start(ctx, s, "print", os.Stderr); err != nil {
+		if err := headless.Start(ctx, s, harness.Frontend{Visit: harness.VisitNone}, os.Stderr); err != nil {
 			headless.Warn(os.Stderr, err.Error()) // what can be shown is still of use
 		}
 		return use(a, s)

@@ -19,7 +19,6 @@ import (
 type sessionChoice struct {
 	latest, pick   bool
 	open, id, fork string
-	readOnly       bool // leave the file as it is
 }
 
 func (c sessionChoice) check(ephemeral bool) error {
@@ -56,7 +55,7 @@ func (c sessionChoice) openStore(options harness.Options) (*session.Session, err
 	if path == "" {
 		return session.New(fresh)
 	}
-	if options.Ephemeral || c.readOnly {
+	if options.Ephemeral {
 		return session.View(path)
 	}
 	store, err := session.Open(path)

@@ -39,7 +39,7 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 			}
 		})
 	}
-	if err := Start(ctx, session, mode, options.Errors); err != nil {
+	if err := Start(ctx, session, harness.Frontend{Mode: mode}, options.Errors); err != nil {
 		return err
 	}
 	inputs, err := options.Inputs()
@@ -55,7 +55,7 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 
 // Start starts a session whose faults and warnings go to errs. It fails if an
 // extension does not load, since nobody is there to notice a missing gate.
-func Start(ctx context.Context, session *harness.Session, mode string, errs io.Writer) error {
+func Start(ctx context.Context, session *harness.Session, frontend harness.Frontend, errs io.Writer) error {
 	var broken atomic.Bool
 	session.Subscribe(func(event harness.Event) {
 		switch event := event.(type) {
@@ -70,7 +70,7 @@ func Start(ctx context.Context, session *harness.Session, mode string, errs io.W
 			}
 		}
 	})
-	if err := session.Start(ctx, harness.Frontend{Mode: mode}); err != nil {
+	if err := session.Start(ctx, frontend); err != nil {
 		return err
 	}
 	if broken.Load() {

@@ -65,6 +65,21 @@ func (w *Workspace) Stream(ctx context.Context, request *ai.Request) iter.Seq[ai
 	}
 }
 
+// Encode takes a request as far as its OnPayload, which must fail it. It looks
+// up no credentials. For an extension's own protocol, which might send the
+// request regardless, it does nothing.
+func (w *Workspace) Encode(ctx context.Context, request *ai.Request) {
+	w.mu.Lock()
+	own := w.added[request.Model.Provider] != nil
+	w.mu.Unlock()
+	if !own {
+		req := *request
+		w.applySettings(&req)
+		req.APIKey = "unused"
+		ai.Complete(ctx, w.wire, &req)
+	}
+}
+
 func (w *Workspace) applySettings(req *ai.Request) {
 	settings := w.Settings.Get()
 	req.IdleTimeout = cmp.Or(req.IdleTimeout, settings.Retry.Provider.Timeout.Duration(), settings.HTTPIdleTimeout.Duration())

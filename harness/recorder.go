@@ -1,0 +1,95 @@
+package harness
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/outline"
+)
+
+// recorder notes in the session what extensions, templates and skills did that
+// the messages do not show, so that `tau replay` can tell when they do otherwise.
+type recorder struct {
+	history  history
+	typed    sync.Map // *ai.UserMessage → the text that it was expanded from, until it is stored
+	answers  list[outline.Answer]
+	outliner outline.Outliner
+	shape    outline.Shape // of the request under way
+	opener   ai.Message    // of the run under way
+	added    []string
+}
+
+func (r *recorder) opened(first ai.Message, added []*ai.CustomMessage) {
+	r.opener, r.added = first, nil
+	for _, message := range added {
+		r.added = append(r.added, outline.MessageUnit(message).Hash)
+	}
+}
+
+func (r *recorder) shaped(stored, sent []ai.Message) {
+	r.shape = outline.Shape{}
+	if !slices.Equal(stored, sent) {
+		r.shape = outline.ShapeOf(r.outliner.Of(stored), r.outliner.Of(sent))
+	}
+}
+
+// watchPayload notes what the request's OnPayload, if any, changes.
+func (r *recorder) watchPayload(options *ai.Options) {
+	edit := options.OnPayload
+	if edit == nil {
+		return
+	}
+	options.OnPayload = func(ctx context.Context, before []byte) ([]byte, error) {
+		after, err := edit(ctx, before)
+		if err == nil && !bytes.Equal(before, after) {
+			r.shape.Payload = outline.Hashed(outline.PayloadChanges(before, after))
+		}
+		return after, err
+	}
+}
+
+// storing writes the record that belongs in front of a message.
+func (r *recorder) storing(message ai.Message) {
+	var input outline.Input
+	if text, expanded := r.typed.LoadAndDelete(message); expanded {
+		input.Text = text.(string)
+	}
+	if fromUser := message.Role() == "user"; message == r.opener {
+		input.Opens, input.Added = !fromUser, r.added
+	} else {
+		input.Joined = fromUser
+	}
+	if input.Text != "" || input.Joined || input.Opens || len(input.Added) > 0 {
+		r.history.record(outline.Entry(outline.InputEntry, input))
+	}
+	if message.Role() == "assistant" && !r.shape.IsZero() {
+		r.history.record(outline.Entry(outline.ShapeEntry, r.shape))
+	}
+}
+
+func (r *recorder) answered(dialog Dialog, answer string, ok bool) {
+	if dialog.Kind != DialogSelect {
+		answer = ""
+	}
+	r.answers.push(outline.Answer{Choice: answer, OK: ok})
+}
+
+// gated runs a gate and notes its decision.
+func (r *recorder) gated(ctx context.Context, use *agent.ToolUse, gate func(context.Context, *agent.ToolUse) *agent.Result) *agent.Result {
+	r.answers.drain()
+	before := use.Arguments
+	refusal := gate(ctx, use)
+	record := outline.Gate{ToolCallID: use.ToolCallID, Blocked: refusal != nil, Answers: r.answers.drain()}
+	record.Rewritten = outline.Rewritten(before, use.Arguments)
+	if ctx.Err() != nil {
+		record = outline.Gate{ToolCallID: use.ToolCallID, Aborted: true}
+	}
+	if record.Blocked || record.Aborted || record.Rewritten != "" || len(record.Answers) > 0 {
+		r.history.record(outline.Entry(outline.GateEntry, record))
+	}
+	return refusal
+}
