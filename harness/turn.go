@@ -17,12 +17,12 @@ func (r *run) hooks() agent.Hooks {
 			r.recorder.shaped(messages, shaped)
 			return shaped
 		},
-		FinishMessage:  r.finishMessage,
+		FinishMessage: r.finishMessage,
 		BeforeToolCall: func(ctx context.Context, use *agent.ToolUse) *agent.Result {
 			return r.recorder.gated(ctx, use, r.gate)
 		},
-		AfterToolCall:  r.reviewResult,
-		FinishTurn:     r.finishTurn,
+		AfterToolCall: r.reviewResult,
+		FinishTurn:    r.finishTurn,
 	}
 }
 

@@ -10,12 +10,16 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
-func (r *Report) note(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
+func (r *Report) note(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
 
 func list(items []string) string { return strings.Join(items, ", ") }
 
 // Share returns how much of the model's window the request takes, from 0 to 1.
-func (r *Report) Share() float64 { return min(1, float64(r.Tokens)/float64(max(1, r.Model.ContextWindow))) }
+func (r *Report) Share() float64 {
+	return min(1, float64(r.Tokens)/float64(max(1, r.Model.ContextWindow)))
+}
 
 // Bar draws [Report.Share] in so many cells.
 func (r *Report) Bar(width int) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/version"
 	"github.com/tau/tau/internal/workspace"
@@ -47,7 +48,7 @@ func Of(s *harness.Session) *Lock {
 	packages, _ := resource.Packages(space.ResourceOptions()) // the start has reported their faults
 	for _, p := range packages {
 		name := p.Source
-		if p.Parsed.IsLocal() {
+		if p.Parsed.Kind == pkgsource.Local {
 			name = c.name(p.Dir())
 		}
 		if !p.Shadowed {

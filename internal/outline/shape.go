@@ -43,7 +43,9 @@ func (s Shape) Apply(base Outline) Outline {
 }
 
 // Equal reports whether two scripts build the same list from one base.
-func (s Script) Equal(other Script) bool { return (s == nil) == (other == nil) && slices.Equal(s, other) }
+func (s Script) Equal(other Script) bool {
+	return (s == nil) == (other == nil) && slices.Equal(s, other)
+}
 
 func sameHash(a, b Unit) bool { return a.Hash == b.Hash }
 

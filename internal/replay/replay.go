@@ -36,9 +36,9 @@ type Replay struct {
 
 	recorded *session.Session
 	gates    map[callKey]outline.Gate
-	results map[callKey]*session.Entry
-	answers  []outline.Answer                           // those left for the gate that is being asked
-	asked    bool                                       // some gate asked the user
+	results  map[callKey]*session.Entry
+	answers  []outline.Answer // those left for the gate that is being asked
+	asked    bool             // some gate asked the user
 
 	live     *harness.Session
 	copies   map[string]string // the id in the live session of each recorded entry
