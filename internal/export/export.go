@@ -15,12 +15,12 @@ import (
 // HTMLFile writes [HTML] to path, or with "" to a file named after the session
 // in the current directory. It returns the file's absolute path.
 func HTMLFile(s *session.Session, path string) (string, error) {
-	return toFile(s, cmp.Or(path, FileName(s, ".html")), func(w io.Writer) error { return HTML(w, s) })
+	return toFile(cmp.Or(path, FileName(s, ".html")), isSession, func(w io.Writer) error { return HTML(w, s) })
 }
 
 // JSONLFile is like [HTMLFile], but writes the current branch as a session file.
 func JSONLFile(s *session.Session, path string) (string, error) {
-	return toFile(s, cmp.Or(path, FileName(s, ".jsonl")), s.WriteBranch)
+	return toFile(cmp.Or(path, FileName(s, ".jsonl")), session.InUse, s.WriteBranch)
 }
 
 // FileName returns the default name for an export with an extension.
@@ -28,34 +28,24 @@ func FileName(s *session.Session, extension string) string {
 	return "tau-session-" + filepath.Base(s.Header().ID) + extension
 }
 
-// toFile leaves a file at path as it was unless the export is complete.
-func toFile(s *session.Session, path string, write func(io.Writer) error) (string, error) {
+func isSession(path string) bool {
+	_, err := session.ReadHeader(path)
+	return err == nil
+}
+
+// toFile leaves a file at path as it was if it is precious or the export fails.
+func toFile(path string, precious func(path string) bool, write func(io.Writer) error) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
-	if err := checkTarget(s, path); err != nil {
-		return "", err
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && precious(path) {
+		return "", fmt.Errorf("%s is a session: export to another file", path)
 	}
 	if err := replace(path, write); err != nil {
 		return "", fmt.Errorf("export to %s: %w", path, err)
 	}
 	return path, nil
-}
-
-// checkTarget keeps a slip of the hand from replacing the session by its own export.
-func checkTarget(s *session.Session, path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	header, err := session.ReadHeader(path)
-	if err != nil || header.ID != s.Header().ID {
-		return nil
-	}
-	if s.Path() != "" && filepath.Ext(path) == ".jsonl" && !session.InUse(path) {
-		return nil // an earlier export
-	}
-	return fmt.Errorf("%s is the session itself: export to another file", path)
 }
 
 func replace(path string, write func(io.Writer) error) error {
