@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/tui/text"
 )
 
 // Tool is a call and what came of it.
@@ -49,7 +48,7 @@ func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
 	case running:
 		t.State, t.Open = "running", true
 	}
-	t.Output, t.Images = ansi.Strip(output.Text()), images(output)
+	t.Output, t.Images = text.Strip(output.Text()), images(output)
 	if t.Diff == "" {
 		t.Input = r.input(call, args)
 	}
@@ -86,7 +85,7 @@ func tally(diff string) string {
 }
 
 func shell(m *ai.BashMessage) *Tool {
-	t := &Tool{Name: "!", Subject: m.Command, State: "done", Open: true, Output: ansi.Strip(m.Output)}
+	t := &Tool{Name: "!", Subject: m.Command, State: "done", Open: true, Output: text.Strip(m.Output)}
 	if m.ExcludeFromContext {
 		t.Name = "!!"
 	}
