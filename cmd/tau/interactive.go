@@ -2,9 +2,49 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/interactive"
+	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tui/text"
 )
 
-func runInteractive(context.Context, *arguments) error {
-	return errors.New("this build has no terminal interface; use -p")
+func runInteractive(ctx context.Context, a *arguments) error {
+	options := interactive.Options{Terminal: term.New(os.Stdin, os.Stdout), Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose}
+	if a.session.pick {
+		path, err := pickSession(ctx, a.options, options)
+		if path == "" {
+			return err
+		}
+		a.session = sessionChoice{open: path}
+	}
+	return a.withSession(ctx, func(s *harness.Session) error {
+		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s) }
+		err := interactive.Run(ctx, s, options)
+		if _, missing := os.Stat(s.Store().Path()); missing == nil {
+			fmt.Printf("\nContinue this session with: %s\n", text.OneLine(resumeCommand(s, a.options.SessionDir)))
+		}
+		return err
+	})
+}
+
+// pickSession runs before the real session exists, since the choice decides its folder, and so its extensions.
+func pickSession(ctx context.Context, sessionOptions harness.Options, options interactive.Options) (string, error) {
+	s, err := harness.New(sessionOptions)
+	if err != nil {
+		return "", err
+	}
+	defer s.Close(ctx)
+	return interactive.PickSession(ctx, s, options)
+}
+
+func resumeCommand(s *harness.Session, dirFlag string) string {
+	if dirFlag == "" && filepath.Dir(s.Store().Path()) == s.SessionDir() {
+		return "tau --session " + s.Store().Header().ID
+	}
+	return "tau --session " + proc.Quote(s.Store().Path())
 }

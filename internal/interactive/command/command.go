@@ -1,0 +1,121 @@
+// Package command has the slash commands that are built into the interactive mode.
+//
+// A command runs on a goroutine of its own, so it reads as a plain sequence of
+// questions and calls, and the screen never waits for it.
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/interactive/chrome"
+	"github.com/tau/tau/internal/interactive/dialog"
+	"github.com/tau/tau/internal/interactive/look"
+	"github.com/tau/tau/internal/interactive/transcript"
+	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/tui/theme"
+)
+
+// Env is what commands act on. All but Session belongs to the screen's goroutine.
+type Env struct {
+	Session    *harness.Session
+	Look       *look.Look
+	Transcript *transcript.Transcript
+	Dialogs    *dialog.Stack
+	Status     *chrome.Status
+	Themes     Themes
+	// Offer puts text into the editor, ahead of any that is there.
+	Offer func(text string)
+	// Copy puts text on the clipboard, and says how that went.
+	Copy func(text string)
+	// ApplySettings puts changed settings into effect.
+	ApplySettings func()
+	Quit          func()
+	// Open shows a web address in the user's browser, if there is one.
+	Open func(url string)
+}
+
+// Themes is the themes that /settings offers.
+type Themes interface {
+	List() []theme.Info
+	// Preview shows a theme, or with "" the chosen one again.
+	Preview(setting string)
+	// Unpin lets the theme setting count again, after a flag or an extension overrode it.
+	Unpin()
+}
+
+// Command is a built-in command.
+type Command struct {
+	Name, ArgumentHint, Description string
+	Run                             func(e *Env, ctx context.Context, arguments string) error
+	// Arguments, if set, lists what can follow the name.
+	Arguments func(s *harness.Session) []harness.Completion
+}
+
+// All returns the commands, the most used first.
+func All() []Command {
+	return []Command{
+		{"model", "[provider/model]", "Pick a model", (*Env).model, modelNames},
+		{"thinking", "[level]", "Set how much the model reasons", (*Env).thinking, thinkingLevels},
+		{"new", "", "Begin a new session", (*Env).newSession, nil},
+		{"resume", "", "Continue another session", (*Env).resume, nil},
+		{"tree", "", "Go back to an earlier point, or to another branch", (*Env).tree, nil},
+		{"compact", "[focus]", "Summarize old messages to free the context", (*Env).compact, nil},
+		{"settings", "", "Change settings", (*Env).settings, nil},
+		{"scoped-models", "", "Choose the models to cycle through", (*Env).scopedModels, nil},
+		{"fork", "", "Begin a new session from an earlier prompt", (*Env).fork, nil},
+		{"clone", "", "Continue in a copy of this branch", (*Env).clone, nil},
+		{"name", "[name]", "Name the session", (*Env).name, nil},
+		{"session", "", "Show the session's file, tokens and cost", (*Env).sessionInfo, nil},
+		{"copy", "", "Copy the last answer", (*Env).copyAnswer, nil},
+		{"export", "[file]", "Save the session as a web page, or as .jsonl", (*Env).export, nil},
+		{"import", "<file>", "Continue a session from a .jsonl file", (*Env).importSession, nil},
+		{"login", "[provider]", "Add a key, an account or a local server", (*Env).login, providerNames},
+		{"logout", "", "Remove a saved key or account", (*Env).logout, nil},
+		{"trust", "", "Decide whether this project's .pi folder loads", (*Env).trust, nil},
+		{"reload", "", "Read settings, keys, extensions and resources again", (*Env).reload, nil},
+		{"hotkeys", "", "List the keys", (*Env).hotkeys, nil},
+		{"quit", "", "Leave Tau", (*Env).quit, nil},
+	}
+}
+
+// Find returns the command with a name.
+func Find(name string) (Command, bool) {
+	all := All()
+	if i := slices.IndexFunc(all, func(c Command) bool { return c.Name == name }); i >= 0 {
+		return all[i], true
+	}
+	return Command{}, false
+}
+
+func (e *Env) post(f func()) { e.Look.Host.Post(f) }
+
+// say confirms what a command did.
+func (e *Env) say(format string, args ...any) {
+	e.post(func() { e.Transcript.Status(fmt.Sprintf(format, args...)) })
+}
+
+// busy shows a task in the status until end is called. The context ends if the user interrupts it.
+func (e *Env) busy(ctx context.Context, label string) (_ context.Context, end func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var hide func()
+	e.post(func() { hide = e.Status.Begin(chrome.Task{Label: label, Cancel: cancel}) })
+	return ctx, func() {
+		cancel()
+		e.post(func() { hide() })
+	}
+}
+
+// choose asks for one of a few options.
+func choose[T any](ctx context.Context, e *Env, title, intro string, options ...dialog.Option[T]) (T, bool) {
+	return dialog.Ask(ctx, e.Dialogs, func(done dialog.Done[T]) dialog.Dialog {
+		return dialog.Choice(e.Look, dialog.Heading{Title: title, Intro: e.Look.Muted(text.Sanitize(intro))}, options, done)
+	})
+}
+
+func (e *Env) quit(context.Context, string) error {
+	e.post(e.Quit)
+	return nil
+}

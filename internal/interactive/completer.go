@@ -1,0 +1,48 @@
+package interactive
+
+import (
+	"context"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/tui/complete"
+	"github.com/tau/tau/internal/tui/fuzzy"
+	"github.com/tau/tau/internal/tui/list"
+)
+
+// newCompleter returns what completes paths, commands and their arguments.
+func newCompleter(s *harness.Session) *complete.Provider {
+	return &complete.Provider{Dir: s.Dir(), Commands: func() []complete.Command { return commandsOf(s) }}
+}
+
+// commandsOf returns all that can follow a slash. A built-in command hides another of its name.
+func commandsOf(s *harness.Session) (all []complete.Command) {
+	for _, builtin := range command.All() {
+		c := complete.Command{Name: builtin.Name, Description: builtin.Description, Hint: builtin.ArgumentHint}
+		if builtin.Arguments != nil {
+			c.Arguments = func(_ context.Context, typed string) []list.Item {
+				return itemsOf(fuzzy.Filter(builtin.Arguments(s), typed, func(c harness.Completion) string { return c.Value }))
+			}
+		}
+		all = append(all, c)
+	}
+	for _, added := range s.Commands() {
+		if _, hidden := command.Find(added.Name); hidden {
+			continue
+		}
+		c := complete.Command{Name: added.Name, Description: added.Description, Hint: added.ArgumentHint}
+		if added.Complete != nil {
+			c.Arguments = func(ctx context.Context, typed string) []list.Item { return itemsOf(added.Complete(ctx, typed)) }
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func itemsOf(completions []harness.Completion) []list.Item {
+	items := make([]list.Item, len(completions))
+	for i, completion := range completions {
+		items[i] = list.Item(completion)
+	}
+	return items
+}

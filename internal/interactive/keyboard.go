@@ -1,0 +1,164 @@
+package interactive
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/tui/keys"
+)
+
+// doublePress is the longest time between the two presses of a double Esc or Ctrl+C.
+const doublePress = 500 * time.Millisecond
+
+// keyboard carries out the application's keys while the editor has the focus.
+type keyboard struct {
+	*app
+	bindings []binding
+	// last is the action of the previous key, and when it came.
+	last     string
+	lastTime time.Time
+	doubled  bool
+}
+
+type binding struct {
+	action string
+	run    func()
+	// reserved actions cannot be taken over by an extension's shortcut.
+	reserved bool
+}
+
+func newKeyboard(a *app, desk desktop) *keyboard {
+	k := &keyboard{app: a}
+	k.bindings = []binding{
+		{"app.interrupt", k.interrupt, true},
+		{"app.clear", k.clear, true},
+		{"app.exit", a.screen.Quit, true},
+		{"app.suspend", func() { a.report(a.screen.Suspend()) }, true},
+		{"app.message.followUp", k.followUp, true},
+		{"app.message.dequeue", k.dequeue, false},
+		{"app.message.copy", k.copy, false},
+		{"app.editor.external", func() { a.composer.editor.SetText(a.editExternally(a.composer.text())) }, true},
+		{"app.clipboard.pasteImage", func() { desk.paste(a.composer) }, false},
+		{"app.history.search", a.composer.searchHistory, false},
+		{"app.tools.expand", func() { a.display.setExpanded(!a.look.Expanded) }, true},
+		{"app.thinking.toggle", k.toggleThinking, true},
+		{"app.thinking.cycle", k.inOrder(a.commands.CycleThinking), true},
+		{"app.model.cycleForward", k.inOrder(func(ctx context.Context) { a.commands.CycleModel(ctx, 1) }), true},
+		{"app.model.cycleBackward", k.inOrder(func(ctx context.Context) { a.commands.CycleModel(ctx, -1) }), true},
+		{"app.model.select", k.command("model"), true},
+		{"app.session.new", k.command("new"), false},
+		{"app.session.tree", k.command("tree"), false},
+		{"app.session.fork", k.command("fork"), false},
+		{"app.session.resume", k.command("resume"), false},
+	}
+	return k
+}
+
+// handle reports whether a key is the application's or an extension's.
+func (k *keyboard) handle(data string) bool {
+	var bound binding
+	for _, b := range k.bindings {
+		// While there is text, the key that quits deletes a character.
+		if k.look.Keys.Matches(data, b.action) && (b.action != "app.exit" || k.composer.text() == "") {
+			bound = b
+			break
+		}
+	}
+	k.doubled = !k.doubled && bound.action == k.last && time.Since(k.lastTime) < doublePress
+	k.last, k.lastTime = bound.action, time.Now()
+	if !bound.reserved && k.runShortcut(data) {
+		return true
+	}
+	if bound.run != nil {
+		bound.run()
+	}
+	return bound.run != nil
+}
+
+func (k *keyboard) runShortcut(data string) bool {
+	if k.look.Keys.Matches(data, "tui.input.submit") {
+		return false
+	}
+	for _, shortcut := range k.session.Shortcuts() {
+		if keys.Matches(data, shortcut.Key) {
+			k.screen.Go(func() { _ = shortcut.Run(k.life) }) // the session reports its error
+			return true
+		}
+	}
+	return false
+}
+
+func (k *keyboard) command(name string) func() {
+	return func() {
+		if builtin, ok := command.Find(name); ok {
+			k.run(builtin.Run, "")
+		}
+	}
+}
+
+// inOrder makes a change take effect before any message that is entered after it.
+func (k *keyboard) inOrder(change func(context.Context)) func() {
+	return func() {
+		k.outbox.sending.do(k.stage, func(ctx context.Context) error {
+			change(ctx)
+			return nil
+		})
+	}
+}
+
+func (k *keyboard) interrupt() {
+	switch {
+	case k.status.CancelTask():
+	case k.session.Running() || k.status.Busy():
+		k.outbox.abort()
+	case strings.HasPrefix(k.composer.text(), "!"):
+		k.composer.editor.SetText("")
+	case k.doubled && k.composer.isEmpty():
+		k.command(k.look.Settings.DoubleEscapeAction)()
+		return
+	default:
+		return
+	}
+	k.last = "" // a press that stopped something is not half of a double one
+}
+
+func (k *keyboard) clear() {
+	if k.doubled {
+		k.screen.Quit()
+	}
+	k.composer.editor.SetText("")
+}
+
+func (k *keyboard) followUp() {
+	text := strings.TrimSpace(k.composer.text())
+	k.composer.editor.SetText("")
+	k.submit(text, harness.FollowUp)
+}
+
+func (k *keyboard) dequeue() {
+	if !k.outbox.takeBack() {
+		k.transcript.Status("No messages are waiting.")
+	}
+}
+
+func (k *keyboard) copy() {
+	if selected := k.screen.Selection(); selected != "" && !k.look.Settings.FullscreenCopyOnSelect {
+		k.commands.Copy(selected)
+	} else {
+		k.command("copy")()
+	}
+}
+
+func (k *keyboard) toggleThinking() {
+	hide := !k.look.Settings.HideThinkingBlock
+	k.report(k.commands.Set("hideThinkingBlock", hide))
+	k.screen.Reprint()
+	if hide {
+		k.transcript.Status("Thinking is hidden.")
+	} else {
+		k.transcript.Status("Thinking is shown.")
+	}
+}

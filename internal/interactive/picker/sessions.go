@@ -1,0 +1,199 @@
+package picker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/internal/interactive/dialog"
+	"github.com/tau/tau/internal/interactive/look"
+	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/tui/theme"
+	"github.com/tau/tau/session"
+)
+
+// SessionSource is where the picker of /resume gets sessions.
+type SessionSource struct {
+	// List returns the sessions of this folder or of all, latest first. It is called off the screen's goroutine.
+	List func(ctx context.Context, everywhere bool) ([]session.Info, error)
+	// Current is the file of the open session, which only RenameCurrent may touch.
+	Current       string
+	RenameCurrent func(name string) error
+}
+
+// A sessionRow is a session, and how many forks deep it is listed.
+type sessionRow struct {
+	*session.Info
+	depth int
+}
+
+type sessions struct {
+	*dialog.Picker[sessionRow]
+	look   *look.Look
+	source SessionSource
+	load   func()
+	infos  []session.Info
+
+	everywhere, namedOnly bool
+	order                 sessionOrder
+}
+
+// Sessions returns the picker of /resume, which reports a file. It lists in the background until ctx ends.
+func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dialog.Done[string]) dialog.Dialog {
+	s := &sessions{look: l, source: source}
+	s.Picker = dialog.NewPicker(l, nil, dialog.Spec[sessionRow]{
+		Heading: dialog.Heading{Title: "Resume a session"},
+		Row:     s.row,
+		Search:  func(rows []sessionRow, query string) []sessionRow { return arrange(rows, query, s.order) },
+		Note:    s.note,
+		Verb:    "resume",
+		Hints: []string{
+			l.Hint("tui.input.tab", "folder/all"), l.Hint("app.session.toggleSort", "order"), l.Hint("app.session.toggleNamedFilter", "named"),
+			l.Hint("app.session.togglePath", "path"), l.Hint("app.session.rename", "rename"), l.Hint("app.session.delete", "delete"),
+		},
+		Rows:  12,
+		OnKey: s.key,
+		Done: func(row sessionRow, ok bool) {
+			if ok {
+				done(row.Path, true)
+			} else {
+				done.Cancel()
+			}
+		},
+	})
+	s.load = func() {
+		s.show(nil, "Looking for sessions…")
+		go s.list(ctx, s.everywhere)
+	}
+	s.load()
+	return s
+}
+
+func (s *sessions) list(ctx context.Context, everywhere bool) {
+	infos, err := s.source.List(ctx, everywhere)
+	s.look.Host.Post(func() {
+		if everywhere == s.everywhere {
+			s.show(infos, "No sessions here.")
+			s.Report(err)
+		}
+	})
+}
+
+func (s *sessions) show(infos []session.Info, empty string) {
+	s.infos, s.Empty = infos, empty
+	var rows []sessionRow
+	for i := range infos {
+		if !s.namedOnly || infos[i].Name != "" {
+			rows = append(rows, sessionRow{Info: &infos[i]})
+		}
+	}
+	s.SetItems(rows)
+}
+
+func (s *sessions) note() string {
+	parts := []string{"this folder", s.order.String()}
+	if s.everywhere {
+		parts[0] = "all folders"
+	}
+	if s.namedOnly {
+		parts = append(parts, "named")
+	}
+	return s.look.Muted(strings.Join(parts, " · "))
+}
+
+func titleOf(info *session.Info) string {
+	return cmp.Or(info.Name, look.Excerpt(info.FirstMessage), "(no messages)")
+}
+
+func (s *sessions) row(row sessionRow, selected bool, width int) string {
+	l := s.look
+	title := dialog.Name(l, titleOf(row.Info), selected)
+	if row.Name != "" {
+		title = theme.Bold(title)
+	}
+	if row.depth > 0 {
+		title = text.Spaces(2*min(row.depth-1, 4)) + l.Dim("└ ") + title
+	}
+	facts := fmt.Sprintf("%4d msg %4s", row.Messages, look.Age(time.Since(row.Modified)))
+	if row.Path == s.source.Current {
+		facts = "open " + facts
+	}
+	if s.everywhere {
+		facts = text.Truncate(look.HomePath(row.Header.CWD), width/3, "…") + " " + facts
+	}
+	return look.Spread(title, l.Muted(facts), width)
+}
+
+func (s *sessions) key(data string) bool {
+	row, ok := s.Selected()
+	switch bound := func(action string) bool { return s.look.Keys.Matches(data, "app.session."+action) }; {
+	case s.look.Keys.Matches(data, "tui.input.tab"):
+		s.everywhere = !s.everywhere
+		s.load()
+		return true
+	case bound("toggleSort"):
+		s.order = (s.order + 1) % sessionOrders
+	case bound("toggleNamedFilter"):
+		s.namedOnly = !s.namedOnly
+	case bound("togglePath"):
+		s.togglePaths()
+	case ok && bound("rename"):
+		s.rename(row.Info)
+	case ok && (bound("delete") || bound("deleteNoninvasive") && s.Query() == ""):
+		s.delete(row.Info)
+	default:
+		return false
+	}
+	s.show(s.infos, s.Empty)
+	return true
+}
+
+func (s *sessions) togglePaths() {
+	if s.Detail != nil {
+		s.Detail = nil
+		return
+	}
+	s.Detail = func(row sessionRow) string { return look.HomePath(row.Path) }
+}
+
+func (s *sessions) rename(info *session.Info) {
+	question := dialog.Question{Heading: dialog.Heading{Title: "Name the session"}, Value: info.Name}
+	s.Open(dialog.Input(s.look, question, func(name string, ok bool) {
+		s.Open(nil)
+		if !ok {
+			return
+		}
+		rename := s.source.RenameCurrent
+		if info.Path != s.source.Current {
+			rename = func(name string) error { return session.Rename(info.Path, name) }
+		}
+		err := rename(strings.TrimSpace(name))
+		if s.Report(err); err == nil {
+			info.Name = strings.TrimSpace(name)
+			s.show(s.infos, s.Empty)
+		}
+	}))
+}
+
+func (s *sessions) delete(info *session.Info) {
+	path := info.Path
+	if path == s.source.Current {
+		s.Report(errors.New("the open session cannot be deleted"))
+		return
+	}
+	heading := dialog.Heading{Title: "Delete this session for good?", Intro: text.Truncate(text.OneLine(titleOf(info)), 200, "…")}
+	s.Open(dialog.Confirm(s.look, heading, func(yes, _ bool) {
+		s.Open(nil)
+		if !yes {
+			return
+		}
+		err := session.Delete(path)
+		if s.Report(err); err == nil {
+			s.show(slices.DeleteFunc(s.infos, func(other session.Info) bool { return other.Path == path }), s.Empty)
+		}
+	}))
+}

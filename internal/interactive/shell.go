@@ -1,0 +1,41 @@
+package interactive
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/interactive/chrome"
+)
+
+// parseShell reads "!command", or "!!command" for one that the model is not to see.
+func parseShell(input string) (script string, hidden, ok bool) {
+	script, ok = strings.CutPrefix(input, "!")
+	script, hidden = strings.CutPrefix(script, "!")
+	script = strings.TrimSpace(script)
+	return script, hidden, ok && script != ""
+}
+
+// runShell runs the user's command, and shows its output as it comes.
+func (s *stage) runShell(script string, hidden bool) {
+	ctx, cancel := context.WithCancel(s.life)
+	view := s.transcript.AddCommand(script, hidden)
+	end := s.status.Begin(chrome.Task{Label: "Running your command", Cancel: cancel})
+	s.background(func(context.Context) error {
+		defer cancel()
+		// Waiting for each chunk to be shown keeps a flood of output from piling up in the screen's queue.
+		shown := make(chan struct{}, 1)
+		record, err := s.session.Bash(ctx, script, hidden, func(output string) {
+			s.screen.Post(func() { view.Write(output); shown <- struct{}{} })
+			select {
+			case <-shown:
+			case <-s.life.Done():
+			}
+		})
+		if record == nil {
+			record = &ai.BashMessage{Command: script, Cancelled: ctx.Err() != nil}
+		}
+		s.screen.Post(func() { view.Finish(record); end() })
+		return err
+	})
+}

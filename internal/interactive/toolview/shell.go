@@ -1,0 +1,48 @@
+package toolview
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/tau/tau/internal/interactive/look"
+	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/tui/theme"
+)
+
+type shellArgs struct {
+	Command string  `json:"command"`
+	Timeout float64 `json:"timeout"`
+}
+
+// shell shows a command in full, since the user must be able to see what ran, and the end of its output.
+type shell struct {
+	base
+	args shellArgs
+}
+
+func (v shell) Head(width int) []string {
+	prompt := "$ "
+	if v.call.Failed() {
+		prompt = v.Fg(theme.Error, prompt)
+	}
+	command := theme.Bold(v.Fg(theme.ToolTitle, cmp.Or(text.Sanitize(v.args.Command), "…")))
+	if v.args.Timeout > 0 {
+		command += v.Dim(fmt.Sprintf(" (timeout %gs)", v.args.Timeout))
+	}
+	return look.Hanging(theme.Bold(prompt), command, width)
+}
+
+func (v shell) Body(width int) []string {
+	rows := Tail(v.Look, v.call.output(), v.limit(tailRows), width, v.Style(theme.ToolOutput))
+	if v.call.Running() {
+		elapsed := time.Since(v.call.Started)
+		v.Host.RedrawAfter(time.Second - elapsed%time.Second)
+		if elapsed >= time.Second {
+			rows = append(rows, text.Wrap(v.Dim("running for "+look.Duration(elapsed.Truncate(time.Second))), width)...)
+		}
+	} else if v.call.Duration >= time.Second {
+		rows = append(rows, text.Wrap(v.Dim("took "+look.Duration(v.call.Duration)), width)...)
+	}
+	return look.Spaced(rows)
+}
