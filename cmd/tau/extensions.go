@@ -1,7 +1,28 @@
 package main
 
-import "github.com/tau/tau/harness"
+import (
+	"context"
+	"os/signal"
 
-func extensionCommands() []command { return nil }
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tshost"
+)
 
-func scriptExtensions(*arguments) ([]harness.Extension, error) { return nil, nil }
+func extensionCommands() []command {
+	return []command{{name: tshost.ChildCommand, run: serveExtensions}}
+}
+
+// scriptExtensions returns the host of one session's TypeScript extensions.
+func scriptExtensions(*arguments) ([]harness.Extension, error) {
+	return []harness.Extension{tshost.New(tshost.Options{})}, nil
+}
+
+// serveExtensions is the host's child process.
+func serveExtensions(_ context.Context, args []string) error {
+	signal.Reset() // it ends when its parent says so
+	code, err := tshost.Serve(args, nil)
+	if err != nil || code == 0 {
+		return err
+	}
+	return exitCode(code)
+}

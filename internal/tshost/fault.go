@@ -1,0 +1,95 @@
+package tshost
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tshost/ipc"
+)
+
+// framePosition matches the end of a line of either runtime's stack traces.
+var framePosition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s+at (?:.*? \()?(?:async )?(.+?)(:\d+(?::\d+)?)\)?$`)
+})
+
+// A frame is a position in a file of the user's.
+type frame struct{ file, position string }
+
+// frames returns where in TypeScript an error was thrown, innermost first, without Tau's own code and Node's.
+func (p *Process) frames(err error) (frames []frame) {
+	thrown, ok := errors.AsType[*ipc.Error](err)
+	if !ok {
+		return nil
+	}
+	cache := p.bundler.Cache
+	for _, match := range framePosition().FindAllStringSubmatch(cache.MapStack(thrown.Stack), -1) {
+		if file := match[1]; filepath.IsAbs(file) && !strings.HasPrefix(file, cache.Dir()) {
+			frames = append(frames, frame{file, match[2]})
+		}
+	}
+	return frames
+}
+
+// locate adds to what JavaScript threw the line that it came from, by preference not one of a dependency.
+func (p *Process) locate(err error) error {
+	frames := p.frames(err)
+	if len(frames) == 0 {
+		return err
+	}
+	at := frames[0]
+	for _, f := range frames {
+		if p.ownerOf(f.file) != "" {
+			at = f
+			break
+		}
+	}
+	return fmt.Errorf("%s (at %s%s)", err.Error(), at.file, at.position)
+}
+
+// ownerOf returns the extension that a file is the entry of, or else lies beside or below.
+func (p *Process) ownerOf(file string) (owner string) {
+	for _, s := range p.plan.scripts {
+		entry, _ := filepath.EvalSymlinks(s.source.Path)
+		if file == entry {
+			return s.source.Path
+		}
+		rest, below := strings.CutPrefix(file, filepath.Dir(entry)+string(filepath.Separator))
+		if below && !strings.Contains(rest, "node_modules") && len(filepath.Dir(s.source.Path)) > len(filepath.Dir(owner)) {
+			owner = s.source.Path
+		}
+	}
+	return owner
+}
+
+// report tells the user of a fault. Without a path, it is that of the extension that ran last.
+func (p *Process) report(path, event string, err error) {
+	path = cmp.Or(path, p.activity.last().Path, "<extensions>")
+	p.api.For(harness.Source{Path: path}).Report(event, p.locate(err))
+}
+
+// reportStray reports what was thrown outside any handler, such as in a timer.
+func (p *Process) reportStray(thrown *ipc.Error) {
+	var path string
+	for _, f := range p.frames(thrown) {
+		path = cmp.Or(path, p.ownerOf(f.file))
+	}
+	p.report(path, "uncaught", thrown)
+}
+
+func inTerminal(session *harness.Session) bool { return session.Frontend().Mode == "tui" }
+
+// warn tells the user something about the extensions as a whole.
+func warn(session *harness.Session, message string) {
+	if inTerminal(session) {
+		session.Show(&harness.Notice{Message: message, Level: "warning"})
+	} else {
+		fmt.Fprintln(os.Stderr, message)
+	}
+}

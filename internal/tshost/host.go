@@ -1,0 +1,169 @@
+package tshost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/jsrt/bundle"
+)
+
+// A process that has crashed this often within this time stays down until a reload.
+const (
+	maxCrashes  = 5
+	crashWindow = time.Minute
+)
+
+// Options configure a [Host]. All are optional.
+type Options struct {
+	// Bundled holds NAME.ts for each extension that loads as builtin:NAME.
+	Bundled fs.FS
+	// Attach lets other packages serve their objects in each new process, before any extension runs there.
+	Attach func(*Process)
+}
+
+// Host loads the TypeScript extensions of one session. While there are none, it costs nothing.
+type Host struct {
+	options Options
+	bundler func() *bundle.Bundler
+
+	mu        sync.Mutex // held while extensions load
+	runner    *runner
+	process   *Process   // the runner's
+	processes []*Process // with those that still finish a command from before a reload
+	crashes   []time.Time
+}
+
+// New returns a host. The running program must hand [ChildCommand] to [Serve].
+func New(options Options) *Host {
+	return &Host{options: options, bundler: sync.OnceValue(NewBundler)}
+}
+
+// Load implements [harness.Extension].
+func (h *Host) Load(ctx context.Context, api *harness.API) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.runner != nil {
+		h.runner.close()
+	}
+	h.runner, h.crashes = nil, nil
+	sources := h.typeScript(api.Session().Workspace().Resources().Extensions)
+	if len(sources) == 0 {
+		h.retire()
+		return nil
+	}
+	plan, err := h.plan(api, sources)
+	if err != nil || len(plan.scripts) == 0 {
+		h.retire()
+		return err
+	}
+	if h.process != nil && (api.Reason() == "reload" || h.process.ended() || !h.process.plan.equal(plan)) {
+		h.retire()
+	}
+	h.runner = newRunner(api)
+	return h.bringUp(ctx, plan)
+}
+
+// bringUp links the runner to a process that has loaded the plan. An extension
+// that takes the process down while it loads is left out of the next attempt.
+func (h *Host) bringUp(ctx context.Context, plan *plan) error {
+	for {
+		if h.process == nil {
+			if err := h.spawn(plan); err != nil {
+				return fmt.Errorf("cannot start the extension host: %w", err)
+			}
+		}
+		culprit := h.runner.load(ctx, h.process, plan.scripts)
+		if culprit < 0 {
+			return nil
+		}
+		h.retire()
+		rest := *plan
+		rest.scripts = slices.Delete(slices.Clone(plan.scripts), culprit, culprit+1)
+		if plan = &rest; len(rest.scripts) == 0 {
+			return nil
+		}
+	}
+}
+
+func (h *Host) spawn(plan *plan) error {
+	process := newProcess(plan, h.bundler(), h.runner.api)
+	if h.options.Attach != nil {
+		h.options.Attach(process)
+	}
+	if err := process.start(); err != nil {
+		return err
+	}
+	h.process = process
+	h.processes = append(slices.DeleteFunc(h.processes, (*Process).ended), process)
+	go func() {
+		<-process.exited
+		h.restart(process)
+	}()
+	return nil
+}
+
+// retire lets go of the process. It lives on until the command that asked for a reload has returned.
+func (h *Host) retire() {
+	if h.process != nil {
+		go h.process.stopWhenIdle()
+		h.process = nil
+	}
+}
+
+// restart replaces a process that ended by itself or was found stuck. The
+// extensions start as after a reload, and restore their state from the session.
+func (h *Host) restart(dead *Process) {
+	h.mu.Lock()
+	if h.process != dead {
+		h.mu.Unlock()
+		return
+	}
+	runner := h.runner
+	release := runner.holdGates()
+	defer release()
+	dead.reportEnd()
+	h.process = nil
+	err := h.countCrash()
+	if err == nil {
+		err = h.bringUp(context.Background(), dead.plan)
+	}
+	up := h.process != nil
+	h.mu.Unlock()
+	if !up {
+		runner.giveUp()
+		warn(runner.api.Session(), fmt.Sprintf("Extensions are off, and their gates block: %v. /reload starts them again.", err))
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), loadTimeout)
+	defer cancel()
+	_ = runner.emit(ctx, &hook.SessionStart{Reason: "reload"}) // its faults are reported where they occur
+}
+
+func (h *Host) countCrash() error {
+	old := func(at time.Time) bool { return time.Since(at) > crashWindow }
+	if h.crashes = append(slices.DeleteFunc(h.crashes, old), time.Now()); len(h.crashes) >= maxCrashes {
+		return errors.New("their process keeps crashing")
+	}
+	return nil
+}
+
+// Close ends the processes.
+func (h *Host) Close() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.runner != nil {
+		h.runner.giveUp()
+	}
+	for _, process := range h.processes {
+		process.stop()
+	}
+	h.runner, h.process, h.processes = nil, nil, nil
+	return nil
+}

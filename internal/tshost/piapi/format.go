@@ -1,0 +1,58 @@
+package piapi
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	_ "github.com/tau/tau/internal/picture" // for its image decoders
+	"github.com/tau/tau/internal/textdiff"
+	"github.com/tau/tau/internal/tshost/ipc"
+)
+
+func formatObject() ipc.Object {
+	return ipc.Object{"frontmatter": ipc.Func(parseFrontmatter), "diff": ipc.Pure(texts.diff), "png": ipc.Func(toPNG)}
+}
+
+type document struct {
+	Frontmatter map[string]any `json:"frontmatter"`
+	Body        string         `json:"body"`
+}
+
+func parseFrontmatter(_ context.Context, text string) (document, error) {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	rest, opened := strings.CutPrefix(text, "---")
+	header, body, closed := strings.Cut(rest, "\n---")
+	if !opened || !closed {
+		return document{Body: text}, nil
+	}
+	parsed := document{Body: strings.TrimSpace(body)}
+	if err := yaml.Unmarshal([]byte(header), &parsed.Frontmatter); err != nil {
+		return document{}, fmt.Errorf("the front matter is not valid: %w", err)
+	}
+	return parsed, nil
+}
+
+type texts struct {
+	Path    string `json:"path"`
+	Before  string `json:"before"`
+	After   string `json:"after"`
+	Context int    `json:"context"`
+}
+
+func (t texts) diff() any { return textdiff.Describe(t.Path, t.Before, t.After, t.Context) }
+
+func toPNG(_ context.Context, data []byte) ([]byte, error) {
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = png.Encode(&encoded, decoded)
+	return encoded.Bytes(), err
+}

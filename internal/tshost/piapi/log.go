@@ -1,0 +1,104 @@
+package piapi
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"sync"
+
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/session"
+)
+
+// A log is the stored session behind one SessionManager.
+type log struct {
+	logs *Logs
+	// append, if set, takes the place of the store's own, so that a live session's subscribers know.
+	append func(session.Data) (*session.Entry, error)
+
+	mu    sync.Mutex
+	store *session.Session
+	// viewing marks a file that is not yet claimed. Most extensions only read,
+	// and a claim would make whoever resumes the session a second writer.
+	viewing bool
+}
+
+func (l *log) reader() *session.Session {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.store
+}
+
+func (l *log) writer() (*session.Session, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.viewing {
+		return l.store, nil
+	}
+	opened, err := session.Open(l.store.Path())
+	if err != nil {
+		return nil, err
+	}
+	_ = opened.SetLeaf(l.store.Leaf().ID()) // if the file lost that entry, its last one has to do
+	_ = l.store.Close()                     // a view has nothing to save
+	l.store, l.viewing = opened, false
+	return opened, nil
+}
+
+func (l *log) object() ipc.Object {
+	return ipc.Object{
+		"state": ipc.Getter(l.state),
+		"label": ipc.Pure(func(id string) string { return l.reader().Label(id) }),
+		"entry": ipc.Pure(func(id string) any {
+			if entry := l.reader().Entry(id); entry != nil {
+				return entry
+			}
+			return nil
+		}),
+		"entriesFrom": ipc.Pure(func(known int) []*session.Entry {
+			entries := l.reader().Entries()
+			return entries[min(known, len(entries)):]
+		}),
+		"context":    ipc.Getter(func() Projection { return summarize(l.reader().Context()) }),
+		"projection": ipc.Getter(func() Projection { return Project(l.reader().Context()) }),
+		"setLeaf":    ipc.Action(func(_ context.Context, id string) error { return l.reader().SetLeaf(id) }),
+		"append":     ipc.Func(l.appendDraft),
+		"fork":       ipc.Func(l.fork),
+	}
+}
+
+func (l *log) state() map[string]any {
+	store := l.reader()
+	return map[string]any{
+		"header": store.Header(), "file": store.Path(), "dir": dirOf(store), "name": store.Name(), "leafId": store.Leaf().ID(),
+	}
+}
+
+func dirOf(store *session.Session) string {
+	if store.Path() == "" {
+		return ""
+	}
+	return filepath.Dir(store.Path())
+}
+
+func (l *log) appendDraft(_ context.Context, draft json.RawMessage) (string, error) {
+	data, err := DecodeData(draft)
+	if err != nil {
+		return "", err
+	}
+	add := l.append
+	if add == nil {
+		store, err := l.writer()
+		if err != nil {
+			return "", err
+		}
+		add = store.Append
+	}
+	entry, err := add(data)
+	return entry.ID(), err
+}
+
+func (l *log) fork(_ context.Context, leaf string) (string, error) {
+	store := l.reader()
+	return l.logs.own(store.Fork(leaf, session.Options{Dir: dirOf(store)}))
+}

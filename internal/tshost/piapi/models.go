@@ -1,0 +1,54 @@
+package piapi
+
+import (
+	"context"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/compact"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/workspace"
+)
+
+// Models returns the object behind a ModelRegistry: the models and credentials of a workspace, and requests through provider.
+func Models(conn *ipc.Conn, space func() *workspace.Workspace, provider ai.Provider) ipc.Object {
+	return ipc.Object{
+		"all":       ipc.Getter(func() []*ai.Model { return space().Catalog.All(nil) }),
+		"available": ipc.Getter(func() []*ai.Model { return space().Auth.Available() }),
+		"find":      ipc.Pure(func(ref ModelRef) *ai.Model { return space().Catalog.Find(ref.Provider, ref.ID) }),
+		"status": ipc.Pure(func(id string) map[string]any {
+			status := space().Auth.Status(id)
+			known, _ := space().Catalog.Provider(id)
+			return map[string]any{"configured": status.Ready, "source": status.Origin, "label": status.Label, "oauth": status.OAuth, "name": known.Name}
+		}),
+		"credential": ipc.Pure(func(id string) any {
+			if credential, saved := space().Auth.Saved(id); saved {
+				return credential
+			}
+			return nil
+		}),
+		"grant": ipc.Func(func(ctx context.Context, model ai.Model) (auth.Grant, error) {
+			return space().Auth.Resolve(ctx, &model)
+		}),
+		"refresh": ipc.Setter(func(struct{}) { space().Auth.Reload() }),
+		"stream":  Stream(conn, provider),
+	}
+}
+
+// compaction is a request to summarize, as Pi's compact function takes it.
+type compaction struct {
+	Preparation  compact.Preparation `json:"preparation"`
+	Instructions string              `json:"instructions"`
+	Request
+}
+
+func summarizeWith(conn *ipc.Conn, provider ai.Provider) ipc.Method {
+	return ipc.Func(func(ctx context.Context, c compaction) (any, error) {
+		summarizer := compact.Summarizer{Model: c.Model, Complete: func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
+			options := c.options(conn)
+			options.MaxTokens = maxTokens
+			return ai.Complete(ctx, provider, &ai.Request{Model: c.Model, Messages: messages, Options: options}), nil
+		}}
+		return summarizer.Compact(ctx, &c.Preparation, c.Instructions)
+	})
+}

@@ -1,0 +1,60 @@
+// Package piapi is the Go behind what extensions import from pi-ai and
+// pi-coding-agent: the objects that need no live session. Its other half is
+// ../ts/pi-ai and ../ts/pi-coding-agent.
+package piapi
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/tau/tau/harness/prompt"
+	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/tshost/ipc"
+)
+
+// Pure returns the objects that give the same answers in any process, so that the embedded host can run them itself.
+func Pure() ipc.Objects {
+	return ipc.Objects{
+		"ai":      aiObject(),
+		"entries": entriesObject(),
+		"format":  formatObject(),
+		"tools":   toolsObject(),
+		"prompt":  {"render": ipc.Pure(func(options prompt.Options) string { return options.Text() })},
+	}
+}
+
+// Serve offers all of the package's objects on conn. It returns the stored sessions that JavaScript opens there.
+func Serve(conn *ipc.Conn) *Logs {
+	for name, object := range Pure() {
+		conn.Serve(name, object)
+	}
+	conn.Serve("config", ipc.Object{
+		"agentDir":   ipc.Getter(config.AgentDir),
+		"programDir": ipc.Func(programDir),
+		"credential": ipc.Func(storedCredential),
+	})
+	conn.Serve("process", processObject(conn))
+	conn.Serve("builtin", ipc.Object{"execute": executeTool(conn)})
+	wire := withEnvironmentKeys()
+	conn.Serve("request", ipc.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)})
+	return serveLogs(conn)
+}
+
+func programDir(context.Context, struct{}) (string, error) {
+	program, err := os.Executable()
+	return filepath.Dir(program), err
+}
+
+func storedCredential(_ context.Context, p struct {
+	Provider string `json:"provider"`
+	Path     string `json:"path"`
+},
+) (*auth.Credential, error) {
+	var saved map[string]*auth.Credential
+	err := jsonfile.Read(cmp.Or(p.Path, filepath.Join(config.AgentDir(), "auth.json")), &saved)
+	return saved[p.Provider], err
+}

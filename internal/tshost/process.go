@@ -1,0 +1,190 @@
+package tshost
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/jsrt"
+	"github.com/tau/tau/internal/jsrt/bundle"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/tshost/piapi"
+)
+
+// exitGrace is how long a process may take to end after its pipes are closed.
+const exitGrace = time.Second
+
+// Process is one child process that runs extensions.
+type Process struct {
+	// Conn ends with the process.
+	Conn *ipc.Conn
+	// Logs are the stored sessions that JavaScript has handles on.
+	Logs *piapi.Logs
+
+	plan     *plan
+	bundler  *bundle.Bundler
+	api      *harness.API // for reports
+	cmd      *exec.Cmd
+	pipes    *pipes
+	exited   chan struct{}
+	killed   atomic.Bool  // for being stuck, which has been reported
+	commands sync.RWMutex // read-locked by each running command
+	activity activity
+	output   output
+
+	mu       sync.Mutex
+	sessions map[*harness.Session]*sessionObject
+}
+
+func newProcess(plan *plan, bundler *bundle.Bundler, api *harness.API) *Process {
+	p := &Process{
+		Conn: ipc.New(), plan: plan, bundler: bundler, api: api,
+		exited: make(chan struct{}), output: output{session: api.Session()}, sessions: map[*harness.Session]*sessionObject{},
+	}
+	p.Logs = piapi.Serve(p.Conn)
+	p.Conn.Serve("host", ipc.Object{
+		"enter":          ipc.Setter(p.activity.enter),
+		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
+		"fault":          ipc.Setter(p.reportStray),
+		"output":         ipc.Setter(p.output.write),
+		"setenv":         ipc.Action(setenv),
+		"build": ipc.Func(func(_ context.Context, path string) (string, error) {
+			built, err := bundler.Build(path)
+			return built.File, err
+		}),
+	})
+	return p
+}
+
+// Session returns the session whose extensions the process runs.
+func (p *Process) Session() *harness.Session { return p.api.Session() }
+
+type variable struct {
+	Name  string  `json:"name"`
+	Value *string `json:"value"`
+}
+
+// setenv changes Tau's own environment, as it would change Pi's.
+func setenv(_ context.Context, v variable) error {
+	if v.Value == nil {
+		return os.Unsetenv(v.Name)
+	}
+	return os.Setenv(v.Name, *v.Value)
+}
+
+func (p *Process) start() (err error) {
+	if p.cmd, err = p.command(); err != nil {
+		return err
+	}
+	if p.pipes, err = openPipes(p.cmd); err != nil {
+		return err
+	}
+	p.cmd.Args = slices.Concat(p.cmd.Args, []string{"--"}, os.Args[1:]) // extensions look at process.argv
+	if err := p.cmd.Start(); err != nil {
+		p.pipes.close()
+		return err
+	}
+	go p.run()
+	go p.watch()
+	return nil
+}
+
+func (p *Process) command() (*exec.Cmd, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(self, ChildCommand)
+	cmd.Env = append(os.Environ(), relaunchEnv(p.bundler.Cache, self)...)
+	if p.plan.node != "" {
+		main, err := jsrt.NodeScript(p.bundler, mainFile)
+		if err != nil {
+			return nil, err
+		}
+		launcher, err := nodeLauncher(p.bundler.Cache, self)
+		if err != nil {
+			return nil, err
+		}
+		cmd.Path, cmd.Args, cmd.Env = p.plan.node, []string{p.plan.node, main}, append(cmd.Env, "TAU_LAUNCHER="+launcher)
+	}
+	// Standard output may be a protocol. The terminal, though, is one that extensions can hand to a child.
+	cmd.Dir, cmd.Stdout, cmd.Stderr = p.plan.dir, os.Stderr, os.Stderr
+	if inTerminal(p.Session()) {
+		cmd.Stdin, cmd.Stdout = os.Stdin, os.Stdout
+		p.Conn.Notify("host.captureOutput", nil)
+	}
+	endWithParent(cmd)
+	return cmd, nil
+}
+
+func (p *Process) run() {
+	defer close(p.exited)
+	reaped := make(chan struct{})
+	go func() {
+		_ = p.cmd.Wait() // reportEnd reads the state
+		close(reaped)
+	}()
+	p.pipes.connect(reaped)
+	// However reading ends, the process is of no more use.
+	_ = p.Conn.Run(p.pipes.ends(), func(err error) { p.report("", "call", err) })
+	select {
+	case <-reaped:
+	case <-time.After(exitGrace):
+		_ = p.cmd.Process.Kill()
+		<-reaped
+	}
+	p.pipes.close()
+}
+
+func (p *Process) ended() bool { return p.Conn.Context().Err() != nil }
+
+// stop closes the process's input, which lets it run its exit listeners, and waits for its end.
+func (p *Process) stop() {
+	p.pipes.hangUp()
+	select {
+	case <-p.exited:
+	case <-time.After(exitGrace):
+		p.kill()
+	}
+}
+
+func (p *Process) stopWhenIdle() {
+	p.commands.Lock()
+	defer p.commands.Unlock()
+	p.stop()
+}
+
+func (p *Process) kill() {
+	p.killed.Store(true)
+	_ = p.cmd.Process.Kill() // it may have ended meanwhile
+	<-p.Conn.Context().Done()
+}
+
+// endError says how the process ended.
+func (p *Process) endError() error {
+	<-p.exited
+	return fmt.Errorf("the extension host ended unexpectedly (%s)", p.cmd.ProcessState)
+}
+
+func (p *Process) reportEnd() {
+	if !p.killed.Load() {
+		p.report("", "crash", p.endError())
+	}
+}
+
+// objectFor returns the object by which JavaScript reaches a session, which is the same for each of its runners.
+func (p *Process) objectFor(api *harness.API) *sessionObject {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	session := api.Session()
+	if p.sessions[session] == nil {
+		p.sessions[session] = serveSession(p, api)
+	}
+	return p.sessions[session]
+}

@@ -1,0 +1,69 @@
+package tshost
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// maxQueueWait ends the one wait that cannot succeed: that of a handler for the very task that called it.
+const maxQueueWait = 5 * time.Second
+
+// A queue runs tasks in order, away from the connection's reader, which must not wait for JavaScript.
+type queue struct {
+	mu   sync.Mutex
+	tail chan struct{} // closed when the last task is done
+}
+
+// add returns a channel that is closed when the task is done.
+func (q *queue) add(task func()) <-chan struct{} {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	before, done := q.tail, make(chan struct{})
+	q.tail = done
+	go func() {
+		defer close(done)
+		if before != nil {
+			<-before
+		}
+		task()
+	}()
+	return done
+}
+
+func (q *queue) last() <-chan struct{} {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.tail
+}
+
+func (q *queue) empty() bool {
+	last := q.last()
+	select {
+	case <-last:
+		return true
+	default:
+		return last == nil
+	}
+}
+
+// await waits for the tasks so far.
+func (q *queue) await(ctx context.Context) {
+	if last := q.last(); last != nil {
+		select {
+		case <-last:
+		case <-ctx.Done():
+		case <-time.After(maxQueueWait):
+		}
+	}
+}
+
+// awaitNew returns a function that waits for the tasks added meanwhile, if there are any.
+func (q *queue) awaitNew(ctx context.Context) func() {
+	before := q.last()
+	return func() {
+		if q.last() != before {
+			q.await(ctx)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package tshost
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/tools"
+)
+
+// A registration is what ts/host/api.ts says of a handler, a tool, a command, a shortcut or a flag.
+type registration struct {
+	Source      harness.Source `json:"source"`
+	Event       string         `json:"event"`
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Completes   bool           `json:"completes"`
+	IsBoolean   bool           `json:"isBoolean"`
+
+	Label            string           `json:"label"`
+	Parameters       json.RawMessage  `json:"parameters"`
+	PromptSnippet    string           `json:"promptSnippet"`
+	PromptGuidelines []string         `json:"promptGuidelines"`
+	Exposure         harness.Exposure `json:"exposure"`
+	Metadata         json.RawMessage  `json:"metadata"`
+	Inactive         bool             `json:"inactive"`
+	Sequential       bool             `json:"sequential"`
+	Prepares         bool             `json:"prepares"`
+	HasPath          bool             `json:"hasPath"`
+}
+
+// An invocation asks the Runner to run what was registered.
+type invocation struct {
+	Path     string `json:"path"`
+	Name     string `json:"name"`
+	Args     any    `json:"args"`
+	ID       string `json:"id,omitempty"`
+	Progress string `json:"progress,omitempty"`
+}
+
+func (g registration) with(args any) invocation {
+	return invocation{Path: g.Source.Path, Name: g.Name, Args: args}
+}
+
+// registry returns the object that takes a link's registrations.
+func (r *runner) registry(l *link) ipc.Object {
+	object := r.providers.object(l)
+	object["subscribe"] = ipc.Setter(r.subscribe)
+	object["tool"] = ipc.Setter(r.registerTool)
+	object["command"] = ipc.Setter(r.registerCommand)
+	object["shortcut"] = ipc.Setter(r.registerShortcut)
+	object["flag"] = ipc.Pure(r.registerFlag)
+	return object
+}
+
+// run calls the Runner, and says where in TypeScript an error came from.
+func (r *runner) run(ctx context.Context, method string, params invocation, result any) error {
+	l, err := r.link(ctx)
+	if err != nil {
+		return err
+	}
+	l.commands.RLock()
+	defer l.commands.RUnlock()
+	if err := l.invoke(ctx, method, params, result); !errors.Is(err, ipc.ErrClosed) {
+		return l.locate(err)
+	}
+	return nil // the crash is reported as such
+}
+
+func (r *runner) registerCommand(g registration) {
+	command := harness.Command{Name: g.Name, Description: g.Description, Run: func(ctx context.Context, args string) error {
+		return r.run(ctx, "command", g.with(args), nil)
+	}}
+	if g.Completes {
+		command.Complete = func(ctx context.Context, prefix string) (items []harness.Completion) {
+			if l, err := r.link(ctx); err == nil {
+				_ = l.Conn.Call(ctx, l.name+".complete", g.with(prefix), &items) // a fault leaves no suggestions
+			}
+			return items
+		}
+	}
+	r.api.For(g.Source).RegisterCommand(command)
+}
+
+func (r *runner) registerShortcut(g registration) {
+	r.api.For(g.Source).RegisterShortcut(harness.Shortcut{Key: g.Name, Description: g.Description, Run: func(ctx context.Context) error {
+		return r.run(ctx, "shortcut", g.with(nil), nil)
+	}})
+}
+
+func (r *runner) registerFlag(g registration) *string {
+	if value, given := r.api.RegisterFlag(harness.Flag{Name: g.Name, Description: g.Description, Boolean: g.IsBoolean}); given {
+		return &value
+	}
+	return nil
+}
+
+func (r *runner) registerTool(g registration) {
+	tool := agent.Tool{
+		Tool:       ai.Tool{Name: g.Name, Description: g.Description, Parameters: g.Parameters},
+		Sequential: g.Sequential,
+		Execute:    func(ctx context.Context, call agent.Call) (agent.Result, error) { return r.execute(ctx, g, call) },
+	}
+	// A tool with a path takes its turn with the built-in ones that work on that file.
+	if g.HasPath {
+		tool.Resource = tools.New(r.api.Session().ToolOptions()).Edit().Resource
+	}
+	if g.Prepares {
+		tool.PrepareArguments = func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
+			l, err := r.link(ctx)
+			if err != nil {
+				return nil, err
+			}
+			var prepared json.RawMessage
+			if err := l.invoke(ctx, "prepare", g.with(args), &prepared); err != nil || prepared == nil {
+				return args, err
+			}
+			return prepared, nil
+		}
+	}
+	if g.Exposure == "codemode" {
+		g.Exposure = harness.ExposeDeferred
+	}
+	r.api.For(g.Source).RegisterTool(harness.Tool{
+		Tool: tool, Label: g.Label, PromptSnippet: g.PromptSnippet, PromptGuidelines: g.PromptGuidelines,
+		Exposure: g.Exposure, Inactive: g.Inactive, Metadata: g.Metadata,
+	})
+}
+
+// execute leaves what a tool throws as it is: that is how tools tell the model of a failure.
+func (r *runner) execute(ctx context.Context, g registration, call agent.Call) (result agent.Result, err error) {
+	l, err := r.link(ctx)
+	if err != nil {
+		return result, err
+	}
+	var updates queue // their handlers run in JavaScript too, so they cannot be awaited by a note
+	defer updates.await(ctx)
+	progress, remove := l.Conn.Expose(ipc.Object{"update": ipc.Setter(func(partial agent.Result) {
+		updates.add(func() { call.Update(partial) })
+	})})
+	defer remove()
+	params := g.with(call.Arguments)
+	params.ID, params.Progress = call.ID, progress
+	err = l.invoke(ctx, "execute", params, &result)
+	return result, err
+}

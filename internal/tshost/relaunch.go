@@ -1,0 +1,47 @@
+package tshost
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/jsrt/bundle"
+)
+
+// relaunchEnv returns the variables with which an extension that starts `pi` gets the program at self.
+func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
+	if os.Getenv("PI_SUBAGENT_PI_BINARY") == "" {
+		env = append(env, "PI_SUBAGENT_PI_BINARY="+self)
+	}
+	sum := sha256.Sum256([]byte(self))
+	dir := filepath.Join(filepath.Dir(cache.Dir()), "bin", fmt.Sprintf("%x", sum[:8]))
+	if err := linkAsPi(dir, self); err != nil && !os.IsExist(err) {
+		return env // extensions that start no agent do not miss it
+	}
+	return append(env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+func linkAsPi(dir, self string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if runtime.GOOS == "windows" { // where links take a privilege
+		return os.WriteFile(filepath.Join(dir, "pi.cmd"), fmt.Appendf(nil, "@\"%s\" %%*\r\n", self), 0o700)
+	}
+	return os.Symlink(self, filepath.Join(dir, "pi"))
+}
+
+//go:embed ts/host/launcher.ts
+var launcherSource []byte
+
+// nodeLauncher returns a script with which Node runs the program at self.
+func nodeLauncher(cache *bundle.Cache, self string) (string, error) {
+	return cache.DeriveFile(".cjs", func() ([]byte, error) {
+		unit, err := bundle.Unit("launcher.ts", launcherSource)
+		return fmt.Appendf(nil, "%s(require, module);\nmodule.exports.launch(%s);\n", unit, jsonx.Must(self)), err
+	}, launcherSource, []byte(self))
+}

@@ -1,0 +1,178 @@
+package tshost
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"sync"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/tshost/piapi"
+	"github.com/tau/tau/session"
+)
+
+// sessionObject is the Go behind `pi` and `ctx`; see ts/host/session.ts.
+type sessionObject struct {
+	*harness.Session
+	name    string
+	process *Process
+	api     *harness.API // for reports, which outlive a load
+	outbox  queue        // messages on their way to the agent
+
+	mu        sync.Mutex
+	run       context.Context // the last that JavaScript asked about
+	runID     int
+	lent      *session.Session
+	log       string // the handle on lent
+	removeLog func()
+}
+
+func serveSession(p *Process, api *harness.API) *sessionObject {
+	s := &sessionObject{Session: api.Session(), process: p, api: api}
+	object := s.stateMethods()
+	for _, group := range []ipc.Object{s.uiMethods(), s.toolMethods(), s.messageMethods(), s.controlMethods()} {
+		maps.Copy(object, group)
+	}
+	s.name, _ = p.Conn.Expose(object)
+	return s
+}
+
+func (s *sessionObject) stateMethods() ipc.Object {
+	return ipc.Object{
+		"mode":               ipc.Getter(func() string { return cmp.Or(s.Frontend().Mode, "print") }),
+		"cwd":                ipc.Getter(s.Dir),
+		"isTrusted":          ipc.Getter(func() bool { return s.Workspace().Settings.Trusted() }),
+		"settings":           ipc.Getter(s.settings),
+		"isIdle":             ipc.Getter(func() bool { return !s.Running() && !s.Compacting() && s.outbox.empty() }),
+		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),
+		"contextUsage":       ipc.Getter(s.contextUsage),
+		"systemPrompt":       ipc.Getter(s.SystemPrompt),
+		"promptOptions":      ipc.Getter(s.PromptOptions),
+		"commands":           ipc.Getter(s.commands),
+		"model":              ipc.Getter(s.Model),
+		"scopedModels":       ipc.Getter(s.scopedModels),
+		"setModel":           ipc.Func(s.setModel),
+		"thinkingLevel":      ipc.Getter(s.Thinking),
+		"setThinkingLevel":   ipc.Action(s.SetThinking),
+		"name":               ipc.Getter(func() string { return s.Store().Name() }),
+		"setName":            ipc.Action(func(ctx context.Context, name string) error { s.SetName(ctx, name); return nil }),
+		"append":             ipc.Action(s.appendDraft),
+		"log":                ipc.Getter(s.lendLog),
+		"run":                ipc.Getter(s.currentRun),
+		"awaitAbort":         ipc.Func(s.awaitAbort),
+		"report":             ipc.Setter(s.report),
+	}
+}
+
+func (s *sessionObject) settings() json.RawMessage {
+	if raw := s.Workspace().Settings.Raw(""); raw != nil {
+		return raw
+	}
+	return json.RawMessage("{}")
+}
+
+func (s *sessionObject) contextUsage() any {
+	if s.Model() == nil {
+		return nil
+	}
+	return s.ContextUsage()
+}
+
+func (s *sessionObject) commands() (listed []map[string]any) {
+	for _, c := range s.Commands() {
+		listed = append(listed, map[string]any{"name": c.Name, "description": c.Description, "source": c.Kind, "sourceInfo": c.Source})
+	}
+	return listed
+}
+
+type scopedModel struct {
+	Model    *ai.Model        `json:"model"`
+	Thinking ai.ThinkingLevel `json:"thinkingLevel,omitempty"`
+}
+
+func (s *sessionObject) scopedModels() (scope []scopedModel) {
+	for _, match := range s.Scope() {
+		scope = append(scope, scopedModel{match.Model, match.Thinking})
+	}
+	return scope
+}
+
+func (s *sessionObject) setModel(ctx context.Context, model ai.Model) (bool, error) {
+	if !s.Workspace().Auth.Has(model.Provider) {
+		return false, nil
+	}
+	return true, s.SetModel(ctx, &model)
+}
+
+func (s *sessionObject) appendDraft(_ context.Context, draft json.RawMessage) error {
+	data, err := piapi.DecodeData(draft)
+	if err == nil {
+		_, err = s.Append(data)
+	}
+	return err
+}
+
+// lendLog returns a handle on the stored session, in place of the one on the session before it.
+func (s *sessionObject) lendLog() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if store := s.Store(); store != s.lent {
+		if s.removeLog != nil {
+			s.removeLog()
+		}
+		s.lent = store
+		s.log, s.removeLog = s.process.Logs.Lend(store, s.Append)
+	}
+	return s.log
+}
+
+type runState struct {
+	ID      int  `json:"id"` // 0 while there is no run
+	Aborted bool `json:"aborted"`
+}
+
+func (s *sessionObject) currentRun() runState {
+	run := s.RunContext()
+	if run == nil {
+		return runState{}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if run != s.run {
+		s.run = run
+		s.runID++
+	}
+	return runState{s.runID, run.Err() != nil}
+}
+
+// awaitAbort waits for the end of a run, and reports whether that was an abort.
+func (s *sessionObject) awaitAbort(ctx context.Context, id int) (bool, error) {
+	s.mu.Lock()
+	run, known := s.run, s.runID == id
+	s.mu.Unlock()
+	if !known {
+		return false, nil
+	}
+	select {
+	case <-run.Done():
+		return s.aborted(run), nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+}
+
+// aborted tells the two ends of a run's context apart: an aborted run still has to settle.
+func (s *sessionObject) aborted(run context.Context) bool { return s.RunContext() == run }
+
+type fault struct {
+	Path  string     `json:"path"`
+	Event string     `json:"event"`
+	Error *ipc.Error `json:"error"`
+}
+
+func (s *sessionObject) report(f fault) {
+	s.api.For(harness.Source{Path: f.Path}).Report(f.Event, s.process.locate(f.Error))
+}

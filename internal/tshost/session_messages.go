@@ -1,0 +1,121 @@
+package tshost
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/tshost/piapi"
+	"github.com/tau/tau/session"
+)
+
+func (s *sessionObject) messageMethods() ipc.Object {
+	return ipc.Object{
+		"sendMessage":     ipc.Action(s.sendMessage),
+		"sendUserMessage": ipc.Action(s.sendUserMessage),
+		"preview":         ipc.Func(s.preview),
+	}
+}
+
+type sending struct {
+	Path        string            `json:"path"`
+	Message     *ai.CustomMessage `json:"message"`
+	Content     ai.Contents       `json:"content"`
+	DeliverAs   harness.Delivery  `json:"deliverAs"`
+	TriggerTurn *bool             `json:"triggerTurn"`
+	Expand      bool              `json:"expandPromptTemplates"`
+	// Wait makes a call of it that ends with the run, and has errors of its own.
+	Wait bool `json:"wait"`
+}
+
+func (m sending) mode() harness.SendMode {
+	switch {
+	case m.DeliverAs == "nextTurn":
+		return harness.SendWithNextPrompt
+	case m.TriggerTurn == nil:
+		return harness.SendNow
+	case *m.TriggerTurn:
+		return harness.SendAndRun
+	}
+	return harness.SendQuietly
+}
+
+func (s *sessionObject) sendMessage(ctx context.Context, m sending) error {
+	if m.Message == nil {
+		return errors.New("there is no message to send")
+	}
+	return s.finish(ctx, m, "send_message", s.Send(ctx, m.Message, m.mode(), m.DeliverAs))
+}
+
+// sendUserMessage only queues the message, because it passes the input handlers in JavaScript.
+func (s *sessionObject) sendUserMessage(ctx context.Context, m sending) error {
+	input := harness.Input{Text: m.Content.Text(), Images: m.Content.Images(), Delivery: m.DeliverAs, Literal: !m.Expand, Source: "extension"}
+	submit := func(ctx context.Context) error {
+		_, err := s.Submit(ctx, input)
+		return s.finish(ctx, m, "send_user_message", err)
+	}
+	if m.Wait {
+		return submit(ctx)
+	}
+	task := func() { _ = submit(s.process.Conn.Context()) } // finish has reported it
+	if m.Expand && s.isCommand(input.Text) {
+		s.outbox.add(func() { go task() }) // a command can take long, and send messages itself
+	} else {
+		s.outbox.add(task)
+	}
+	return nil
+}
+
+func (s *sessionObject) isCommand(text string) bool {
+	for _, command := range s.Commands() {
+		if command.Run != nil && strings.HasPrefix(text+" ", "/"+command.Name+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sessionObject) finish(ctx context.Context, m sending, event string, err error) error {
+	switch {
+	case m.Wait && err == nil:
+		return s.Wait(ctx)
+	case m.Wait:
+		return err
+	case err != nil && !errors.Is(err, harness.ErrClosed):
+		s.api.For(harness.Source{Path: m.Path}).Report(event, err)
+	}
+	return nil
+}
+
+// preview returns the context as it would be with the entries that a boundary's handlers have proposed.
+func (s *sessionObject) preview(_ context.Context, drafts []json.RawMessage) (_ map[string]any, err error) {
+	store := s.Store()
+	if len(drafts) > 0 {
+		if store, err = store.Fork(store.Leaf().ID(), session.Options{}); err != nil {
+			return nil, err
+		}
+	}
+	for _, draft := range drafts {
+		data, err := piapi.DecodeData(draft)
+		if err == nil {
+			_, err = store.Append(data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	projection, queued := piapi.Project(store.Context()), s.Queued()
+	var pending []ai.Message
+	for _, text := range append(queued.Steering, queued.FollowUp...) {
+		pending = append(pending, ai.NewUserMessage(text))
+	}
+	sent := ai.ForModel(projection.Messages)
+	return map[string]any{
+		"contextEntries": projection.Entries, "contextMessages": projection.Messages, "llmMessages": sent, "pendingMessages": pending,
+		"canContinue": len(pending) > 0 || len(sent) > 0 && sent[len(sent)-1].Role() != "assistant",
+	}, nil
+}

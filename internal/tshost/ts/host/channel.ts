@@ -1,0 +1,27 @@
+import { bind, bindAsync, embedded } from "tau:runtime";
+import type { Channel } from "./ipc.ts";
+
+/** Opens the pipes to Tau. `onEnd` runs when Tau closes them. */
+export function openChannel(onEnd: () => void): Channel {
+	if (embedded) return embeddedChannel(onEnd);
+	return (require("./node-channel.ts") as typeof import("./node-channel.ts")).nodeChannel(onEnd);
+}
+
+/** In the embedded runtime Go holds the pipes; see ../../child.go. */
+function embeddedChannel(onEnd: () => void): Channel {
+	const next = bindAsync<() => Promise<string>>("ipc.next");
+	return {
+		write: bind<Channel["write"]>("ipc.write"),
+		readAnswer: bind<Channel["readAnswer"]>("ipc.readAnswer"),
+		direct: bind<NonNullable<Channel["direct"]>>("ipc.direct"),
+		listen(onLine) {
+			// Each read starts the next first, so that neither a throw nor an interrupt ends the chain.
+			const receive = (line: string) => {
+				if (line === "") return onEnd();
+				void next().then(receive);
+				onLine(line);
+			};
+			void next().then(receive);
+		},
+	};
+}

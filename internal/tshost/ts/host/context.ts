@@ -1,0 +1,122 @@
+// The `ctx` objects. Their members are their own properties, since extensions spread them and take them apart.
+
+import type { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
+import type { SessionManager } from "../pi-coding-agent/session-manager.ts";
+import type {
+	AgentToolCallOutcome,
+	CompactOptions,
+	ExtensionCommandContext,
+	ExtensionContext,
+	ExtensionToolContext,
+	ExtensionUIContext,
+} from "../types/context.ts";
+import type { Model, ScopedModel, ThinkingLevel } from "../types/models.ts";
+import type { CompactionResult } from "../types/session.ts";
+import type { AgentToolResult, ToolInfo } from "../types/tools.ts";
+import { lend } from "./ipc.ts";
+import type { Runner } from "./runner.ts";
+
+/** Makes the contexts of one runner. Each part loads when an extension first touches it. */
+export class Scope {
+	readonly #runner: Runner;
+	#ui: ExtensionUIContext | undefined;
+	#log: SessionManager | undefined;
+	#models: ModelRegistry | undefined;
+	#run: { id: number; signal: AbortSignal } | undefined;
+
+	constructor(runner: Runner) {
+		this.#runner = runner;
+	}
+
+	get ui(): ExtensionUIContext {
+		this.#ui ??= (require("./ui.ts") as typeof import("./ui.ts")).createUI(this.#runner);
+		return this.#ui;
+	}
+
+	get log(): SessionManager {
+		type Module = typeof import("../pi-coding-agent/session-manager.ts");
+		const { SessionManager } = require("../pi-coding-agent/session-manager.ts") as Module;
+		this.#log ??= new SessionManager(this.#runner.session.ask<string>("log"));
+		return this.#log;
+	}
+
+	get models(): ModelRegistry {
+		type Module = typeof import("../pi-coding-agent/model-registry.ts");
+		const { ModelRegistry } = require("../pi-coding-agent/model-registry.ts") as Module;
+		this.#models ??= new ModelRegistry(this.#runner.session.ask<string>("models"), this.#runner);
+		return this.#models;
+	}
+
+	/** The signal of the current run: the same object for as long as that lasts. */
+	get signal(): AbortSignal | undefined {
+		const { session } = this.#runner;
+		const { id, aborted } = session.ask<{ id: number; aborted: boolean }>("run");
+		if (id === 0) return undefined;
+		if (this.#run?.id !== id) {
+			const controller = new AbortController();
+			this.#run = { id, signal: controller.signal };
+			if (aborted) controller.abort();
+			else void session.call<boolean>("awaitAbort", id).then((aborted) => aborted && controller.abort());
+		}
+		return this.#run.signal;
+	}
+
+	context(): ExtensionContext {
+		const scope = this;
+		const runner = this.#runner;
+		const { session } = runner;
+		return {
+			cwd: runner.cwd,
+			mode: runner.mode,
+			hasUI: runner.mode === "tui" || runner.mode === "rpc",
+			get ui() {
+				return scope.ui;
+			},
+			get sessionManager() {
+				return scope.log;
+			},
+			get modelRegistry() {
+				return scope.models;
+			},
+			get signal() {
+				return scope.signal;
+			},
+			get model() {
+				return session.ask<Model | null>("model") ?? undefined;
+			},
+			get scopedModels() {
+				return session.ask<ScopedModel[]>("scopedModels");
+			},
+			get thinkingLevel() {
+				return session.ask<ThinkingLevel>("thinkingLevel");
+			},
+			isIdle: () => session.ask("isIdle"),
+			isProjectTrusted: () => session.ask("isTrusted"),
+			hasPendingMessages: () => session.ask("hasPendingMessages"),
+			getContextUsage: () => session.ask("contextUsage") ?? undefined,
+			getSystemPrompt: () => session.ask("systemPrompt"),
+			abort: () => session.ask("abort"),
+			shutdown: () => session.ask("shutdown"),
+			compact: ({ customInstructions, onComplete, onError = () => {} }: CompactOptions = {}) =>
+				void session.call<CompactionResult>("compact", customInstructions).then(onComplete, onError),
+		};
+	}
+
+	toolContext(callerId: string, callerSignal: AbortSignal): ExtensionToolContext {
+		const { session } = this.#runner;
+		let calls = 0;
+		const executeTool: ExtensionToolContext["executeTool"] = (name, args, { signal = callerSignal, onUpdate } = {}) =>
+			lend({ update: (partial: AgentToolResult) => onUpdate?.(partial) }, (progress) =>
+				session.call<AgentToolCallOutcome>("executeTool", { id: `${callerId}/${++calls}`, callerId, name, args, progress }, signal),
+			);
+		return Object.defineProperties(this.context() as ExtensionToolContext, {
+			executeTool: { enumerable: true, value: executeTool },
+			tools: { enumerable: true, get: () => session.ask<ToolInfo[]>("callableTools") },
+		});
+	}
+
+	commandContext(): ExtensionCommandContext {
+		const { sessionControl } = require("./control.ts") as typeof import("./control.ts");
+		return Object.assign(this.context(), sessionControl(this.#runner));
+	}
+}

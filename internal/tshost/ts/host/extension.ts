@@ -1,0 +1,55 @@
+import type {
+	CommandOptions,
+	EntryRenderer,
+	MarkdownMessageType,
+	MarkdownTransformer,
+	MessageRenderer,
+	ShortcutOptions,
+	SourceInfo,
+} from "../types/api.ts";
+import type { ExtensionContext } from "../types/context.ts";
+import type { ToolDefinition, ToolRendererResolver } from "../types/tools.ts";
+
+export type Handler = (event: never, ctx: ExtensionContext) => unknown;
+
+/** What one extension has registered. */
+export class Extension {
+	readonly path: string;
+	readonly source: SourceInfo;
+	/** The lists are replaced, never changed, so a dispatch is not disturbed by its own handlers. */
+	readonly handlers = new Map<string, readonly Handler[]>();
+	readonly tools = new Map<string, ToolDefinition>();
+	readonly commands = new Map<string, CommandOptions>();
+	readonly shortcuts = new Map<string, ShortcutOptions>();
+	readonly messageRenderers = new Map<string, MessageRenderer>();
+	readonly entryRenderers = new Map<string, EntryRenderer>();
+	readonly toolRenderers: ToolRendererResolver[] = [];
+	markdownTransformer?: { transformer: MarkdownTransformer; messageTypes: ReadonlySet<MarkdownMessageType> };
+	readonly #cleanups: (() => void)[] = [];
+	#deferred: (() => void)[] | undefined = [];
+
+	constructor(source: SourceInfo) {
+		this.path = source.path;
+		this.source = source;
+	}
+
+	/** Runs `effect` now or, while the factory runs, once that has succeeded. */
+	whenActive(effect: () => void): void {
+		if (this.#deferred) this.#deferred.push(effect);
+		else effect();
+	}
+
+	onDiscard(cleanup: () => void): void {
+		if (this.#deferred) this.#cleanups.push(cleanup);
+	}
+
+	activate(): void {
+		const deferred = this.#deferred ?? [];
+		this.#deferred = undefined;
+		for (const effect of deferred) effect();
+	}
+
+	discard(): void {
+		for (const cleanup of this.#cleanups) cleanup();
+	}
+}

@@ -1,0 +1,70 @@
+// Extensions take the process for Pi's own. This keeps what they do to it from harming the others or the screen.
+
+import { describeError, notify } from "./ipc.ts";
+
+/** Returns the one function that still ends the process. */
+export function guardProcess(): () => void {
+	const report = (thrown: unknown) => notify("host.fault", describeError(thrown));
+	process.on("uncaughtException", report).on("unhandledRejection", report);
+
+	// These reach the whole process group, and Tau still has session_shutdown to send.
+	for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+
+	const exit = process.exit.bind(process);
+	process.exit = (code) => {
+		throw new Error(`process.exit(${code ?? ""}) was called; an extension ends Tau with ctx.shutdown()`);
+	};
+
+	shareEnvironment();
+	return () => exit(0);
+}
+
+/** Passes changes of `process.env` on to Tau, which runs the commands and reads providers' keys. */
+function shareEnvironment(): void {
+	process.env = new Proxy(process.env, {
+		set(env, name: string, value: unknown) {
+			env[name] = String(value);
+			notify("host.setenv", { name, value: env[name] });
+			return true;
+		},
+		deleteProperty(env, name: string) {
+			notify("host.setenv", { name });
+			return delete env[name];
+		},
+	});
+}
+
+const ESCAPE = "\x1b";
+const BELL = "\x07";
+
+/**
+ * Sends output to Tau, for when the process has the terminal and plain text would tear the screen.
+ * What starts with a control sequence is meant for the terminal itself, and passes.
+ */
+export function captureOutput(): void {
+	for (const name of ["stdout", "stderr"] as const) {
+		const original = Object.getOwnPropertyDescriptor(process, name);
+		let stream: NodeJS.WriteStream | undefined;
+		// Streams are costly to load, so they are wrapped when they are first used.
+		const get = () => (stream ??= captured(original?.get?.call(process) ?? original?.value));
+		Object.defineProperty(process, name, { configurable: true, enumerable: true, get });
+	}
+}
+
+function captured(stream: NodeJS.WriteStream): NodeJS.WriteStream {
+	const write = stream.write.bind(stream) as (...args: unknown[]) => boolean;
+	stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
+		const text = typeof chunk === "string" ? chunk : Buffer.from(chunk).toString();
+		if (addressesTerminal(text)) return write(chunk, ...rest);
+		notify("host.output", text);
+		const done = rest.at(-1);
+		if (typeof done === "function") queueMicrotask(() => done());
+		return true;
+	};
+	return stream;
+}
+
+function addressesTerminal(text: string): boolean {
+	const coloured = /^.\[[\d;]*m/.test(text);
+	return text.startsWith(BELL) || (text.startsWith(ESCAPE) && !coloured);
+}

@@ -1,0 +1,49 @@
+import { openSync, readSync, writeSync } from "node:fs";
+import { Socket } from "node:net";
+import type { Channel } from "./ipc.ts";
+
+const LINE_FEED = 10;
+
+/** The pipes on real Node, as ../../pipes_unix.go and pipes_windows.go name them. */
+export function nodeChannel(onEnd: () => void): Channel {
+	const [up = "", down = "", answers = ""] = process.argv.splice(2, 4);
+	const [upFd, downFd, answersFd] = [open(up, "w"), open(down, "r"), open(answers, "r")];
+	// Extensions start the agent again as `process.execPath process.argv[1]`.
+	process.argv[1] = process.env.TAU_LAUNCHER ?? "";
+	const scratch = Buffer.allocUnsafe(1 << 16);
+
+	return {
+		write(line) {
+			const bytes = Buffer.from(`${line}\n`);
+			try {
+				for (let sent = 0; sent < bytes.length; ) sent += writeSync(upFd, bytes, sent);
+			} catch {
+				onEnd();
+			}
+		},
+		readAnswer() {
+			const chunks: Buffer[] = [];
+			while (chunks.at(-1)?.at(-1) !== LINE_FEED) {
+				const size = readSync(answersFd, scratch);
+				if (size === 0) onEnd();
+				chunks.push(Buffer.from(scratch.subarray(0, size)));
+			}
+			return Buffer.concat(chunks).toString().slice(0, -1);
+		},
+		listen(onLine) {
+			let unfinished = "";
+			const socket = new Socket({ fd: downFd, readable: true, writable: false }).setEncoding("utf8");
+			socket.on("close", onEnd).on("data", (text: string) => {
+				const lines = text.split("\n");
+				lines[0] = unfinished + lines[0];
+				unfinished = lines.pop() ?? "";
+				// A task each, so that promises settle between lines and a throw loses none.
+				for (const line of lines) setImmediate(onLine, line);
+			});
+		},
+	};
+}
+
+function open(pipe: string, flags: "r" | "w"): number {
+	return /^\d+$/.test(pipe) ? Number(pipe) : openSync(pipe, flags);
+}

@@ -1,0 +1,58 @@
+// The prompt and the tools, as a conversation's system messages declare them.
+
+import { direct } from "../host/ipc.ts";
+import type { AssistantMessage, SystemMessage, Tool, UserContent } from "../types/messages.ts";
+import type { Context, TranscriptContext } from "../types/models.ts";
+
+type Messages = readonly { role: string }[];
+
+export function contentText(content: UserContent | AssistantMessage["content"], separator = "\n"): string {
+	if (typeof content === "string") return content;
+	return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join(separator);
+}
+
+export function toToolDeclaration({ name, description, parameters }: Tool): Tool {
+	return JSON.parse(JSON.stringify({ name, description, parameters }));
+}
+
+export function declarationsEqual(left: Tool, right: Tool): boolean {
+	return JSON.stringify(toToolDeclaration(left)) === JSON.stringify(toToolDeclaration(right));
+}
+
+export function createInitialSystemMessage(systemPrompt = "", tools: Tool[] = []): SystemMessage | undefined {
+	if (!systemPrompt && tools.length === 0) return undefined;
+	const declared = tools.length > 0 ? { toolsAdded: tools.map(toToolDeclaration) } : {};
+	return { role: "system", content: systemPrompt, ...declared, timestamp: 0 };
+}
+
+export function normalizeContext({ systemPrompt, tools, messages }: Context): TranscriptContext {
+	const head = createInitialSystemMessage(systemPrompt, tools);
+	return { messages: head ? [head, ...messages] : messages };
+}
+
+function replay(messages: Messages): { message: SystemMessage; prompt: string } | undefined {
+	const changes = messages.filter((message): message is SystemMessage => message.role === "system");
+	if (changes.length === 0) return undefined;
+	return direct("ai.currentSystem", changes.map((change) => ({ ...change, content: contentText(change.content) })));
+}
+
+export function getCurrentSystemMessage(messages: Messages): SystemMessage | undefined {
+	return replay(messages)?.message;
+}
+
+export function getCurrentSystemPrompt(messages: Messages): string {
+	return replay(messages)?.prompt ?? "";
+}
+
+export function getSystemMessageText(message: SystemMessage): string {
+	return getCurrentSystemPrompt([message]);
+}
+
+export function getCurrentTools(messages: Messages): Tool[] {
+	return replay(messages)?.message.toolsAdded ?? [];
+}
+
+export function collapseSystemMessages({ messages }: TranscriptContext): TranscriptContext {
+	const head = getCurrentSystemMessage(messages);
+	return { messages: head ? [head, ...messages.filter((message) => message.role !== "system")] : messages };
+}

@@ -1,0 +1,74 @@
+// @earendil-works/pi-coding-agent
+
+export * from "../draw/exports.ts";
+export { createEventBus } from "../host/event-bus.ts";
+export * from "../sdk/exports.ts";
+export type * from "../types/api.ts";
+export type * from "../types/context.ts";
+export type * from "../types/events.ts";
+export type { ProviderConfig, ProviderModelConfig, ScopedModel } from "../types/models.ts";
+export type * from "../types/session.ts";
+export type * from "../types/tools.ts";
+export { compact, DEFAULT_COMPACTION_SETTINGS, shouldCompact } from "./compaction.ts";
+export { CONFIG_DIR_NAME, getAgentDir, getPackageDir, readStoredCredential, VERSION } from "./config.ts";
+export {
+	buildContextEntries,
+	buildSessionContext,
+	buildSessionProjection,
+	CURRENT_SESSION_VERSION,
+	calculateContextTokens,
+	convertToLlm,
+	estimateTokens,
+	getLastAssistantUsage,
+	getLatestCompactionEntry,
+	parseSessionEntries,
+	serializeConversation,
+	sessionEntryToContextMessages,
+} from "./entries.ts";
+export {
+	defineTool,
+	isBashToolResult,
+	isEditToolResult,
+	isFindToolResult,
+	isGrepToolResult,
+	isLsToolResult,
+	isPowerShellToolResult,
+	isReadToolResult,
+	isToolCallEventType,
+	isWriteToolResult,
+} from "./guards.ts";
+export { ModelRegistry } from "./model-registry.ts";
+export { withFileMutationQueue } from "./mutation-queue.ts";
+export { type SessionInfo, SessionManager } from "./session-manager.ts";
+export { createLocalBashOperations, getShellConfig } from "./shell.ts";
+export { convertToPng, generateDiffString, generateUnifiedPatch, parseFrontmatter, stripFrontmatter } from "./text.ts";
+export {
+	createBashTool,
+	createBashTool as createBashToolDefinition,
+	createCodingTools,
+	createEditTool,
+	createEditTool as createEditToolDefinition,
+	createFindTool,
+	createFindTool as createFindToolDefinition,
+	createGrepTool,
+	createGrepTool as createGrepToolDefinition,
+	createLsTool,
+	createLsTool as createLsToolDefinition,
+	createReadOnlyTools,
+	createReadTool,
+	createReadTool as createReadToolDefinition,
+	createWriteTool,
+	createWriteTool as createWriteToolDefinition,
+} from "./tools.ts";
+export {
+	DEFAULT_MAX_BYTES,
+	DEFAULT_MAX_LINES,
+	formatReadLineRange,
+	formatSize,
+	type TruncationOptions,
+	type TruncationResult,
+	truncateHead,
+	truncateLine,
+	truncateTail,
+} from "./truncate.ts";
+export { VIRTUAL_MODEL_STATE_ENTRY } from "./virtual-model.ts";

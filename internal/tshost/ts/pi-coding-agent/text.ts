@@ -1,0 +1,34 @@
+import { call, direct } from "../host/ipc.ts";
+
+export function parseFrontmatter<T = Record<string, unknown>>(content: string): { frontmatter: T; body: string } {
+	return direct("format.frontmatter", content);
+}
+
+export function stripFrontmatter(content: string): string {
+	return parseFrontmatter(content).body;
+}
+
+interface Change {
+	diff: string;
+	patch: string;
+	firstChangedLine: number | undefined;
+}
+
+/** Returns a diff with line numbers, as the edit tool shows it. */
+export function generateDiffString(before: string, after: string, context = 4): Omit<Change, "patch"> {
+	const { diff, firstChangedLine } = direct<Change>("format.diff", { before, after, context });
+	return { diff, firstChangedLine };
+}
+
+export function generateUnifiedPatch(path: string, before: string, after: string, context = 4): string {
+	return direct<Change>("format.diff", { path, before, after, context }).patch;
+}
+
+/** Resolves to null if the image cannot be decoded. */
+export async function convertToPng(data: string, mimeType: string): Promise<{ data: string; mimeType: string } | null> {
+	if (mimeType === "image/png") return { data, mimeType };
+	return call<string>("format.png", data).then(
+		(png) => ({ data: png, mimeType: "image/png" }),
+		() => null,
+	);
+}
