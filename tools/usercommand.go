@@ -3,11 +3,11 @@ package tools
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
-	"unicode/utf8"
+	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/text/encoding/unicode"
+	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tau/tau/ai"
@@ -22,13 +22,13 @@ import (
 func (s *Set) RunCommand(ctx context.Context, command string, onOutput func(text string)) (*ai.BashMessage, error) {
 	output := s.newOutput()
 	defer output.Close()
-	plain := newPlainWriter(func(text string) {
+	plain := &plainWriter{emit: func(text string) {
 		_, _ = io.WriteString(output, text) // never fails
 		if onOutput != nil {
 			onOutput(text)
 		}
-	})
-	valid := transform.NewWriter(plain, unicode.UTF8.NewDecoder())
+	}}
+	valid := transform.NewWriter(plain, encodings.UTF8.NewDecoder())
 	code, err := s.opts.Shell.Exec(ctx, s.command(command, valid))
 	valid.Close()
 	if err != nil && ctx.Err() == nil {
@@ -45,34 +45,49 @@ func (s *Set) RunCommand(ctx context.Context, command string, onOutput func(text
 	return message, nil
 }
 
-// A plainWriter passes on the text in terminal output. Its parser keeps state,
-// because a write may end inside an escape sequence.
+// A plainWriter passes on the text in terminal output, given as whole UTF-8
+// characters. It keeps state, because a write may end inside an escape sequence.
 type plainWriter struct {
-	parser *ansi.Parser
-	text   []byte
-	emit   func(string)
-}
-
-func newPlainWriter(emit func(string)) *plainWriter {
-	w := &plainWriter{parser: ansi.NewParser(), emit: emit}
-	w.parser.SetHandler(ansi.Handler{
-		Print: func(r rune) { w.text = utf8.AppendRune(w.text, r) },
-		Execute: func(control byte) {
-			if control == '\n' || control == '\t' {
-				w.text = append(w.text, control)
-			}
-		},
-	})
-	return w
+	emit  func(string)
+	state escapeState
 }
 
 func (w *plainWriter) Write(p []byte) (int, error) {
-	w.text = w.text[:0]
-	for _, b := range p {
-		w.parser.Advance(b)
-	}
-	if len(w.text) > 0 {
-		w.emit(string(w.text))
+	text := strings.Map(func(r rune) rune {
+		inText := w.state == outside
+		if w.state = w.state.after(r); r == '\n' || inText && (r == '\t' || !unicode.IsControl(r)) {
+			return r
+		}
+		return -1
+	}, string(p))
+	if text != "" {
+		w.emit(text)
 	}
 	return len(p), nil
+}
+
+// escapeState is a place in the grammar of ECMA-48.
+type escapeState int
+
+const (
+	outside    escapeState = iota
+	inEscape               // after ESC
+	inSequence             // after ESC [
+	inString               // after ESC ] and the like, until BEL or ESC \
+)
+
+func (s escapeState) after(r rune) escapeState {
+	switch {
+	case r == '\x1b':
+		return inEscape
+	case r == '\n': // binary output must not swallow all that follows
+		return outside
+	case s == inEscape && r == '[':
+		return inSequence
+	case s == inEscape && strings.ContainsRune("]PX^_", r):
+		return inString
+	case s == inEscape && r < '0', s == inSequence && r < '@', s == inString && r != '\a':
+		return s
+	}
+	return outside
 }

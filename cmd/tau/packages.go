@@ -1,7 +1,205 @@
 package main
 
-import "github.com/tau/tau/harness"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
 
-func packageCommands() []command { return nil }
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/install"
+	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/tui/text"
+)
 
-func packageExtensions(*arguments) ([]harness.Extension, error) { return nil, nil }
+const (
+	localHelp = `
+  -l, --local        Use the project's .pi/settings.json instead of yours`
+	trustHelp = `
+  -a, --approve      Trust the project for this command
+  -na, --no-approve  Ignore the project's files`
+
+	installUsage = `Usage: tau install SOURCE... [options]
+
+Fetches a package and adds it to the settings. A package can run any code: read it first.
+
+  npm:@scope/name    npm:name@1.2.3
+  git:host/user/repo git:git@host:user/repo@v1    https://host/user/repo
+  ./folder           ./extension.ts
+` + localHelp + trustHelp
+	removeUsage = "Usage: tau remove SOURCE... [options]\n\nTakes a package out of the settings, and deletes its files unless it is local.\n" + localHelp + trustHelp
+	listUsage   = "Usage: tau list [options]\n\nShows the packages in the settings, and where they are.\n" + trustHelp
+)
+
+func packageCommands() []command {
+	return []command{
+		{"install", "Add a package from npm, git or a folder", installUsage, eachSource("install", (*install.Manager).Install)},
+		{"remove", "Remove a package", removeUsage, eachSource("remove", (*install.Manager).Remove)},
+		{"uninstall", "", removeUsage, eachSource("uninstall", (*install.Manager).Remove)},
+		{"list", "List packages", listUsage, listPackages},
+		{"update", "Update packages or the model catalogue", updateUsage, runUpdate},
+		{"config", "Turn extensions, skills, prompts and themes on and off", configUsage, runConfig},
+	}
+}
+
+// packageArguments is the command line of a command for packages.
+type packageArguments struct {
+	words, options []string
+	scope          config.Scope
+	trust          *bool
+}
+
+// parsePackageArguments takes the options about trust, and those that are allowed.
+func parsePackageArguments(name string, args []string, allowed ...string) (packageArguments, error) {
+	var p packageArguments
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			p.words = append(p.words, args[i+1:]...)
+			return p, nil
+		case arg == "-a" || arg == "--approve" || arg == "-na" || arg == "--no-approve":
+			p.trust = new(arg == "-a" || arg == "--approve")
+		case (arg == "-l" || arg == "--local") && slices.Contains(allowed, "--local"):
+			p.scope = config.Project
+		case slices.Contains(allowed, arg):
+			p.options = append(p.options, arg)
+		case strings.HasPrefix(arg, "-"):
+			return p, fmt.Errorf("unknown option %s; tau %s --help lists them", arg, name)
+		default:
+			p.words = append(p.words, arg)
+		}
+	}
+	return p, nil
+}
+
+// manager opens the settings. No extension runs, so that a broken one can be removed.
+func (p packageArguments) manager() (*install.Manager, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	m := &install.Manager{Cwd: cwd, AgentDir: config.AgentDir(), Progress: os.Stdout, Terminal: isTerminal(os.Stdin) && isTerminal(os.Stdout)}
+	m.Settings = config.Open(m.AgentDir, cwd)
+	trusted := p.trusts(m)
+	if !trusted && p.scope == config.Project {
+		return nil, fmt.Errorf("%w; read what is in %s, then pass --approve", config.ErrUntrusted, config.ProjectDir(cwd))
+	}
+	m.Settings.SetTrusted(trusted)
+	for _, problem := range m.Settings.Problems() {
+		headless.Warn(os.Stderr, problem.Error())
+	}
+	return m, nil
+}
+
+func (p packageArguments) trusts(m *install.Manager) bool {
+	if p.trust != nil {
+		return *p.trust
+	}
+	saved, err := config.SavedTrust(m.AgentDir, m.Cwd)
+	switch policy := m.Settings.Get().DefaultProjectTrust; {
+	case err != nil:
+		headless.Warn(os.Stderr, err.Error())
+		return false
+	case saved.Dir != "":
+		return saved.Trusted
+	case policy == "always" || len(config.NeedsTrust(m.Cwd)) == 0:
+		return true
+	case policy == "ask" && p.scope != config.Project:
+		headless.Warn(os.Stderr, "This project is not trusted, so its .pi folder is left out. Pass --approve to include it.")
+	}
+	return false
+}
+
+func eachSource(name string, do func(*install.Manager, context.Context, string, config.Scope) error) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		p, err := parsePackageArguments(name, args, "--local")
+		if err != nil {
+			return err
+		}
+		if len(p.words) == 0 {
+			return fmt.Errorf("tau %s needs a source, such as npm:NAME, git:HOST/USER/REPO or ./FOLDER", name)
+		}
+		m, err := p.manager()
+		for i := 0; err == nil && i < len(p.words); i++ {
+			err = do(m, ctx, p.words[i], p.scope)
+		}
+		return err
+	}
+}
+
+func listPackages(_ context.Context, args []string) error {
+	p, err := parsePackageArguments("list", args)
+	if err != nil {
+		return err
+	}
+	if len(p.words) > 0 {
+		return errors.New("tau list takes no argument")
+	}
+	m, err := p.manager()
+	if err != nil {
+		return err
+	}
+	packages, problems := m.List()
+	warnOf(problems)
+	if len(packages) == 0 {
+		fmt.Println("No packages. tau install --help says how to add one.")
+	}
+	for i, p := range packages {
+		if i == 0 || packages[i-1].Scope != p.Scope {
+			fmt.Println(map[string]string{resource.ScopeUser: "User", resource.ScopeProject: "Project"}[p.Scope], "packages:")
+		}
+		fmt.Println(describePackage(p))
+	}
+	return nil
+}
+
+func describePackage(p install.Package) string {
+	if p.Version != "" {
+		p.Source += " (" + p.Version + ")"
+	}
+	if p.Filtered {
+		p.Source += " (filtered)"
+	}
+	if p.Path == "" {
+		p.Path = "not installed"
+	}
+	return "  " + text.OneLine(p.Source) + "\n    " + text.OneLine(p.Path)
+}
+
+func warnOf(problems []resource.Diagnostic) {
+	for _, problem := range problems {
+		headless.Warn(os.Stderr, problem.String())
+	}
+}
+
+// packageExtensions fetches missing packages at each load, once the project's trust is known.
+func packageExtensions(*arguments) ([]harness.Extension, error) {
+	return []harness.Extension{harness.ExtensionFunc(func(ctx context.Context, api *harness.API) error {
+		s := api.Session()
+		progress := &progressNotices{session: s}
+		problems := install.Ensure(ctx, s.Workspace().ResourceOptions(), progress)
+		for _, problem := range problems {
+			s.Show(&harness.Notice{Message: problem.String(), Level: "warning"})
+		}
+		if progress.began {
+			s.Workspace().LoadResources()
+		}
+		return nil
+	})}, nil
+}
+
+// progressNotices shows each line of progress to the user.
+type progressNotices struct {
+	session *harness.Session
+	began   bool
+}
+
+func (p *progressNotices) Write(line []byte) (int, error) {
+	p.began = true
+	p.session.Show(&harness.Notice{Message: strings.TrimSpace(string(line))})
+	return len(line), nil
+}

@@ -57,6 +57,7 @@ func Ensure(ctx context.Context, opts resource.Options, progress io.Writer) []re
 
 func (m *Manager) fetchAtStartup(ctx context.Context, root string, source pkgsource.Source, text string) error {
 	if interrupted(root, source) {
+		m.say("Finishing an earlier change to %s", text)
 		// Taking the lock waits for a change that is under way, and undoes one that was killed.
 		if err := change(ctx, root, source, func(*guarded) error { return nil }); err != nil || isInstalled(root, source) {
 			return err

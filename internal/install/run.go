@@ -1,21 +1,16 @@
 package install
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/tau/tau/internal/proc"
 )
-
-// errorOutputSize is how much of a program's last output goes into an error.
-const errorOutputSize = 2000
 
 // run runs a program in dir. If stdout is set, it gets the standard output and the program runs unseen.
 func (m *Manager) run(ctx context.Context, dir string, stdout io.Writer, argv ...string) error {
@@ -30,10 +25,10 @@ func (m *Manager) run(ctx context.Context, dir string, stdout io.Writer, argv ..
 		return m.runOnTerminal(ctx, cmd)
 	}
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
-	var output lastBytes
+	var output proc.LastBytes
 	code, err := proc.Run(ctx, cmd, &output)
 	if err == nil && code != 0 {
-		err = fmt.Errorf("%s exited with code %d: %s", argv[0], code, strings.ToValidUTF8(string(bytes.TrimSpace(output)), ""))
+		err = fmt.Errorf("%s exited with code %d: %s", argv[0], code, output)
 	}
 	return err
 }
@@ -54,13 +49,4 @@ func (m *Manager) runOnTerminal(ctx context.Context, cmd *exec.Cmd) error {
 		return fmt.Errorf("%s: %w", cmd.Args[0], err)
 	}
 	return nil
-}
-
-// lastBytes is a writer that keeps the end of its input.
-type lastBytes []byte
-
-func (l *lastBytes) Write(p []byte) (int, error) {
-	all := append(*l, p...)
-	*l = all[max(len(all)-errorOutputSize, 0):]
-	return len(p), nil
 }

@@ -124,3 +124,15 @@ func (o *Output) lastBytes() (text []byte, partial bool) {
 	}
 	return text, window[0] != '\n'
 }
+
+// LastBytes is a writer that keeps enough of the end of a program's output for an error message.
+type LastBytes []byte
+
+func (l *LastBytes) Write(p []byte) (int, error) {
+	const size = 2000
+	all := append(*l, p...)
+	*l = all[max(len(all)-size, 0):]
+	return len(p), nil
+}
+
+func (l LastBytes) String() string { return string(bytes.TrimSpace(bytes.ToValidUTF8(l, nil))) }

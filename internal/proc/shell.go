@@ -18,6 +18,9 @@ const maxArgument = 100_000
 // all of it first, so that commands in it find their own input at its end.
 const EvalStdin = `eval "$(cat)"`
 
+// ErrNUL is the error for a script that cannot be passed to a shell.
+var ErrNUL = errors.New("the command contains a NUL character, which no shell accepts")
+
 // FindShell returns the path of the configured shell or, if that is empty, of
 // the system's bash.
 func FindShell(configured string) (string, error) {
@@ -58,7 +61,7 @@ func windowsShells() []string {
 // shell's path, after any program and arguments that wrap it.
 func Script(script string, shell ...string) (*exec.Cmd, error) {
 	if strings.ContainsRune(script, 0) {
-		return nil, errors.New("the command contains a NUL character, which no shell accepts")
+		return nil, ErrNUL
 	}
 	cmd := exec.Command(shell[0], shell[1:]...)
 	// Windows command lines are short, and each bash there unquotes them differently.

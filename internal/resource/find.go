@@ -19,6 +19,17 @@ type Entry struct {
 	named bool // the user gave this very file
 }
 
+// Name returns a short name for people to read. It need not be unique.
+func (e Entry) Name() string {
+	if name, ok := e.Builtin(); ok {
+		return name
+	}
+	if paths := aliases(e.Path); len(paths) > 1 {
+		return filepath.Base(paths[1])
+	}
+	return stem(e.Path)
+}
+
 // Find lists the resources that [Load] considers, disabled ones too, without reading them.
 func Find(opts Options) ([]Entry, []Diagnostic) {
 	f := newFinder(opts)
@@ -40,7 +51,7 @@ func (s scope) list(kind Kind) []string {
 // scopes returns those that count, the one with precedence first.
 func (o *Options) scopes() []scope {
 	user := scope{ScopeUser, o.AgentDir, o.Settings.Scoped(config.User)}
-	if !o.Settings.Trusted() {
+	if o.NoProject || !o.Settings.Trusted() {
 		return []scope{user}
 	}
 	return []scope{{ScopeProject, config.ProjectDir(o.Cwd), o.Settings.Scoped(config.Project)}, user}

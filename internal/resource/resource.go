@@ -106,6 +106,8 @@ type Options struct {
 	// Settings also say whether the project is trusted.
 	Settings *config.Store
 	Builtins []Builtin
+	// NoProject treats even a trusted project as untrusted.
+	NoProject bool
 
 	Extensions, Skills, Prompts, Themes Flags
 	NoContextFiles                      bool

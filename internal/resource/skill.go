@@ -2,7 +2,6 @@ package resource
 
 import (
 	"cmp"
-	_ "embed" // for the prompt
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -77,30 +76,6 @@ func isPortableName(name string) bool {
 		return word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789") != ""
 	})
 }
-
-//go:embed skills.md
-var skillsIntroduction string
-
-// SkillsPrompt returns the part of the system prompt that lists skills, or ""
-// if the model may use none. tool names the tool that can read their files.
-// The markup is that of the Agent Skills specification.
-func SkillsPrompt(skills []Skill, tool string) string {
-	var list strings.Builder
-	for _, skill := range skills {
-		if !skill.DisableModelInvocation {
-			fmt.Fprintf(&list, "<skill><name>%s</name><description>%s</description><location>%s</location></skill>\n",
-				escapeMarkup(skill.Name), escapeMarkup(skill.Description), escapeMarkup(skill.FilePath))
-		}
-	}
-	if list.Len() == 0 {
-		return ""
-	}
-	return fmt.Sprintf(skillsIntroduction, tool) + "<available_skills>\n" + list.String() + "</available_skills>"
-}
-
-// escapeMarkup keeps text from opening or closing a tag. It leaves the rest
-// alone, because a model must be able to copy a path.
-func escapeMarkup(text string) string { return strings.ReplaceAll(text, "<", "&lt;") }
 
 // expand reads the skill anew, and puts the user's request after it. Pi's
 // sessions have the same wrapper, so each agent folds the other's for display.

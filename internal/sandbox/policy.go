@@ -1,0 +1,140 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/internal/config"
+)
+
+// access is what may be done with a path and all below it. What no rule covers is readable.
+type access int
+
+const (
+	readable access = iota
+	writable
+	hidden
+)
+
+// A rule is about an existing path without links in it.
+type rule struct {
+	path   string
+	access access
+	isDir  bool
+}
+
+// A policy is the rules for a project. It names paths that may not exist yet.
+type policy struct {
+	project string
+	wanted  []rule // later ones override earlier ones for the same path
+	// fixed lists paths in the project that must stay what they are.
+	fixed []string
+	// forbidden lists files that must not come to exist. A mount can only protect what is there.
+	forbidden    []string
+	placeholders []placeholder
+}
+
+func newPolicy(ctx context.Context, c Config) (*policy, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, err
+	}
+	p := &policy{project: realPath(c.Dir)}
+	if within(realPath(home), p.project) {
+		return nil, fmt.Errorf("%s holds your home folder, whose start-up files would be writable; start Tau in a project", c.Dir)
+	}
+	p.add(readable, home)
+	p.add(writable, p.project)
+	for _, path := range credentialPaths(home) {
+		p.add(hidden, path)
+	}
+	p.hideAgentDir(c.AgentDir)
+	p.hideAgentDir(filepath.Join(home, ".pi", "agent"))
+	if i := slices.IndexFunc(p.wanted, func(r rule) bool { return r.access == hidden && within(p.project, realPath(r.path)) }); i >= 0 {
+		return nil, fmt.Errorf("the project is inside %s, which the sandbox hides", p.wanted[i].path)
+	}
+	p.add(hidden, filepath.Join(config.ProjectDir(p.project), "mcp.json"))
+	p.add(readable, c.Code...)
+	if err := p.protectProject(ctx); err != nil {
+		p.close()
+		return nil, err
+	}
+	p.add(readable, c.Readable...)
+	p.add(writable, c.Writable...)
+	p.add(hidden, c.Hidden...)
+	return p, nil
+}
+
+func (p *policy) add(access access, paths ...string) {
+	for _, path := range paths {
+		p.wanted = append(p.wanted, rule{path: config.ResolvePath(p.project, path), access: access})
+	}
+}
+
+// hideAgentDir hides credentials, settings and sessions, but not the skills and packages that a model may have to read.
+func (p *policy) hideAgentDir(dir string) {
+	p.add(hidden, dir)
+	for _, name := range []string{"skills", "prompts", "themes", "extensions", "npm", "git", "bin"} {
+		p.add(readable, filepath.Join(dir, name))
+	}
+	// These may be links into a folder of dotfiles.
+	for _, name := range secretFiles() {
+		if path := realPath(filepath.Join(dir, name)); !within(path, realPath(dir)) {
+			p.add(hidden, path)
+		}
+	}
+}
+
+// rules returns those that apply now, each after the rules for the folders above it.
+func (p *policy) rules() ([]rule, error) {
+	for _, path := range p.fixed {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			return nil, fmt.Errorf("%s is a symbolic link, which cannot be protected from being replaced", path)
+		}
+	}
+	byPath := map[string]rule{}
+	for _, r := range p.wanted {
+		if info, err := os.Stat(r.path); err == nil {
+			r.path, r.isDir = realPath(r.path), info.IsDir()
+			byPath[r.path] = r
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b rule) int { return cmp.Compare(a.path, b.path) }), nil
+}
+
+// sweep deletes the forbidden files that have appeared.
+func (p *policy) sweep() error {
+	var errs []error
+	for _, path := range p.forbidden {
+		if _, err := os.Lstat(path); err == nil {
+			errs = append(errs, fmt.Errorf("the sandbox does not allow %s, and has deleted it", path), os.RemoveAll(path))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (p *policy) close() {
+	for _, placeholder := range p.placeholders {
+		placeholder.release()
+	}
+}
+
+// realPath resolves the links in a path that exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// within reports whether path is dir or below it.
+func within(path, dir string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+}

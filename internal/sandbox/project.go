@@ -1,0 +1,159 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"github.com/tau/tau/internal/walk"
+)
+
+// protectProject makes read-only what Tau or git would later run outside the
+// sandbox: .pi folders, and the hooks and configuration of repositories.
+func (p *policy) protectProject(ctx context.Context) error {
+	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.reserve(filepath.Join(p.project, ".git")), p.protectFolder(p.project)); err != nil {
+		return err
+	}
+	if hooks := configuredHooks(ctx, p.project); within(hooks, p.project) && hooks != p.project {
+		p.fix(hooks)
+	}
+	return walk.Walk(ctx, walk.OS{}, p.project, func(path string, entry fs.DirEntry) error {
+		if !entry.IsDir() {
+			return nil
+		}
+		if entry.Name() == ".pi" {
+			return fs.SkipDir
+		}
+		return p.protectFolder(filepath.Join(p.project, path))
+	})
+}
+
+func (p *policy) protectFolder(dir string) error {
+	if pi := filepath.Join(dir, ".pi"); dir == p.project || exists(pi) {
+		p.fix(pi)
+	}
+	git := filepath.Join(dir, ".git")
+	if info, err := os.Lstat(git); err == nil && info.IsDir() && exists(filepath.Join(git, "HEAD")) {
+		return p.protectRepository(git)
+	} else if err == nil || dir == p.project {
+		p.fix(git) // a placeholder, or a file that says where the repository is
+	}
+	return nil
+}
+
+// protectRepository leaves enough of a git folder writable to commit.
+func (p *policy) protectRepository(git string) error {
+	// With a rule of its own, a folder cannot be moved aside for another.
+	p.add(writable, git)
+	if exists(filepath.Join(git, "config")) {
+		if err := p.reserve(filepath.Join(git, "hooks")); err != nil {
+			return err
+		}
+	}
+	// commondir and config.worktree say where else git finds its configuration.
+	for _, name := range []string{"hooks", "config", "commondir", "config.worktree"} {
+		if path := filepath.Join(git, name); exists(path) || name == "hooks" {
+			p.fix(path)
+		} else {
+			p.forbidden = append(p.forbidden, path)
+		}
+	}
+	return errors.Join(p.protectInner(filepath.Join(git, "modules")), p.protectInner(filepath.Join(git, "worktrees")))
+}
+
+// protectInner protects the git folders of submodules or work trees under dir.
+func (p *policy) protectInner(dir string) error {
+	if exists(filepath.Join(dir, "HEAD")) {
+		return p.protectRepository(dir)
+	}
+	entries, _ := os.ReadDir(dir)
+	if len(entries) > 0 {
+		p.add(writable, dir)
+	}
+	var err error
+	for _, entry := range entries {
+		if entry.IsDir() {
+			err = errors.Join(err, p.protectInner(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+// fix makes a path read-only, and what links near its top lead to, as from a hook to a script.
+func (p *policy) fix(path string) {
+	p.fixed = append(p.fixed, path)
+	p.add(readable, path)
+	for _, pattern := range []string{"*", "*/*"} {
+		names, _ := fs.Glob(os.DirFS(path), pattern)
+		for _, name := range names {
+			if target := realPath(filepath.Join(path, name)); !within(target, path) && within(target, p.project) {
+				p.add(readable, target)
+			}
+		}
+	}
+}
+
+// configuredHooks returns the folder that core.hooksPath names, or "".
+func configuredHooks(ctx context.Context, project string) string {
+	out, err := exec.CommandContext(ctx, "git", "-C", project, "config", "--type=path", "core.hooksPath").Output()
+	if path := strings.TrimSpace(string(out)); err != nil || filepath.IsAbs(path) {
+		return path
+	}
+	// Husky's hooks are in .husky/_, and run the scripts beside that folder.
+	return filepath.Join(project, strings.TrimSuffix(strings.TrimSpace(string(out)), "/_"))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isEmpty(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err == nil && len(entries) == 0
+}
+
+// A placeholder is an empty folder for a rule to apply to, so that nothing
+// can be made in its place. Removing it would lift the mounts of other
+// sandboxes, so each holds a shared lock on it and the last one removes it.
+type placeholder struct{ lock *flock.Flock }
+
+func (p *policy) reserve(dir string) error {
+	if info, err := os.Lstat(dir); err == nil && (!info.IsDir() || !isEmpty(dir)) {
+		return nil
+	}
+	for {
+		if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+			// Where Tau may make nothing, neither may the sandbox.
+			if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+				return nil
+			}
+			return err
+		}
+		lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+		if err := lock.RLock(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		// The last holder may have removed it in the meantime.
+		held, _ := lock.Stat()
+		if now, err := os.Stat(dir); err == nil && os.SameFile(held, now) {
+			p.placeholders = append(p.placeholders, placeholder{lock})
+			return nil
+		}
+		lock.Close()
+	}
+}
+
+func (p placeholder) release() {
+	if alone, _ := p.lock.TryLock(); alone {
+		os.Remove(p.lock.Path()) // fails if the user has put something there
+	}
+	p.lock.Close()
+}
