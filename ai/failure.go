@@ -57,12 +57,12 @@ func filledWindow(reply *AssistantMessage, window int) bool {
 
 // leadingStatus finds the HTTP status that clients put at the start of a message: "429 ...", "HTTP 429: ...".
 func leadingStatus(message string) int {
-	const head = 40
-	for word := range strings.FieldsSeq(message[:min(len(message), head)]) {
-		if status, err := strconv.Atoi(strings.Trim(word, "():,")); err == nil {
-			if status >= 400 && status <= 599 {
-				return status
-			}
+	for word := range strings.FieldsSeq(strings.ToLower(message)) {
+		word = strings.Trim(word, "():,")
+		if status, err := strconv.Atoi(word); err == nil && status >= 400 && status <= 599 {
+			return status
+		}
+		if !slices.Contains([]string{"http", "api", "error", "status", "code"}, word) {
 			break
 		}
 	}

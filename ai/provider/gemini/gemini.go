@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"strings"
 
@@ -28,6 +29,10 @@ func New() ai.Provider {
 			return nil, err
 		}
 		r := &request{Request: req, generation: generationOf(req.Model.ID)}
+		r.compat.Validated = r.generation >= gemini3
+		if err := tuning.Compat(req.Model, &r.compat); err != nil {
+			return nil, err
+		}
 		conversation, err := cache.Encode(req, r.rules())
 		if err != nil {
 			return nil, err
@@ -60,10 +65,13 @@ func generationOf(id string) int {
 	return generation
 }
 
-// request is a request with its model's generation.
+// request is a request with what its model accepts.
 type request struct {
 	*ai.Request
 	generation int
+	compat     struct {
+		Validated bool `json:"supportsStrictMode"` // the server holds calls to their schemas
+	}
 }
 
 type declaration struct {
@@ -94,27 +102,43 @@ func (r *request) fields(conversation history.Encoded) wire.Object {
 	}
 	if len(declarations) > 0 {
 		fields["tools"] = []wire.Object{{"functionDeclarations": declarations}}
+		if r.compat.Validated {
+			fields["toolConfig"] = wire.Object{"functionCallingConfig": wire.Object{"mode": "VALIDATED"}}
+		}
 	}
 	return fields
 }
 
 // thinking asks for the least that the model allows, unseen, where it cannot stop thinking.
 func (r *request) thinking(maxTokens int) wire.Object {
-	const proMinBudget = 128
 	t, pro := tuning.ThinkingOf(r.Request), strings.Contains(r.Model.ID, "-pro")
 	config := wire.Object{}
 	if t.On() {
 		config["includeThoughts"] = true
 	}
-	switch {
-	case r.generation >= gemini3 || tuning.Generation(r.Model.ID, "gemma") >= 40:
+	if r.generation >= gemini3 || tuning.Generation(r.Model.ID, "gemma") >= 40 {
 		config["thinkingLevel"] = strings.ToUpper(r.levelName(t, pro))
-	case pro:
-		config["thinkingBudget"] = max(t.Budget(maxTokens), proMinBudget)
-	default:
-		config["thinkingBudget"] = t.Budget(maxTokens)
+	} else {
+		config["thinkingBudget"] = r.budget(t, pro, maxTokens)
 	}
 	return config
+}
+
+// budget spreads the levels over the range that a Gemini 2.5 model takes.
+func (r *request) budget(t tuning.Thinking, pro bool, maxTokens int) int {
+	least, most := 128, 24576
+	if pro {
+		most = 32768
+	} else if strings.Contains(r.Model.ID, "-lite") {
+		least = 512
+	}
+	if !t.On() && !pro {
+		return 0
+	}
+	scaled := *r.Request
+	scaled.ThinkingBudgets = map[ai.ThinkingLevel]int{ai.ThinkingMinimal: least, ai.ThinkingHigh: most}
+	maps.Copy(scaled.ThinkingBudgets, r.ThinkingBudgets)
+	return max(tuning.ThinkingOf(&scaled).Budget(maxTokens), least)
 }
 
 func (r *request) levelName(t tuning.Thinking, pro bool) string {

@@ -2,6 +2,7 @@ package responses
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -83,7 +84,7 @@ func (r *request) encode(ex history.Exchange) []any {
 	return items
 }
 
-// replyItems sends items' ids only after their reasoning: the API refuses an id whose reasoning item is missing.
+// replyItems sends items' own ids only after their reasoning: the API refuses an id whose reasoning item is missing.
 func replyItems(ex history.Exchange) []any {
 	var items []any
 	reasoned, results := false, ex.Results
@@ -94,7 +95,7 @@ func replyItems(ex history.Exchange) []any {
 				items, reasoned = append(items, json.RawMessage(block.Signature)), true
 			}
 		case ai.Text:
-			items = append(items, outputMessage(block, reasoned))
+			items = append(items, outputMessage(block, reasoned, fmt.Sprintf("msg_%d_%d", ex.Index, len(items))))
 		case ai.ToolCall:
 			call := functionCall{Type: "function_call", CallID: block.ID, Name: block.Name, Namespace: block.Namespace, Arguments: string(block.Arguments)}
 			if id, ok := strings.CutPrefix(results[0].StoredID, block.ID+"|"); ok && reasoned && strings.HasPrefix(id, "fc") && history.PlainID(id, maxID) {
@@ -114,16 +115,16 @@ func replayable(signature string) bool {
 		(stored.Encrypted != "" || len(stored.Content) > 0)
 }
 
-func outputMessage(text ai.Text, withID bool) message {
+func outputMessage(text ai.Text, keepID bool, otherID string) message {
 	var signature textSignature
 	if jsonx.Unmarshal([]byte(text.Signature), &signature) != nil {
 		signature.ID = text.Signature // the form in older sessions
 	}
 	m := message{
-		Type: "message", Role: "assistant", Status: "completed", Phase: signature.Phase,
+		Type: "message", Role: "assistant", Status: "completed", ID: otherID, Phase: signature.Phase,
 		Content: []part{{Type: "output_text", Text: &text.Text, Annotations: []struct{}{}}},
 	}
-	if withID && history.PlainID(signature.ID, maxID) {
+	if keepID && signature.ID != "" && history.PlainID(signature.ID, maxID) {
 		m.ID = signature.ID
 	}
 	return m

@@ -14,6 +14,8 @@ type Exchange struct {
 	User []ai.Contents
 	// System is a change to the system prompt, if [Rules.SystemInPlace] is set.
 	System string
+	// Index is the position of the exchange's first message in the conversation.
+	Index int
 	// Last marks the end of the conversation.
 	Last bool
 }

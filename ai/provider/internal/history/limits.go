@@ -44,16 +44,14 @@ func findLimits(req *ai.Request, rules Rules) limits {
 // learn leaves out from now on what the provider refused at index. Whether it
 // can read an image, or still honours a signature, is known only by asking.
 func (l *limits) learn(refusal string, index int) {
-	if !strings.HasPrefix(refusal, "400 ") && !strings.HasPrefix(refusal, "422 ") {
-		return
-	}
+	invalid := strings.HasPrefix(refusal, "400 ") || strings.HasPrefix(refusal, "422 ")
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(refusal, word) })
 	}
-	if mentions("image") {
+	if mentions("image") && (invalid || mentions("support")) { // llama.cpp and OpenRouter say so with 500 and 404
 		l.imagesFrom = max(l.imagesFrom, index)
 	}
-	if mentions("signature", "encrypted", "`thinking`", "redacted_thinking", "type 'reasoning'", "'reasoning' item") {
+	if invalid && mentions("signature", "encrypted", "`thinking`", "redacted_thinking", "type 'reasoning'", "'reasoning' item") {
 		l.signaturesFrom = index
 	}
 }

@@ -62,7 +62,7 @@ func (m *mender) exchange(messages []ai.Message, start int, first bool) (ex Exch
 	if len(ex.Results) == 0 && len(ex.User) == 0 { // many APIs insist that the roles alternate
 		ex.User = []ai.Contents{ai.TextContents(noMessage)}
 	}
-	ex.Last = end == len(messages)
+	ex.Index, ex.Last = start, end == len(messages)
 	return ex, end
 }
 
@@ -151,15 +151,12 @@ func isOwn(reply *ai.AssistantMessage, model *ai.Model) bool {
 	return reply.Model == model.ID && reply.Provider == model.Provider && reply.API == model.API
 }
 
-// unsigned strips what only the block's author can read. Its reasoning becomes plain text.
+// unsigned strips what only the block's author can read. Reasoning goes too:
+// sent as text, it would teach the model to think aloud in its answers.
 func unsigned(block ai.Content) ai.Content {
 	switch block := block.(type) {
 	case ai.Text:
 		return ai.Text{Text: block.Text}
-	case ai.Thinking:
-		if !block.Redacted {
-			return ai.Text{Text: block.Thinking}
-		}
 	case ai.ToolCall:
 		return ai.ToolCall{ID: block.ID, Name: block.Name, Arguments: block.Arguments}
 	}

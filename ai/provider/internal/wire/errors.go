@@ -50,6 +50,15 @@ func ServerError(data []byte) error {
 	return report.asError(report.status)
 }
 
+// orComplaint explains why there was no reply with the last thing that the
+// server sent, if that is a message. Gateways have errors of their own shapes.
+func orComplaint(err error, last []byte) error {
+	if err != nil && readReport(last).text != "" {
+		return ServerError(last)
+	}
+	return err
+}
+
 func refusal(resp *http.Response) error {
 	if target, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
 		err := &reply.Error{Message: fmt.Sprintf("%d The provider redirects to %s://%s%s. The request was not sent there; change the baseUrl if you trust it",
@@ -88,23 +97,28 @@ type report struct {
 	retryAfter time.Duration
 }
 
+// parseReport takes a body that is in none of the shapes as the message itself.
 func parseReport(data []byte) report {
+	r := readReport(data)
+	r.text = excerpt([]byte(cmp.Or(r.text, string(data))))
+	return r
+}
+
+func readReport(data []byte) report {
 	var r report
 	var value any
 	if jsonx.Unmarshal(data, &value) == nil {
 		r.read(value)
 	}
-	if r.text == "" {
-		r.text = string(data)
-	}
-	r.text = excerpt([]byte(r.text))
 	return r
 }
 
 func (r *report) read(value any) {
 	switch v := value.(type) {
 	case string:
-		r.text = strings.TrimPrefix(r.text+": "+v, ": ")
+		if v != "" && len(r.text) < maxMessageBytes {
+			r.text = strings.TrimPrefix(r.text+": "+v, ": ")
+		}
 	case []any:
 		for _, item := range v {
 			r.read(item)
@@ -112,7 +126,7 @@ func (r *report) read(value any) {
 	case Object:
 		r.readCodes(v)
 		// "metadata" and "raw" hold what the provider behind OpenRouter said.
-		for _, name := range []string{"error", "message", "Message", "detail", "details", "metadata", "raw"} {
+		for _, name := range []string{"error", "message", "Message", "msg", "detail", "details", "metadata", "raw"} {
 			r.read(v[name])
 		}
 	}

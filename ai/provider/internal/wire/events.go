@@ -142,6 +142,8 @@ func (e *pendingEvent) add(line []byte) {
 	case string(field) == "event":
 		e.isError = string(value) == "error"
 		return
+	case bytes.Contains(field, []byte(" ")): // not a field but prose, from a proxy that gave up
+		e.isError, value = true, line
 	default:
 		return
 	}

@@ -77,6 +77,8 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 
 func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watchdog) error {
 	decoder := c.NewDecoder(b)
+	var pairs surrogatePairs
+	var unread []byte // the latest event, as long as none has added to the reply
 	for data, err := range events(body, c.Frames) {
 		if _, reported := errors.AsType[*reply.Error](err); reported {
 			return err
@@ -88,7 +90,7 @@ func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watc
 		if req.OnStreamData != nil && string(data) != Done {
 			req.OnStreamData(dog.ctx, data)
 		}
-		switch err := decoder.Decode(data); {
+		switch err := decoder.Decode(pairs.rejoin(data)); {
 		case errors.Is(err, io.EOF):
 			dog.drain(body)
 			return decoder.End(nil)
@@ -97,7 +99,10 @@ func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watc
 		case dog.parent.Err() != nil:
 			return dog.parent.Err() // without this, what is already buffered would play on after an abort
 		}
+		if unread = unread[:0]; len(b.Message.Content) == 0 {
+			unread = append(unread, data...)
+		}
 		dog.resume(b.Events() > before)
 	}
-	return decoder.End(nil)
+	return orComplaint(decoder.End(nil), unread)
 }
