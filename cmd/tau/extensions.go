@@ -9,7 +9,7 @@ import (
 )
 
 func extensionCommands() []command {
-	return []command{{name: tshost.ChildCommand, run: serveExtensions}}
+	return []command{docsCommand(), extCommand(), {name: tshost.ChildCommand, run: serveExtensions}}
 }
 
 // scriptExtensions returns the host of one session's TypeScript extensions.

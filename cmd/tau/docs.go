@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tau/tau/docs"
+	"github.com/tau/tau/internal/tshost"
+)
+
+// apiTopic is the topic that prints type declarations, and no page.
+const apiTopic = "api"
+
+func docsCommand() command {
+	return command{name: "docs", summary: "Print the manual, or the types of the extension API", run: runDocs, usage: `
+Usage: tau docs [TOPIC]
+
+Prints a page of the manual. Without a topic, it lists them.`}
+}
+
+func runDocs(_ context.Context, args []string) error {
+	if len(args) == 0 {
+		return listTopics(os.Stdout)
+	}
+	for _, topic := range args {
+		if err := printTopic(os.Stdout, strings.TrimSuffix(strings.ToLower(topic), ".md")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func listTopics(w io.Writer) error {
+	pages, err := fs.Glob(docs.Pages, "*.md")
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "Print a topic with: tau docs TOPIC\n\n")
+	for _, name := range pages {
+		page, err := docs.Pages.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		title, _, _ := strings.Cut(string(page), "\n")
+		fmt.Fprintf(table, "  %s\t%s\n", strings.TrimSuffix(name, ".md"), strings.TrimLeft(title, "# "))
+	}
+	fmt.Fprintf(table, "  %s\t%s\n", apiTopic, "The TypeScript types of the extension API")
+	return table.Flush()
+}
+
+func printTopic(w io.Writer, topic string) error {
+	if topic == apiTopic {
+		return tshost.WriteTypes(w)
+	}
+	page, err := docs.Pages.ReadFile(topic + ".md")
+	if err != nil {
+		return fmt.Errorf("there is no topic %q; tau docs lists them", topic)
+	}
+	_, err = w.Write(page)
+	return err
+}

@@ -1,0 +1,102 @@
+package tshost
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tau/tau/internal/jsonx"
+)
+
+//go:embed starter.ts.txt
+var starter string
+
+// typesDir is the folder of a starter that holds a copy of the library for editors.
+const typesDir = ".types"
+
+// WriteTypes prints the declarations of the extension API, and what its packages export.
+func WriteTypes(w io.Writer) error {
+	files := Library().FS
+	names, err := fs.Glob(files, "types/*.ts")
+	if err != nil {
+		return err
+	}
+	for _, name := range append(names, "pi-coding-agent/index.ts", "pi-ai/index.ts", "pi-tui/index.ts") {
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(w, "// ---- %s\n%s\n", name, source); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NewStarter makes a working extension in a new folder under root, and returns its entry file.
+func NewStarter(root, name string) (string, error) {
+	// The name goes into that of a tool, which providers restrict.
+	if !regexp.MustCompile(`^[A-Za-z][\w-]{0,49}$`).MatchString(name) {
+		return "", fmt.Errorf("%q cannot name an extension: use a letter, then up to 49 letters, digits, - or _", name)
+	}
+	dir := filepath.Join(root, name)
+	if err := os.MkdirAll(root, 0o777); err != nil {
+		return "", err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return "", err
+	}
+	files, err := starterFiles(name)
+	for file, content := range files {
+		if err == nil {
+			err = writeNew(filepath.Join(dir, filepath.FromSlash(file)), content)
+		}
+	}
+	if err != nil {
+		_ = os.RemoveAll(dir) // half a starter would fail to load
+		return "", err
+	}
+	return filepath.Join(dir, "index.ts"), nil
+}
+
+func starterFiles(name string) (map[string]string, error) {
+	library := Library()
+	paths := map[string][]string{}
+	for specifier, file := range library.Modules {
+		paths[specifier] = []string{"./" + path.Join(typesDir, file)}
+	}
+	config, err := jsonx.MarshalIndent(map[string]any{"compilerOptions": map[string]any{
+		"strict": true, "noEmit": true, "target": "esnext", "module": "preserve", "allowImportingTsExtensions": true, "paths": paths,
+	}})
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{
+		"index.ts":               strings.ReplaceAll(starter, "NAME", name),
+		"tsconfig.json":          string(config) + "\n",
+		typesDir + "/.gitignore": "*\n",
+	}
+	err = fs.WalkDir(library.FS, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		source, err := fs.ReadFile(library.FS, file)
+		// Without Node's own types, a checker would find fault with the copy.
+		files[path.Join(typesDir, file)] = "// @ts-nocheck\n" + string(source)
+		return err
+	})
+	return files, err
+}
+
+func writeNew(file, content string) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(content), 0o666)
+}
