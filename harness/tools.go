@@ -8,6 +8,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/tools"
 )
 
@@ -38,8 +39,30 @@ func (s *Session) defaultToolOptions() tools.Options {
 		Shell:         tools.LocalShell{Path: s.Workspace().ShellPath()},
 		CommandPrefix: settings.ShellCommandPrefix,
 		Env:           s.commandEnvironment,
-		Images:        func() tools.ImageLimits { return tools.ImageLimits{KeepSize: !s.settings().Images.AutoResize} },
+		Images:        s.imageLimits,
 		History:       s.history.Messages,
+	}
+}
+
+// imageLimits joins the user's setting and the model's inputLimits.images.resize.
+func (s *Session) imageLimits() tools.ImageLimits {
+	var limits struct {
+		Images struct {
+			Resize struct {
+				MaxWidth    int `json:"maxWidth"`
+				MaxHeight   int `json:"maxHeight"`
+				MaxBytes    int `json:"maxBytes"`
+				JPEGQuality int `json:"jpegQuality"`
+			} `json:"resize"`
+		} `json:"images"`
+	}
+	if model := s.Model(); model != nil {
+		_ = jsonx.Unmarshal(model.Extra["inputLimits"], &limits) // without them, the defaults hold
+	}
+	resize := limits.Images.Resize
+	return tools.ImageLimits{
+		KeepSize: !s.settings().Images.AutoResize,
+		MaxWidth: resize.MaxWidth, MaxHeight: resize.MaxHeight, MaxBytes: resize.MaxBytes, JPEGQuality: resize.JPEGQuality,
 	}
 }
 

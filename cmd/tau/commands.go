@@ -28,7 +28,6 @@ func commands() []command {
 		runCommands(),
 		webCommands(),
 		transparencyCommands(),
-		sandboxCommands(),
 	)
 }
 

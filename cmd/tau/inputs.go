@@ -65,7 +65,7 @@ func attach(ctx context.Context, s *harness.Session, path string, input *harness
 	}
 	var body string
 	if picture.Sniff(data) != "" {
-		image, note, err := picture.Prepare(data, picture.Limits{KeepSize: !s.Workspace().Settings.Get().Images.AutoResize})
+		image, note, err := picture.Prepare(data, picture.Limits(s.ToolOptions().Images()))
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", path, err)
 		}

@@ -17,8 +17,6 @@ import (
 	"github.com/tau/tau/internal/sandbox"
 )
 
-func sandboxCommands() []command { return nil }
-
 // sandboxExtensions returns what isolates the tools: the sandbox, or else remote.
 func sandboxExtensions(a *arguments) ([]harness.Extension, error) {
 	inherited := os.Getenv(sandbox.Variable)

@@ -1,0 +1,22 @@
+package rpc
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestALongLineIsRefusedAndTheNextOneRead(t *testing.T) {
+	const limit = 40_000
+	fits := strings.Repeat("a", limit-1) + "\n"
+	var got []string
+	for line, err := range limitedLines(strings.NewReader(fits+strings.Repeat("b", 3*limit)+"\nlast"), limit) {
+		if err != nil {
+			line = []byte("refused")
+		}
+		got = append(got, string(line))
+	}
+	if !slices.Equal(got, []string{fits, "refused", "last"}) {
+		t.Errorf("got %.20q", got)
+	}
+}
