@@ -126,6 +126,19 @@ func TestOneConnectionServesAConversation(t *testing.T) {
 	}
 }
 
+func TestAKeptConnectionThatTheServerDropsIsReplaced(t *testing.T) {
+	var used sync.Map
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if _, again := used.LoadOrStore(r.RemoteAddr, true); again {
+			panic(http.ErrAbortHandler)
+		}
+		_, _ = io.WriteString(w, deltas(`{"content":"hi"}`))
+	})
+	for range 3 {
+		contains(t, describe(complete(t, newRequest(chat, url))), "hi | stop")
+	}
+}
+
 func TestHooksAndHeaders(t *testing.T) {
 	server := record(t, deltas(`{"content":"hi"}`))
 	req := newRequest(chat, server.url)

@@ -136,4 +136,4 @@ func (k *Block) Close() {
 }
 
 // Redacted is the text of reasoning that the provider sent only encrypted.
-const Redacted = "[Reasoning redacted]"
+const Redacted = "(encrypted reasoning)"

@@ -13,7 +13,7 @@ import (
 	"iter"
 	"net/http"
 
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
+	"github.com/aws/smithy-go/eventstream"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"

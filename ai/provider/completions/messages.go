@@ -1,6 +1,7 @@
 package completions
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -16,8 +17,13 @@ type message struct {
 	ToolCalls  []call `json:"tool_calls,omitempty"`
 	ToolCallID string `json:"tool_call_id,omitempty"`
 	Name       string `json:"name,omitempty"`
-	// Reasoning holds the members that replay reasoning, whose names differ by server.
-	Reasoning map[string]any `json:",embed"`
+
+	// Reasoning goes back in the member that it came in.
+	ReasoningContent *string           `json:"reasoning_content,omitzero"`
+	Reasoning        string            `json:"reasoning,omitempty"`
+	ReasoningOpaque  string            `json:"reasoning_opaque,omitempty"`
+	ReasoningText    string            `json:"reasoning_text,omitempty"`
+	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
 }
 
 type part struct {
@@ -142,7 +148,7 @@ func (m *message) mark(marker *tuning.Marker) {
 }
 
 func (r *request) assistant(content ai.Contents) *message {
-	m := &message{Role: "assistant", Reasoning: map[string]any{}}
+	m := &message{Role: "assistant"}
 	var texts, thoughts []string
 	for _, block := range content {
 		switch block := block.(type) {
@@ -158,8 +164,8 @@ func (r *request) assistant(content ai.Contents) *message {
 		}
 	}
 	m.Content = r.assistantContent(strings.Join(thoughts, "\n\n"), strings.Join(texts, "\n\n"))
-	if r.compat.ReasoningContent && r.Model.Reasoning && m.Reasoning["reasoning_content"] == nil {
-		m.Reasoning["reasoning_content"] = ""
+	if r.compat.ReasoningContent && r.Model.Reasoning && m.ReasoningContent == nil {
+		m.ReasoningContent = new("")
 	}
 	return m
 }
@@ -197,19 +203,21 @@ func (m *message) replay(block ai.Thinking) {
 	if strings.HasPrefix(block.Signature, "[") {
 		m.addDetails(block.Signature)
 	} else if strings.HasPrefix(block.Signature, "{") && jsonx.Unmarshal([]byte(block.Signature), &state) == nil && state.Opaque != "" {
-		m.Reasoning["reasoning_opaque"] = state.Opaque
+		m.ReasoningOpaque = state.Opaque
 	}
 	switch state.Field {
-	case "reasoning_content", "reasoning", "reasoning_text":
-		before, _ := m.Reasoning[state.Field].(string)
-		m.Reasoning[state.Field] = before + block.Thinking
+	case "reasoning_content":
+		m.ReasoningContent = new(*cmp.Or(m.ReasoningContent, new("")) + block.Thinking)
+	case "reasoning":
+		m.Reasoning += block.Thinking
+	case "reasoning_text":
+		m.ReasoningText += block.Thinking
 	}
 }
 
 func (m *message) addDetails(list string) {
 	var details []json.RawMessage
 	if jsonx.Unmarshal([]byte(list), &details) == nil {
-		before, _ := m.Reasoning["reasoning_details"].([]json.RawMessage)
-		m.Reasoning["reasoning_details"] = append(before, details...)
+		m.ReasoningDetails = append(m.ReasoningDetails, details...)
 	}
 }

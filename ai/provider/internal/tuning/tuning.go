@@ -36,12 +36,11 @@ func (v Vendor) Serves(model *ai.Model) bool {
 	if v.ID != "" && strings.HasPrefix(model.Provider+"-", v.ID+"-") {
 		return true
 	}
-	u, err := url.Parse(model.BaseURL)
-	if err != nil {
-		return false
-	}
 	for domain := range strings.FieldsSeq(v.Domains) {
-		if strings.HasSuffix("."+u.Hostname(), "."+domain) {
+		if !strings.Contains(model.BaseURL, domain) {
+			continue // this runs for every vendor in every request, and parsing is the slow part
+		}
+		if u, err := url.Parse(model.BaseURL); err == nil && strings.HasSuffix("."+u.Hostname(), "."+domain) {
 			return true
 		}
 	}

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -12,14 +14,15 @@ import (
 	"github.com/tau/tau/ai/internal/reply"
 )
 
+const connectTimeout = 30 * time.Second
+
 // client is shared, so that every conversation reuses the same connections.
 var client = sync.OnceValue(func() *http.Client {
-	const connectTimeout = 30 * time.Second
 	return &http.Client{
 		CheckRedirect: sameOriginOnly,
 		Transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			DialContext:         dial,
 			TLSHandshakeTimeout: connectTimeout,
 			IdleConnTimeout:     90 * time.Second,
 			MaxIdleConnsPerHost: 8,
@@ -29,6 +32,28 @@ var client = sync.OnceValue(func() *http.Client {
 		},
 	}
 })
+
+func dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: connectTimeout}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return bulkConn{conn}, nil
+}
+
+// bulkConn sends a body in large writes from a shared buffer. A plain
+// connection would allocate a small one for each request, and make many more system calls.
+type bulkConn struct{ net.Conn }
+
+type bulkBuffer [256 << 10]byte
+
+var bulkBuffers = sync.Pool{New: func() any { return new(bulkBuffer) }}
+
+func (c bulkConn) ReadFrom(r io.Reader) (int64, error) {
+	buffer, _ := bulkBuffers.Get().(*bulkBuffer)
+	defer bulkBuffers.Put(buffer)
+	return io.CopyBuffer(struct{ io.Writer }{c.Conn}, r, buffer[:]) // the wrapper hides the connection's own ReadFrom
+}
 
 // sameOriginOnly keeps keys and the conversation from servers that the user
 // did not name. Left alone, net/http would forward headers such as x-api-key.
@@ -42,6 +67,11 @@ func sameOriginOnly(next *http.Request, via []*http.Request) error {
 }
 
 func send(req *http.Request) (*http.Response, error) {
+	// A server may close a kept connection just as it is used, as llama.cpp does after each stream.
+	// This entry, which is not sent, lets net/http move to a new connection then.
+	if _, set := req.Header["Idempotency-Key"]; !set {
+		req.Header["Idempotency-Key"] = nil
+	}
 	resp, err := client().Do(req)
 	if err == nil {
 		return resp, nil
