@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gocognit
     - misspell
@@ -11,6 +12,62 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    depguard:
+      # Imports point down the layers of docs/architecture.md only.
+      rules:
+        models:
+          files: ["**/ai/**", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/agent, desc: ai is the bottom layer }
+            - { pkg: github.com/tau/tau/session, desc: ai is the bottom layer }
+            - { pkg: github.com/tau/tau/tools, desc: ai is the bottom layer }
+            - { pkg: github.com/tau/tau/harness, desc: ai is the bottom layer }
+        loop:
+          files: ["**/agent/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/session, desc: the loop knows only ai }
+            - { pkg: github.com/tau/tau/tools, desc: the loop knows only ai }
+            - { pkg: github.com/tau/tau/harness, desc: the loop knows only ai }
+            - { pkg: github.com/tau/tau/ai/provider, desc: the loop knows only ai }
+            - { pkg: github.com/tau/tau/ai/catalog, desc: the loop knows only ai }
+        storage:
+          files: ["**/session/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/agent, desc: session knows only ai }
+            - { pkg: github.com/tau/tau/tools, desc: session knows only ai }
+            - { pkg: github.com/tau/tau/harness, desc: session knows only ai }
+        services:
+          files: ["**/tools/*.go", "**/internal/proc/**", "**/internal/config/**", "**/internal/auth/**", "**/internal/resource/**", "**/internal/install/**", "**/internal/compact/**", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/harness, desc: these are below the SDK }
+        sdk:
+          files: ["**/ai/**", "**/agent/*.go", "**/session/*.go", "**/tools/*.go", "**/harness/**", "**/internal/workspace/**", "**/internal/config/**", "**/internal/auth/**", "**/internal/resource/**", "**/internal/compact/**", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/internal/term, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/tui, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/jsrt, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/tshost, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/interactive, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/rpc, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/web, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/builtin, desc: the SDK links no UI and no JavaScript }
+        toolkit:
+          files: ["**/internal/term/**", "**/internal/tui/**", "**/internal/jsrt/**", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/ai, desc: these know no agent }
+            - { pkg: github.com/tau/tau/agent, desc: these know no agent }
+            - { pkg: github.com/tau/tau/session, desc: these know no agent }
+            - { pkg: github.com/tau/tau/harness, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/tshost, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/interactive, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/rpc, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/web, desc: these know no agent }
+        bundled:
+          files: ["**/internal/builtin/**", "!$test"]
+          deny:
+            - { pkg: github.com/tau/tau/internal/interactive, desc: extensions know no front end }
+            - { pkg: github.com/tau/tau/internal/rpc, desc: extensions know no front end }
+            - { pkg: github.com/tau/tau/internal/web, desc: extensions know no front end }
     gocognit:
       min-complexity: 30
     misspell:

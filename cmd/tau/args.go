@@ -35,10 +35,7 @@ type word struct {
 
 func parseArguments(argv []string) (*arguments, error) {
 	a := &arguments{options: harness.Options{Flags: map[string]string{}}}
-	var flags []flag
-	for _, group := range a.flagGroups() {
-		flags = append(flags, group.flags...)
-	}
+	flags := a.flags()
 	for len(argv) > 0 {
 		argument := argv[0]
 		argv = argv[1:]

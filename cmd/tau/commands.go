@@ -28,6 +28,7 @@ func commands() []command {
 		runCommands(),
 		webCommands(),
 		transparencyCommands(),
+		[]command{completionCommand()},
 	)
 }
 

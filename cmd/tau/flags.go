@@ -31,6 +31,14 @@ func (a *arguments) flagGroups() []flagGroup {
 	}
 }
 
+func (a *arguments) flags() []flag {
+	var flags []flag
+	for _, group := range a.flagGroups() {
+		flags = append(flags, group.flags...)
+	}
+	return flags
+}
+
 func on(target *bool) func(string)     { return func(string) { *target = true } }
 func into(target *string) func(string) { return func(value string) { *target = value } }
 func each(target *[]string) func(string) {

@@ -31,10 +31,8 @@ func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 
 func printHelp(a *arguments, s *harness.Session) error {
 	table := newTable()
 	fmt.Fprint(table, introduction+"\nCommands (each has its own --help):\n")
-	for _, c := range commands() {
-		if c.summary != "" {
-			fmt.Fprintf(table, "  %s\t%s\n", c.name, c.summary)
-		}
+	for _, c := range listedCommands() {
+		fmt.Fprintf(table, "  %s\t%s\n", c.name, c.summary)
 	}
 	groups := a.flagGroups()
 	if added := extensionFlags(s); len(added) > 0 {

@@ -149,10 +149,8 @@ func TestHelpAndListsStoreNothing(t *testing.T) {
 	listed := w.run("--list-models", "mock TW").stdout
 	wantAll(t, listed, "mock", "two")
 	wantNone(t, listed, "one")
-	for _, c := range commands() {
-		if c.summary != "" {
-			wantAll(t, w.run(c.name, "--help").stdout, "tau "+c.name)
-		}
+	for _, c := range listedCommands() {
+		wantAll(t, w.run(c.name, "--help").stdout, "tau "+c.name)
 	}
 	if len(w.sessions()) > 0 {
 		t.Error("a session was stored")
