@@ -1,0 +1,93 @@
+// The main editor: an extension's in place of Tau's, and the providers that complete in either.
+
+import { ask, notify } from "../host/ipc.ts";
+import { type AutocompleteProvider, GoProvider, offerProvider } from "../pi-tui/autocomplete.ts";
+import { type EditorComponent, type EditorTheme, getKeybindings, type KeybindingsManager, type TUI } from "../pi-tui/index.ts";
+import type { CustomEditor } from "./custom-editor.ts";
+import { getEditorTheme } from "./theme.ts";
+import type { View, Views } from "./views.ts";
+
+export type EditorFactory = (tui: TUI, theme: EditorTheme, keybindings: KeybindingsManager) => EditorComponent;
+
+/** What an editor takes over from Tau's own. */
+interface Inheritance {
+	text: string;
+	history: string[];
+	padX: number;
+	menuRows: number;
+}
+
+export class MainEditor {
+	factory: EditorFactory | undefined;
+	readonly #views: Views;
+	readonly #tui: TUI;
+	#editor: EditorComponent | undefined;
+	#view: View | undefined;
+	#provider: AutocompleteProvider = new GoProvider({ suggest: "screen.suggest", apply: "screen.apply" });
+	/** The rules' colour, which follows the thinking level, as what Go's style makes of a NUL. */
+	#border = "\0";
+
+	constructor(views: Views, tui: TUI) {
+		this.#views = views;
+		this.#tui = tui;
+	}
+
+	replace(factory: EditorFactory | undefined): void {
+		const editor = factory?.(this.#tui, getEditorTheme(), getKeybindings());
+		this.#views.unmount(this.#view);
+		this.factory = factory;
+		this.#editor = editor;
+		if (!editor) return;
+		this.#dress(editor, ask("screen.inheritance"));
+		this.#view = this.#views.mount(editor, { slot: "editor" }, () => ({ text: this.text() }));
+	}
+
+	text(): string {
+		return this.#editor ? (this.#editor.getExpandedText?.() ?? this.#editor.getText()) : ask("screen.editorText");
+	}
+
+	paste(text: string): void {
+		if (this.#editor) this.#editor.handleInput(`\x1b[200~${text}\x1b[201~`);
+		else notify("screen.paste", text);
+		this.#views.requestRender();
+	}
+
+	wrapProvider(wrap: (current: AutocompleteProvider) => AutocompleteProvider): void {
+		const inner = this.#provider;
+		this.#provider = wrap(inner);
+		this.#provider.triggerCharacters = [...(inner.triggerCharacters ?? []), ...(this.#provider.triggerCharacters ?? [])];
+		notify("screen.provide", offerProvider(this.#provider));
+		this.#editor?.setAutocompleteProvider?.(this.#provider);
+	}
+
+	/** What Go tells an extension's editor. */
+	methods() {
+		const on = (handle: (text: string) => void) => (text: string) => {
+			this.#views.guard("editor", () => handle(text));
+			this.#views.requestRender();
+		};
+		return {
+			setText: on((text) => this.#editor?.setText(text)),
+			paste: on((text) => this.paste(text)),
+			remember: on((text) => this.#editor?.addToHistory?.(text)),
+			border: on((sample) => {
+				this.#border = sample;
+			}),
+		};
+	}
+
+	#dress(editor: EditorComponent, { text, history, padX, menuRows }: Inheritance): void {
+		editor.setText(text);
+		for (const entry of history) editor.addToHistory?.(entry);
+		editor.setPaddingX?.(padX);
+		editor.setAutocompleteMaxVisible?.(menuRows);
+		editor.setAutocompleteProvider?.(this.#provider);
+		editor.onSubmit = (submitted) => notify("screen.submit", submitted);
+		if (editor.borderColor) editor.borderColor = (rule) => this.#border.replace("\0", () => rule);
+		if (!("actionHandlers" in editor)) return;
+		const custom = editor as CustomEditor;
+		custom.onExtensionShortcut ??= (data) => ask("screen.appKey", { data, text: this.text() });
+		// Subclasses call this directly, as a modal editor does for Escape.
+		custom.onEscape ??= () => ask("screen.appKey", { data: "\x1b", text: this.text() });
+	}
+}

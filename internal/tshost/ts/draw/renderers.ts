@@ -1,0 +1,166 @@
+// Extensions' views of tool calls, messages and entries in the transcript.
+
+import { notify } from "../host/ipc.ts";
+import type { Runner } from "../host/runner.ts";
+import { type Component, Text } from "../pi-tui/index.ts";
+import type { EntryRenderer, MessageRenderer } from "../types/api.ts";
+import type { AgentToolResult, ToolRenderContext, ToolRenderers } from "../types/tools.ts";
+import { keyHint, keyText } from "./hints.ts";
+import { theme } from "./theme.ts";
+import type { View, Views } from "./views.ts";
+
+type CallState = Omit<ToolRenderContext, "state" | "lastComponent" | "invalidate" | "cwd" | "keyText" | "keyHint"> & {
+	name: string;
+	/** The ids of the two views. */
+	head: number;
+	body: number;
+	result?: AgentToolResult;
+};
+
+type NoteState = { id: number; expanded: boolean; outputPad: number } & (
+	| { message: Parameters<MessageRenderer>[0] }
+	| { entry: Parameters<EntryRenderer>[0] }
+);
+
+/** A component that a renderer makes, and makes again after each change. */
+class Rendered implements Component {
+	readonly #make: (last: Component | undefined) => Component | undefined;
+	#last: Component | undefined;
+	#stale = true;
+
+	constructor(make: (last: Component | undefined) => Component | undefined) {
+		this.#make = make;
+	}
+
+	invalidate(): void {
+		this.#stale = true;
+		this.#last?.invalidate?.();
+	}
+
+	current(): Component | undefined {
+		if (this.#stale) {
+			const last = this.#last;
+			this.#stale = false;
+			this.#last = undefined;
+			try {
+				this.#last = this.#make(last);
+			} catch {
+				// As in Pi, the usual view takes over. Renderers often fail on arguments that have not all arrived.
+			}
+		}
+		return this.#last;
+	}
+
+	render(width: number): readonly string[] {
+		return this.current()?.render(width) ?? [];
+	}
+}
+
+export class Renderers {
+	readonly #runner: Runner;
+	readonly #views: Views;
+	readonly #updaters = new Map<number, (state: never) => void>();
+	#announced = "";
+
+	constructor(runner: Runner, views: Views) {
+		this.#runner = runner;
+		this.#views = views;
+	}
+
+	/** Tells Go what has a renderer, if that has changed. */
+	announce(): void {
+		const { extensions } = this.#runner;
+		const names = extensions.flatMap((extension) => [...extension.tools.keys()]);
+		const offer = {
+			tools: Object.fromEntries(names.map((name) => [name, this.#shape(name)])),
+			resolvers: extensions.some((extension) => extension.toolRenderers.length > 0),
+			messages: extensions.flatMap((extension) => [...extension.messageRenderers.keys()]),
+			entries: extensions.flatMap((extension) => [...extension.entryRenderers.keys()]),
+		};
+		const json = JSON.stringify(offer);
+		if (json !== this.#announced) notify("screen.renderers", offer);
+		this.#announced = json;
+	}
+
+	methods() {
+		return {
+			shape: (name: string) => this.#shape(name),
+			call: (state: CallState) => this.#update(state.head, state, () => this.#openCall(state)),
+			note: (state: NoteState) => this.#update(state.id, state, () => this.#openNote(state)),
+			dropTranscript: () => {
+				this.#updaters.clear();
+				this.#views.unmountAll((view) => !view.live);
+			},
+		};
+	}
+
+	#update<State>(id: number, state: State, open: () => (state: State) => void): void {
+		const update = this.#updaters.get(id) ?? open();
+		this.#updaters.set(id, update);
+		update(state as never);
+	}
+
+	#resolve(name: string): ToolRenderers | undefined {
+		const resolvers = this.#runner.extensions.flatMap((extension) => extension.toolRenderers);
+		const from = (i: number): ToolRenderers | undefined => (resolvers[i] ? resolvers[i](name, () => from(i + 1)) : this.#runner.tool(name));
+		return this.#views.guard("registerToolRenderer", () => from(0));
+	}
+
+	#shape(name: string): { head: boolean; body: boolean; ownShell: boolean } {
+		const found = this.#resolve(name);
+		return { head: !!found?.renderCall, body: !!found?.renderResult, ownShell: found?.renderShell === "self" };
+	}
+
+	#add(id: number, make: (last: Component | undefined) => Component | undefined): View & { component: Rendered } {
+		const component = new Rendered(make);
+		const view = { id, component, live: false, extras: () => ({ declined: !component.current() }) };
+		this.#views.add(view);
+		return view;
+	}
+
+	#openCall(first: CallState): (state: CallState) => void {
+		let call = first;
+		const renderers = this.#resolve(call.name);
+		const shared = { state: {}, cwd: this.#runner.cwd, keyText, keyHint, invalidate: () => refresh() };
+		const context = (lastComponent: Component | undefined) => ({ ...call, ...shared, lastComponent });
+		const parts = [
+			this.#add(call.head, (last) => renderers?.renderCall?.(call.args, theme, context(last))),
+			this.#add(call.body, (last) => call.result && renderers?.renderResult?.(call.result, { expanded: call.expanded, isPartial: call.isPartial }, theme, context(last))),
+		];
+		const refresh = () => {
+			for (const part of parts) {
+				part.component.invalidate();
+				this.#views.requestRender(part);
+			}
+		};
+		return (state) => {
+			call = state;
+			refresh();
+			// The result's renderer may change what the call's made, so both run before either is drawn.
+			for (const part of parts) part.component.current();
+		};
+	}
+
+	#openNote(first: NoteState): (state: NoteState) => void {
+		let note = first;
+		const { extensions } = this.#runner;
+		const view = this.#add(note.id, () => {
+			const options = { expanded: note.expanded, outputPad: note.outputPad, keyText, keyHint };
+			if ("message" in note) {
+				const { message } = note;
+				return extensions.flatMap((extension) => extension.messageRenderers.get(message.customType) ?? [])[0]?.(message, options, theme);
+			}
+			const { entry } = note;
+			try {
+				return extensions.flatMap((extension) => extension.entryRenderers.get(entry.customType) ?? [])[0]?.(entry, options, theme);
+			} catch (thrown) {
+				return new Text(theme.fg("error", `The renderer of ${entry.customType} failed: ${thrown}`), 1, 0); // An entry has no usual view.
+			}
+		});
+		return (state) => {
+			note = state;
+			view.component.invalidate();
+			this.#views.requestRender(view);
+		};
+	}
+}

@@ -1,0 +1,126 @@
+// The `tui` that factories get: Pi's interface to a screen that Go draws.
+
+import { ask, notify } from "../host/ipc.ts";
+import { type Component, isFocusable, type OverlayOptions, type TUI, type TuiInputListener } from "../pi-tui/component.ts";
+import { Overlay } from "./overlay.ts";
+import type { Views } from "./views.ts";
+
+export class Screen implements TUI {
+	readonly terminal;
+	readonly #views: Views;
+	readonly #listeners = new Set<TuiInputListener>();
+	#overlays: Overlay[] = [];
+
+	constructor(views: Views) {
+		this.#views = views;
+		this.terminal = {
+			get columns() {
+				return views.state.columns;
+			},
+			get rows() {
+				return views.state.rows;
+			},
+			write: (data: string) => ask("screen.write", data),
+			setTitle: (title: string) => notify("screen.title", title),
+		};
+	}
+
+	get mode(): "regular" | "fullscreen" {
+		return this.#views.state.mode;
+	}
+
+	requestRender = (force = false): void => {
+		if (force) notify("screen.repaint");
+		this.#views.requestRender();
+	};
+
+	renderNow(force = false): void {
+		this.requestRender(force);
+	}
+
+	invalidate(): void {
+		notify("screen.invalidate");
+	}
+
+	/** Gives the terminal back, for a child program, until `start`. */
+	stop(): void {
+		ask("screen.pause");
+	}
+
+	start(): void {
+		ask("screen.resume");
+	}
+
+	getShowHardwareCursor(): boolean {
+		return ask("screen.hardwareCursor");
+	}
+
+	setShowHardwareCursor(shown: boolean): void {
+		ask("screen.hardwareCursor", shown);
+	}
+
+	showOverlay(component: Component, options: OverlayOptions = {}): Overlay {
+		const overlay = new Overlay(this.#views, component, options, (target) => this.setFocus(target));
+		this.#overlays = [...this.#open(), overlay];
+		return overlay;
+	}
+
+	hideOverlay(): void {
+		this.#open().at(-1)?.hide();
+	}
+
+	hasOverlay(): boolean {
+		return this.#open().some((overlay) => !overlay.isHidden());
+	}
+
+	setFocus(component: Component | null): void {
+		const overlay = this.#open().find(({ view }) => view.component === component);
+		const root = this.#views.findLive((view) => view.component === component);
+		if (root) root.delegate = undefined;
+		if (overlay) {
+			overlay.focus();
+		} else if (root || !component) {
+			for (const other of this.#open()) other.unfocus();
+		} else {
+			this.#delegate(component);
+		}
+	}
+
+	addInputListener(listener: TuiInputListener): () => void {
+		this.#listeners.add(listener);
+		notify("screen.listen", true);
+		return () => this.removeInputListener(listener);
+	}
+
+	removeInputListener(listener: TuiInputListener): void {
+		if (this.#listeners.delete(listener)) notify("screen.listen", this.#listeners.size > 0);
+	}
+
+	/** Passes a key through the listeners. Nothing is left of one that is consumed. */
+	filter(key: string): string {
+		let data = key;
+		for (const listener of [...this.#listeners]) {
+			const result = this.#views.guard("onTerminalInput", () => listener(data));
+			if (result?.consume) return "";
+			data = result?.data ?? data;
+		}
+		return data;
+	}
+
+	dispose(): void {
+		for (const listener of this.#listeners) this.removeInputListener(listener);
+	}
+
+	/** A component that Go does not know is part of the view that has the keys, or is about to. */
+	#delegate(component: Component): void {
+		const view = this.#views.findLive(({ focused }) => focused);
+		const previous = view?.delegate ?? view?.component;
+		if (isFocusable(previous)) previous.focused = false;
+		if (isFocusable(component)) component.focused = true;
+		if (view) view.delegate = component;
+	}
+
+	#open(): Overlay[] {
+		return this.#overlays.filter((overlay) => this.#views.findLive((view) => view === overlay.view));
+	}
+}

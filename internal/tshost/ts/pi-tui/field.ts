@@ -1,0 +1,63 @@
+// The handle on an editor in Go, which ../../draw/fields.go holds.
+
+import { ask, notify, serve } from "../host/ipc.ts";
+import type { AutocompleteItem, Split } from "./autocomplete.ts";
+import { getKeybindings } from "./keybindings.ts";
+
+export interface FieldEvent {
+	type: "change" | "submit" | "cancel";
+	text: string;
+}
+
+export interface FieldState {
+	at: Split;
+	menu: AutocompleteItem[];
+	selected: number;
+	events: FieldEvent[];
+}
+
+let lastId = 0;
+const fields = new Map<number, WeakRef<Field>>();
+
+// Extensions never dispose of an editor, so Go's half goes when this one is collected.
+const collected = new FinalizationRegistry<number>((id) => {
+	fields.delete(id);
+	notify("fields.release", { id });
+});
+
+serve("editors", { changed: (id: number) => fields.get(id)?.deref()?.refresh() });
+
+export class Field {
+	state: FieldState = { at: { before: "", after: "" }, menu: [], selected: 0, events: [] };
+	readonly #id = ++lastId;
+	readonly #onEvent: (event: FieldEvent) => void;
+	readonly #onRefresh: (() => void) | undefined;
+
+	/** `onRefresh` is called after a change that no call caused, such as the arrival of completions. */
+	constructor(onEvent: (event: FieldEvent) => void, onRefresh?: () => void) {
+		this.#onEvent = onEvent;
+		this.#onRefresh = onRefresh;
+		fields.set(this.#id, new WeakRef(this));
+		collected.register(this, this.#id);
+		const custom = Object.entries(getKeybindings().getUserBindings());
+		if (custom.length > 0) this.change("bind", { bindings: Object.fromEntries(custom.map(([action, keys]) => [action, [keys ?? []].flat()])) });
+	}
+
+	get text(): string {
+		return this.state.at.before + this.state.at.after;
+	}
+
+	read<T>(method: string, params?: object): T {
+		return ask(`fields.${method}`, { ...params, id: this.#id });
+	}
+
+	change(method: string, params?: object): void {
+		this.state = this.read(method, params);
+		for (const event of this.state.events) this.#onEvent(event);
+	}
+
+	refresh(): void {
+		this.change("poll");
+		this.#onRefresh?.();
+	}
+}
