@@ -19,17 +19,19 @@ var data embed.FS
 
 // builtinModels prefers a list in dir to the embedded one. A damaged list is
 // passed over: the folder is a cache.
-func builtinModels(dir, provider string) (models []ai.Model) {
+func builtinModels(dir, provider string) []ai.Model {
 	if dir != "" {
-		text, err := os.ReadFile(filepath.Join(dir, provider+".json"))
-		if err == nil && jsonx.Unmarshal(text, &models) == nil {
+		if models := decodeList(os.ReadFile(filepath.Join(dir, provider+".json"))); models != nil {
 			return models
 		}
 	}
 	if strings.HasPrefix(provider, "xiaomi-") {
 		provider = "xiaomi" // its plans offer the same models
 	}
-	text, err := data.ReadFile("data/" + provider + ".json")
+	return decodeList(data.ReadFile("data/" + provider + ".json"))
+}
+
+func decodeList(text []byte, err error) (models []ai.Model) {
 	if err != nil || jsonx.Unmarshal(text, &models) != nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ const (
 	chatGPTRegister = "dynamic_agent_client"
 	chatGPTPlan     = "chatgpt.tokens.use.direct"
 	// chatGPTCompat leaves out what requests on a plan must not have.
-	chatGPTCompat = `{"supportsMaxOutputTokens":false,"supportsLongCacheRetention":false,"supportsTemperature":false}`
+	chatGPTCompat = `{"supportsMaxOutputTokens":false,"supportsLongCacheRetention":false}`
 )
 
 func (s *Store) chatGPT() Account {

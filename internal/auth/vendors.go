@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -12,6 +13,9 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/oauth"
 )
+
+// ErrNoClientID is wrapped by the error for a sign-in that needs the user's own client id.
+var ErrNoClientID = errors.New("the vendor offers no client id that Tau may ship, and Tau does not pose as another program")
 
 // builtinAccount returns the sign-in that Tau has for a provider. Only OpenAI
 // offers a client id to any program. For the others the user supplies one,
@@ -54,8 +58,7 @@ func (s *Store) clientID(provider string) (string, error) {
 	if id := s.settings.Scoped(config.User).Tau.OAuthClientIDs[provider]; id != "" {
 		return id, nil
 	}
-	return "", fmt.Errorf(`%s offers no client id that Tau may ship, and Tau does not pose as another program; `+
-		`put one that was issued to you in settings.json as "tau": {"oauthClientIds": {%[1]q: "ID"}}`, provider)
+	return "", fmt.Errorf(`%w; put one that was issued to you in settings.json as "tau": {"oauthClientIds": {%q: "ID"}}`, ErrNoClientID, provider)
 }
 
 // A codeFlow is a vendor's variant of the code flow with PKCE.
