@@ -26,7 +26,7 @@ type follower struct {
 // newFollower shows the session as it is, so that the first frame need not wait for it to start.
 func newFollower(a *app) *follower {
 	f := &follower{app: a, endRetry: func() {}, endCompaction: func() {}}
-	a.layout.list(a.session.Workspace().Resources())
+	a.layout.list()
 	f.showHistory(a.session.Store().Context())
 	return f
 }
@@ -51,7 +51,7 @@ func (f *follower) reset(reason string, history session.Context) {
 	if reason != "tree" {
 		f.clearExtensions()
 		f.display.load()
-		f.layout.list(f.session.Workspace().Resources())
+		f.layout.list()
 	}
 	if reason != "startup" && reason != "reload" {
 		f.showHistory(history)
@@ -160,7 +160,7 @@ func (f *follower) followSession(event harness.Event) {
 	case *harness.Ready:
 		f.display.load()
 		f.display.warn()
-		f.layout.list(f.session.Workspace().Resources())
+		f.layout.list()
 		f.footer.refresh()
 	case *harness.QueueUpdate:
 		f.outbox.setQueued(*e)

@@ -114,6 +114,7 @@ func (k *keyboard) interrupt() {
 	case k.status.CancelTask():
 	case k.session.Running() || k.status.Busy():
 		k.outbox.abort()
+	case k.outbox.cancelSubmitting():
 	case strings.HasPrefix(k.composer.text(), "!"):
 		k.composer.editor.SetText("")
 	case k.doubled && k.composer.isEmpty():

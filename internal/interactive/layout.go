@@ -109,9 +109,12 @@ func (l *layout) clearExtensions() {
 	l.above, l.below = chrome.Widgets{}, chrome.Widgets{}
 }
 
-// list sets the resources that the header names.
-func (l *layout) list(set *resource.Set) {
-	context, skills, prompts, extensions := chrome.Group{Kind: "Context"}, chrome.Group{Kind: "Skills"}, chrome.Group{Kind: "Prompts"}, chrome.Group{Kind: "Extensions"}
+// list makes the header name the resources that are loaded now.
+func (l *layout) list() {
+	space := l.session.Workspace()
+	set, bundled := space.Resources(), space.ResourceOptions().Builtins
+	context, skills := chrome.Group{Kind: "Context"}, chrome.Group{Kind: "Skills"}
+	prompts, extensions := chrome.Group{Kind: "Prompts"}, chrome.Group{Kind: "Extensions"}
 	for _, file := range slices.Concat([]resource.File{set.SystemPrompt}, set.AppendSystemPrompt, set.ContextFiles) {
 		if file.Path != "" {
 			context.Add(l.look.Path(file.Path), file.Path)
@@ -124,7 +127,10 @@ func (l *layout) list(set *resource.Set) {
 		prompts.Add("/"+template.Name, template.FilePath)
 	}
 	for _, extension := range set.Extensions {
-		extensions.Add(extensionName(extension), extension.Path)
+		// What is bundled and on by default is part of Tau, and no news.
+		if name, _ := extension.Builtin(); !slices.Contains(bundled, resource.Builtin{Name: name, On: true}) {
+			extensions.Add(extensionName(extension), extension.Path)
+		}
 	}
 	l.loaded = []chrome.Group{context, skills, prompts, extensions}
 }

@@ -24,10 +24,12 @@ type outbox struct {
 	held []harness.Input
 	// doubted is the unknown command that the user was last asked about.
 	doubted string
+	// submitting can stop each input that extensions are still at work on.
+	submitting map[*harness.Input]context.CancelFunc
 }
 
 func newOutbox(s *stage, c *composer, view *chrome.Queue, started <-chan struct{}) *outbox {
-	return &outbox{stage: s, composer: c, view: view, started: started}
+	return &outbox{stage: s, composer: c, view: view, started: started, submitting: map[*harness.Input]context.CancelFunc{}}
 }
 
 // sendTyped is send for what the user typed, which may be a mistyped command.
@@ -89,6 +91,10 @@ func (o *outbox) send(input harness.Input) {
 }
 
 func (o *outbox) submit(ctx context.Context, input harness.Input) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	o.screen.Post(func() { o.submitting[&input] = cancel })
+	defer o.screen.Post(func() { delete(o.submitting, &input) })
 	input.Accepted = func() { o.screen.Post(o.status.StartRun) }
 	_, err := o.session.Submit(ctx, input)
 	if err != nil {
@@ -130,6 +136,14 @@ func (o *outbox) takeBack() bool {
 	o.show()
 	o.composer.offer(strings.Join(texts, "\n\n"))
 	return len(texts) > 0
+}
+
+// cancelSubmitting stops waiting for extensions' commands and handlers of input, and reports whether there were any.
+func (o *outbox) cancelSubmitting() bool {
+	for _, cancel := range o.submitting {
+		cancel()
+	}
+	return len(o.submitting) > 0
 }
 
 // abort stops what the session is doing. The messages that waited for it are the user's again.

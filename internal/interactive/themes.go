@@ -58,6 +58,7 @@ func (t *themes) setColors(colors term.Colors) {
 		t.terminal.Palette[i] = colors.Palette[i]
 	}
 	t.apply()
+	t.screen.RedrawNow() // before the eye has seen the first frame's colours
 }
 
 // apply shows the chosen theme. If that cannot be read, the one in use stays.

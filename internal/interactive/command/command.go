@@ -63,6 +63,7 @@ func All() []Command {
 		{"resume", "", "Continue another session", (*Env).resume, nil},
 		{"tree", "", "Go back to an earlier point, or to another branch", (*Env).tree, nil},
 		{"compact", "[focus]", "Summarize old messages to free the context", (*Env).compact, nil},
+		{"context", "[message]", "See every part of the next request", (*Env).context, nil},
 		{"settings", "", "Change settings", (*Env).settings, nil},
 		{"scoped-models", "", "Choose the models to cycle through", (*Env).scopedModels, nil},
 		{"fork", "", "Begin a new session from an earlier prompt", (*Env).fork, nil},

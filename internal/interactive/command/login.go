@@ -28,15 +28,23 @@ func (e *Env) login(ctx context.Context, provider string) error {
 	return e.pickLogin(ctx, "Log in", "Use a subscription, an API key, or the address of a local server.", provider)
 }
 
+// pickLogin offers the ways to log in until one has worked or the user closes the list.
 func (e *Env) pickLogin(ctx context.Context, title, intro, query string) error {
-	ways := e.signIns()
-	way, ok := dialog.Ask(ctx, e.Dialogs, func(done dialog.Done[picker.SignIn]) dialog.Dialog {
-		return picker.Login(e.Look, dialog.Heading{Title: title, Intro: e.Look.Muted(intro)}, ways, query, done)
-	})
-	if !ok {
-		return nil
+	for ways := e.signIns(); ; {
+		way, ok := dialog.Ask(ctx, e.Dialogs, func(done dialog.Done[picker.SignIn]) dialog.Dialog {
+			return picker.Login(e.Look, dialog.Heading{Title: title, Intro: e.Look.Muted(intro)}, ways, query, done)
+		})
+		if !ok {
+			return nil
+		}
+		err := e.signIn(ctx, way)
+		if err == nil {
+			return nil
+		}
+		if !errors.Is(err, harness.ErrCancelled) {
+			e.post(func() { e.Transcript.Error(err.Error()) })
+		}
 	}
-	return e.signIn(ctx, way)
 }
 
 func (e *Env) signIns() (ways []picker.SignIn) {

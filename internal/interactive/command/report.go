@@ -52,12 +52,13 @@ func (e *Env) report(sections ...*section) {
 
 func (e *Env) sessionInfo(context.Context, string) error {
 	store := e.Session.Store()
-	stats, usage := store.Stats(), store.Stats().Usage
+	stats := store.Stats()
+	usage := stats.Usage
 	about := &section{title: "Session"}
 	about.add("Name", store.Name())
 	about.add("File", cmp.Or(store.Path(), "not saved"))
 	about.add("ID", store.Header().ID)
-	about.add("Messages", fmt.Sprintf("%d: %d yours, %d the model's", stats.Messages, stats.UserMessages, stats.AssistantMessages))
+	about.add("Messages", fmt.Sprintf("%d from you, %d from the model", stats.UserMessages, stats.AssistantMessages))
 	about.add("Tool calls", fmt.Sprint(stats.ToolCalls))
 
 	tokens := &section{title: "Tokens"}

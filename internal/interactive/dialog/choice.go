@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"strings"
+
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -28,6 +30,16 @@ func Choice[T any](l *look.Look, heading Heading, options []Option[T], done Done
 				return label
 			}
 			return text.Pad(label, labelWidth+2) + l.Muted(text.OneLine(option.Note))
+		},
+		Detail: func(option Option[T]) string { // what its row has no room for
+			used := text.Width(option.Label)
+			if option.Note != "" {
+				used = labelWidth + 2 + text.Width(option.Note)
+			}
+			if width, _ := l.Host.Size(); used <= width-len(" >  ") {
+				return ""
+			}
+			return strings.TrimSpace(text.Sanitize(option.Label + " " + option.Note))
 		},
 		Done: func(option Option[T], ok bool) { done(option.Value, ok) },
 	}

@@ -3,6 +3,7 @@
 package dialog
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -35,10 +36,38 @@ type Heading struct {
 	Intro string
 	// Deadline, if set, is counted down beside the title.
 	Deadline time.Time
+
+	// page is how many lines are shown of a heading too tall for the window, or zero, and top is the first.
+	page, top int
+}
+
+// fit shows a page of a heading that leaves too little room, such as a long command that waits for approval.
+func (h *Heading) fit(l *look.Look, lines []string, room, width int) []string {
+	const least = 3
+	if h.page = max(room-1, least); len(lines) <= h.page+1 {
+		h.page = 0
+		return lines
+	}
+	h.top = max(min(h.top, len(lines)-h.page), 0)
+	where := fmt.Sprintf("lines %d-%d of %d: %s for more", h.top+1, h.top+h.page, len(lines), l.Key("tui.select.pageDown"))
+	return append(lines[h.top:h.top+h.page], text.Truncate(l.Fg(theme.Warning, where), width, "…"))
+}
+
+// turnPage reports whether a key scrolled the heading.
+func (h *Heading) turnPage(l *look.Look, data string) bool {
+	switch l.Keys.Which(data, "tui.select.pageUp", "tui.select.pageDown") {
+	case "tui.select.pageUp":
+		h.top -= h.page
+	case "tui.select.pageDown":
+		h.top += h.page
+	default:
+		return false
+	}
+	return h.page > 0
 }
 
 // frame draws what all dialogs have around their body. The note goes to the right of the title.
-func (h Heading) frame(l *look.Look, width int, note string, body func(width int) []string, hints ...string) []string {
+func (h *Heading) frame(l *look.Look, width int, note string, body func(width int) []string, hints ...string) []string {
 	inner := tui.Inner(width, 1)
 	if !h.Deadline.IsZero() {
 		left := max(time.Until(h.Deadline), 0)
@@ -54,7 +83,10 @@ func (h Heading) frame(l *look.Look, width int, note string, body func(width int
 	if h.Intro != "" {
 		lines = append(lines, text.Wrap(h.Intro, inner)...)
 	}
-	lines = slices.Concat(lines, look.Spaced(body(inner)), look.Spaced(l.Hints(inner, hints...)))
+	const rulesAndFooter = 5
+	_, height := l.Host.Size()
+	rest := slices.Concat(look.Spaced(body(inner)), look.Spaced(l.Hints(inner, hints...)))
+	lines = slices.Concat(h.fit(l, lines, height-rulesAndFooter-len(rest), inner), rest)
 	rule := tui.Rule(l.Style(theme.Border)).Render(width)
 	return slices.Concat(rule, tui.Frame(lines, width, 1, 0, nil), rule)
 }

@@ -37,10 +37,12 @@ func Input(l *look.Look, question Question, done Done[string]) Dialog {
 }
 
 func (d *lineDialog) HandleInput(data string) {
-	if d.question.OnKey == nil || !d.question.OnKey(data) {
+	if !d.question.turnPage(d.look, data) && (d.question.OnKey == nil || !d.question.OnKey(data)) {
 		d.Input.HandleInput(data)
 	}
 }
+
+func (d *lineDialog) CapturesPaging() bool { return d.question.page > 0 }
 
 func (d *lineDialog) Render(width int) []string {
 	hints := append([]string{d.look.Hint("tui.input.submit", "submit"), d.look.Hint("tui.select.cancel", "cancel")}, d.question.Hints...)

@@ -142,7 +142,7 @@ func (p *Picker[T]) HandleInput(data string) {
 		p.child.HandleInput(data)
 		return
 	}
-	if p.OnKey != nil && p.OnKey(data) {
+	if p.turnPage(p.look, data) || p.OnKey != nil && p.OnKey(data) {
 		return
 	}
 	switch p.look.Keys.Which(data, "tui.select.confirm", "tui.select.cancel") {
@@ -228,7 +228,7 @@ func (p *Picker[T]) body(width int) (lines []string) {
 	if p.problem != "" {
 		return append(lines, look.Spaced(text.Wrap(l.Fg(theme.Error, p.problem), width))...)
 	}
-	if ok && p.Detail != nil {
+	if ok && p.Detail != nil && p.Detail(item) != "" {
 		lines = append(lines, look.Spaced(text.Wrap(l.Muted(p.Detail(item)), width))...)
 	}
 	return lines
