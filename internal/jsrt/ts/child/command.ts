@@ -46,7 +46,11 @@ export const defaultMaxBuffer = 1024 * 1024;
 /** Sorts out the optional arguments that follow a file's name. */
 export function parseArguments<C>(rest: unknown[]): [args: string[], options: Options, callback: C | undefined] {
 	const options = rest.find((arg) => typeof arg === "object" && arg !== null && !Array.isArray(arg));
-	return [(rest.find(Array.isArray) ?? []).map(String), options ?? {}, rest.find((arg) => typeof arg === "function") as C];
+	return [
+		(rest.find(Array.isArray) ?? []).map(String),
+		options ?? {},
+		rest.find((arg) => typeof arg === "function") as C,
+	];
 }
 
 export function describeCommand(file: string, args: string[], options: Options): Command {
@@ -86,5 +90,11 @@ function handleFor(stdio: Stdio, fd: number): number {
 export function spawnError(call: string, command: Command, cause: NodeJS.ErrnoException): Error {
 	const { code = cause.message, errno } = cause;
 	const syscall = `${call} ${command.file}`;
-	return Object.assign(new Error(`${syscall} ${code}`), { errno, code, syscall, path: command.file, spawnargs: command.args.slice(1) });
+	return Object.assign(new Error(`${syscall} ${code}`), {
+		errno,
+		code,
+		syscall,
+		path: command.file,
+		spawnargs: command.args.slice(1),
+	});
 }

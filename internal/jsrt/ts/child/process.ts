@@ -26,7 +26,9 @@ export class ChildProcess extends EventEmitter {
 		this.spawnfile = command.file;
 		this.spawnargs = command.args;
 		const pipes = this.#start(command, options);
-		this.stdio = command.stdio.map((kind, fd) => (kind === pipe ? Pipe.oneWay(pipes[fd], fd === 0 ? "write" : "read") : null));
+		this.stdio = command.stdio.map((kind, fd) =>
+			kind === pipe ? Pipe.oneWay(pipes[fd], fd === 0 ? "write" : "read") : null,
+		);
 		[this.stdin = null, this.stdout = null, this.stderr = null] = this.stdio;
 	}
 
@@ -69,7 +71,10 @@ export class ChildProcess extends EventEmitter {
 	#limit({ timeout, signal, killSignal }: Options): void {
 		const timer = timeout ? new Timer(() => this.kill(killSignal), timeout, false) : undefined;
 		this.once("exit", () => timer?.close());
-		this.once("exit", onAbort(signal, (error) => this.kill(killSignal) && this.emit("error", error)));
+		this.once(
+			"exit",
+			onAbort(signal, (error) => this.kill(killSignal) && this.emit("error", error)),
+		);
 	}
 
 	#exit({ code, signal }: ExitStatus): void {

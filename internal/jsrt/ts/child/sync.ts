@@ -2,7 +2,16 @@ import { bind } from "../engine/go.ts";
 import { wrap } from "../node/buffer.ts";
 import { signalNumber } from "../node/process.ts";
 import { toBytes } from "../util/bytes.ts";
-import { type Command, defaultMaxBuffer, describeCommand, type ExitStatus, type Options, parseArguments, pipe, spawnError } from "./command.ts";
+import {
+	type Command,
+	defaultMaxBuffer,
+	describeCommand,
+	type ExitStatus,
+	type Options,
+	parseArguments,
+	pipe,
+	spawnError,
+} from "./command.ts";
 
 interface Ran extends ExitStatus {
 	pid: number;
@@ -50,7 +59,15 @@ export function spawnSync(file: string, ...rest: unknown[]): Result {
 	const stdout = collect(ran.stdout, command.stdio[1] === pipe, options);
 	const stderr = collect(ran.stderr, command.stdio[2] === pipe, options);
 	const failure = ran.failure && { error: spawnError("spawnSync", command, new Error(ran.failure)) };
-	return { ...failure, pid: ran.pid, status: ran.signal ? null : ran.code, signal: ran.signal || null, output: [null, stdout, stderr], stdout, stderr };
+	return {
+		...failure,
+		pid: ran.pid,
+		status: ran.signal ? null : ran.code,
+		signal: ran.signal || null,
+		output: [null, stdout, stderr],
+		stdout,
+		stderr,
+	};
 }
 
 export function execFileSync(file: string, ...rest: unknown[]): Output {

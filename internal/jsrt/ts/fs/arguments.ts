@@ -53,7 +53,8 @@ export function toMode(mode: string | number): number {
 
 export function toFlags(flag: string | number): number {
 	if (typeof flag === "number") return flag;
-	if (!/^[xs]?[rwa][xs]?\+?$/.test(flag)) throw codedError(TypeError, "ERR_INVALID_ARG_VALUE", `The flags '${flag}' are invalid`);
+	if (!/^[xs]?[rwa][xs]?\+?$/.test(flag))
+		throw codedError(TypeError, "ERR_INVALID_ARG_VALUE", `The flags '${flag}' are invalid`);
 	const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND, O_SYNC } = constants;
 	const extras: Record<string, number> = { w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND, x: O_EXCL, s: O_SYNC };
 	const access = flag.includes("+") ? O_RDWR : flag.includes("r") ? O_RDONLY : O_WRONLY;

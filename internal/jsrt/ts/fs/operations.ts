@@ -2,7 +2,17 @@
 
 import { codedError } from "../engine/errors.ts";
 import { type Binary, decode, toBytes } from "../util/bytes.ts";
-import { constants, type FileLike, type Options, type PathLike, toDescriptor, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import {
+	constants,
+	type FileLike,
+	type Options,
+	type PathLike,
+	toDescriptor,
+	toFlags,
+	toMode,
+	toOptions,
+	toPath,
+} from "./arguments.ts";
 import { go, type Steps } from "./run.ts";
 import { Dirent, type RawStats, Stats } from "./stats.ts";
 
@@ -31,7 +41,8 @@ function* statWith(syscall: "stat" | "lstat", path: PathLike, options?: Options)
 	try {
 		return new Stats(yield* onPath<RawStats>("fs.stat", syscall, path, syscall === "stat"), options?.bigint);
 	} catch (error) {
-		if (options?.throwIfNoEntry === false && (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR")) return undefined;
+		if (options?.throwIfNoEntry === false && (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR"))
+			return undefined;
 		throw error;
 	}
 }
@@ -72,7 +83,9 @@ export function* fstat(fd: number, options?: Options): Steps<Stats> {
 
 /** Takes the part of a buffer to use, and the position in the file, as separate arguments or as one object. */
 function rangeOf(buffer: Binary, args: unknown[]): [part: Uint8Array, position: number] {
-	const given = (Object(args[0]) === args[0] ? args[0] : { offset: args[0], length: args[1], position: args[2] }) as Range;
+	const given = (
+		Object(args[0]) === args[0] ? args[0] : { offset: args[0], length: args[1], position: args[2] }
+	) as Range;
 	const rest = toBytes(buffer).subarray(given.offset ?? 0);
 	return [rest.subarray(0, given.length ?? rest.length), Number(given.position ?? -1)];
 }
@@ -85,7 +98,8 @@ export function* read(fd: number, buffer: Binary, ...range: unknown[]): Steps<nu
 }
 
 export function write(fd: number, data: string | Binary, ...rest: unknown[]): Steps<number> {
-	const [part, position] = typeof data === "string" ? [toBytes(data, rest[1] as string), rest[0] ?? -1] : rangeOf(data, rest);
+	const [part, position] =
+		typeof data === "string" ? [toBytes(data, rest[1] as string), rest[0] ?? -1] : rangeOf(data, rest);
 	return onFile("fs.write", fd, part, position);
 }
 
@@ -93,7 +107,9 @@ export function* readFile(file: FileLike, options?: Encoded): Steps<string | Uin
 	const { encoding, signal } = toOptions(options);
 	if (signal?.aborted) throw require("../node/events.ts").abortError(signal);
 	const fd = toDescriptor(file);
-	const bytes = yield* (fd === undefined ? onPath<Uint8Array>("fs.readFile", "open", file) : onFile<Uint8Array>("fs.readAll", fd));
+	const bytes = yield* fd === undefined
+		? onPath<Uint8Array>("fs.readFile", "open", file)
+		: onFile<Uint8Array>("fs.readAll", fd);
 	return encoding ? decode(bytes, encoding) : Buffer.from(bytes.buffer);
 }
 
@@ -110,7 +126,12 @@ export function appendFile(file: FileLike, data: string | Binary, options?: Enco
 
 export function* readdir(path: PathLike, options?: Encoded): Steps<(string | Dirent)[]> {
 	const { recursive = false, withFileTypes } = toOptions(options);
-	const entries = yield* onPath<{ name: string; dir: string; mode: number }[]>("fs.readdir", "scandir", path, recursive);
+	const entries = yield* onPath<{ name: string; dir: string; mode: number }[]>(
+		"fs.readdir",
+		"scandir",
+		path,
+		recursive,
+	);
 	return entries.map(({ name, dir, mode }) => {
 		if (withFileTypes) return new Dirent(name, dir ? paths().join(toPath(path), dir) : toPath(path), mode);
 		return dir ? paths().join(dir, name) : name;
@@ -153,7 +174,9 @@ export function* rm(path: PathLike, options?: Options): Steps<void> {
 	try {
 		yield* onPath("fs.rm", "lstat", path, options?.recursive ?? false, options?.force ?? false);
 	} catch (error) {
-		throw codeOf(error) === "EISDIR" ? codedError(Error, "ERR_FS_EISDIR", `Path is a directory: ${toPath(path)}`) : error;
+		throw codeOf(error) === "EISDIR"
+			? codedError(Error, "ERR_FS_EISDIR", `Path is a directory: ${toPath(path)}`)
+			: error;
 	}
 }
 
@@ -170,16 +193,19 @@ interface CopyOptions extends Options {
 export function* cp(source: PathLike, destination: PathLike, options: CopyOptions = {}): Steps<void> {
 	const [from, to, { join, dirname, resolve, sep }] = [toPath(source), toPath(destination), paths()];
 	if (options.filter && !(yield { wait: options.filter(from, to) })) return;
-	if ((resolve(to) + sep).startsWith(resolve(from) + sep)) throw codedError(Error, "ERR_FS_CP_EINVAL", `Cannot copy ${from} into itself`);
+	if ((resolve(to) + sep).startsWith(resolve(from) + sep))
+		throw codedError(Error, "ERR_FS_CP_EINVAL", `Cannot copy ${from} into itself`);
 	const stats = yield* statWith(options.dereference ? "stat" : "lstat", from);
 	if (stats?.isDirectory()) {
-		if (!options.recursive) throw codedError(Error, "ERR_FS_EISDIR", `Copying the directory ${from} needs the option recursive`);
+		if (!options.recursive)
+			throw codedError(Error, "ERR_FS_EISDIR", `Copying the directory ${from} needs the option recursive`);
 		yield* mkdir(to, { recursive: true });
 		for (const name of (yield* readdir(from)) as string[]) yield* cp(join(from, name), join(to, name), options);
 		return;
 	}
 	if (yield* lstat(to, { throwIfNoEntry: false })) {
-		if (options.force === false && options.errorOnExist) throw codedError(Error, "ERR_FS_CP_EEXIST", `${to} already exists`);
+		if (options.force === false && options.errorOnExist)
+			throw codedError(Error, "ERR_FS_CP_EEXIST", `${to} already exists`);
 		if (options.force === false) return;
 		if (stats?.isSymbolicLink()) yield* unlink(to);
 	}

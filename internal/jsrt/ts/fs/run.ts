@@ -28,7 +28,10 @@ export function* go<T = void>(call: Call): Steps<T> {
 }
 
 /** Words an error of the operating system as Node does. */
-export function explain(error: Error & { code?: string; reason?: string }, { syscall, path, dest }: Omit<Call, "name" | "args">): Error {
+export function explain(
+	error: Error & { code?: string; reason?: string },
+	{ syscall, path, dest }: Omit<Call, "name" | "args">,
+): Error {
 	if (!error.reason) return error;
 	const files = [path, dest].filter((file) => file !== undefined).map((file) => ` '${file}'`);
 	error.message = `${error.code}: ${error.reason}, ${syscall}${files.join(" ->")}`;

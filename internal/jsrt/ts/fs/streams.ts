@@ -31,7 +31,12 @@ class OpenFile {
 	}
 
 	close(error: Error | null, done: Done): void {
-		this.fd.then((fd) => (this.#closes ? runAsync(close(fd)) : undefined)).then(() => done(error), (failure) => done(error ?? failure));
+		this.fd
+			.then((fd) => (this.#closes ? runAsync(close(fd)) : undefined))
+			.then(
+				() => done(error),
+				(failure) => done(error ?? failure),
+			);
 	}
 }
 
@@ -54,13 +59,15 @@ export class ReadStream extends Readable {
 	override _read(size: number): void {
 		const buffer = Buffer.alloc(Math.min(size, this.#length - this.bytesRead));
 		const position = this.#start === undefined ? null : this.#start + this.bytesRead;
-		this.#file.fd.then((fd) => runAsync(read(fd, buffer, { position }))).then(
-			(count) => {
-				this.bytesRead += count;
-				this.push(count > 0 ? buffer.subarray(0, count) : null);
-			},
-			(error) => this.destroy(error),
-		);
+		this.#file.fd
+			.then((fd) => runAsync(read(fd, buffer, { position })))
+			.then(
+				(count) => {
+					this.bytesRead += count;
+					this.push(count > 0 ? buffer.subarray(0, count) : null);
+				},
+				(error) => this.destroy(error),
+			);
 	}
 
 	override _destroy(error: Error | null, done: Done): void {
@@ -89,10 +96,12 @@ export class WriteStream extends Writable {
 
 	override _write(chunk: Uint8Array, _encoding: string, done: Done): void {
 		const position = this.#position === undefined ? null : this.#position + this.bytesWritten;
-		this.#file.fd.then((fd) => runAsync(write(fd, chunk, { position }))).then((count) => {
-			this.bytesWritten += count;
-			done();
-		}, done);
+		this.#file.fd
+			.then((fd) => runAsync(write(fd, chunk, { position })))
+			.then((count) => {
+				this.bytesWritten += count;
+				done();
+			}, done);
 	}
 
 	override _final(done: Done): void {

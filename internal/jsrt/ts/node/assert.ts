@@ -25,7 +25,8 @@ function check(holds: unknown, failure: Failure): void {
 }
 
 function comparison<E>(operator: string, holds: (actual: never, expected: E) => boolean) {
-	return (actual: unknown, expected: E, message?: Message) => check(holds(actual as never, expected), { actual, expected, message, operator });
+	return (actual: unknown, expected: E, message?: Message) =>
+		check(holds(actual as never, expected), { actual, expected, message, operator });
 }
 
 /** Whether a thrown value is what a class, pattern, function or object describes. */
@@ -38,7 +39,9 @@ function fits(thrown: unknown, expected: unknown): boolean {
 	if (typeof expected !== "object" || !expected) return true;
 	return [...Object.keys(expected), ...(expected instanceof Error ? ["name", "message"] : [])].every((key) => {
 		const [actual, wanted] = [Object(thrown)[key], Reflect.get(expected, key)];
-		return wanted instanceof RegExp && typeof actual === "string" ? wanted.test(actual) : deepEqual(actual, wanted, true);
+		return wanted instanceof RegExp && typeof actual === "string"
+			? wanted.test(actual)
+			: deepEqual(actual, wanted, true);
 	});
 }
 
@@ -79,10 +82,12 @@ const shared = {
 	ok,
 	throws,
 	doesNotThrow,
-	rejects: async (attempt: Attempt, expected?: unknown, message?: Message) => throws(await replay(attempt), expected, message),
+	rejects: async (attempt: Attempt, expected?: unknown, message?: Message) =>
+		throws(await replay(attempt), expected, message),
 	doesNotReject: async (attempt: Attempt) => doesNotThrow(await replay(attempt)),
 	fail: (message: Message = "Failed") => check(false, { message, operator: "fail" }),
-	ifError: (actual: unknown) => check(actual === null || actual === undefined, { actual, expected: null, operator: "ifError" }),
+	ifError: (actual: unknown) =>
+		check(actual === null || actual === undefined, { actual, expected: null, operator: "ifError" }),
 	strictEqual: comparison("strictEqual", Object.is),
 	notStrictEqual: comparison("notStrictEqual", (a, b) => !Object.is(a, b)),
 	deepStrictEqual: comparison("deepStrictEqual", (a, b) => deepEqual(a, b, true)),

@@ -27,7 +27,9 @@ context.bind = (callback) => bindTo(current, callback);
 
 const { then } = Promise.prototype;
 Reflect.set(Promise.prototype, "then", function (this: Promise<unknown>, ...handlers: unknown[]) {
-	const bound = handlers.map((handler) => (typeof handler === "function" ? bindTo(current, handler as Callback) : handler));
+	const bound = handlers.map((handler) =>
+		typeof handler === "function" ? bindTo(current, handler as Callback) : handler,
+	);
 	return Reflect.apply(then, this, bound);
 });
 

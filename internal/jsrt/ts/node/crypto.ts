@@ -9,8 +9,14 @@ type Data = string | Binary;
 type Callback<T> = (error: null, value: T) => void;
 
 const equal = bind<(a: Uint8Array, b: Uint8Array) => boolean>("crypto.equal");
-const hkdf = bind<(hash: string, key: Uint8Array, salt: Uint8Array, info: Uint8Array, length: number) => Uint8Array>("crypto.hkdf");
-const pbkdf2 = bind<(hash: string, password: Uint8Array, salt: Uint8Array, rounds: number, length: number) => Uint8Array>("crypto.pbkdf2");
+const hkdf =
+	bind<(hash: string, key: Uint8Array, salt: Uint8Array, info: Uint8Array, length: number) => Uint8Array>(
+		"crypto.hkdf",
+	);
+const pbkdf2 =
+	bind<(hash: string, password: Uint8Array, salt: Uint8Array, rounds: number, length: number) => Uint8Array>(
+		"crypto.pbkdf2",
+	);
 
 export const getHashes = bind<() => string[]>("crypto.hashes");
 export const { subtle, getRandomValues, randomUUID } = webcrypto;
@@ -54,7 +60,8 @@ export class Hash {
 
 export const createHash = (algorithm: string) => new Hash(algorithm);
 export const createHmac = (algorithm: string, key: Data) => new Hash(algorithm, key);
-export const hash = (algorithm: string, data: Data, encoding = "hex") => new Hash(algorithm).update(data).digest(encoding);
+export const hash = (algorithm: string, data: Data, encoding = "hex") =>
+	new Hash(algorithm).update(data).digest(encoding);
 
 function deliver<T>(value: T, callback: Callback<T> | undefined): T | undefined {
 	if (!callback) return value;
@@ -63,7 +70,8 @@ function deliver<T>(value: T, callback: Callback<T> | undefined): T | undefined 
 }
 
 export function randomBytes(size: number, callback?: Callback<Buffer>): Buffer | undefined {
-	if (!(size >= 0 && size < 2 ** 31)) throw codedError(RangeError, "ERR_OUT_OF_RANGE", `The size ${size} is out of range`);
+	if (!(size >= 0 && size < 2 ** 31))
+		throw codedError(RangeError, "ERR_OUT_OF_RANGE", `The size ${size} is out of range`);
 	return deliver(wrap(random(size)), callback);
 }
 
@@ -75,10 +83,14 @@ export function randomFillSync<T extends Binary>(target: T, offset = 0, size = t
 export function randomInt(...args: (number | Callback<number>)[]): number | undefined {
 	const bounds = args.filter((arg) => typeof arg === "number");
 	const [min = 0, max = 0] = bounds.length === 1 ? [0, ...bounds] : bounds;
-	if (!(max > min)) throw codedError(RangeError, "ERR_OUT_OF_RANGE", `The maximum ${max} must be above the minimum ${min}`);
+	if (!(max > min))
+		throw codedError(RangeError, "ERR_OUT_OF_RANGE", `The maximum ${max} must be above the minimum ${min}`);
 	// With 128 bits drawn for at most 48, the bias of the remainder is far too small to observe.
 	const drawn = BigInt(`0x${wrap(random(16)).toString("hex")}`);
-	return deliver(min + Number(drawn % BigInt(max - min)), args.find((arg) => typeof arg === "function"));
+	return deliver(
+		min + Number(drawn % BigInt(max - min)),
+		args.find((arg) => typeof arg === "function"),
+	);
 }
 
 export function timingSafeEqual(a: Binary, b: Binary): boolean {

@@ -69,5 +69,6 @@ export default {
 	...Object.fromEntries(onPaths),
 	constants,
 	watch,
-	open: async (path: PathLike, flags?: string, mode?: number) => new FileHandle(await runAsync(operations.open(path, flags, mode))),
+	open: async (path: PathLike, flags?: string, mode?: number) =>
+		new FileHandle(await runAsync(operations.open(path, flags, mode))),
 };

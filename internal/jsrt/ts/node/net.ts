@@ -38,7 +38,10 @@ function parseTarget(args: unknown[]): [Target, Listener | undefined] {
 	const [first, host] = args.filter((arg) => arg !== callback);
 	if (typeof first === "object") return [first ?? {}, callback];
 	const isPath = typeof first === "string" && Number.isNaN(Number(first));
-	return [isPath ? { path: first } : { port: first as number, host: typeof host === "string" ? host : undefined }, callback];
+	return [
+		isPath ? { path: first } : { port: first as number, host: typeof host === "string" ? host : undefined },
+		callback,
+	];
 }
 
 function goAddress({ path, port = 0, host }: Target, anyHost: string): [network: string, address: string] {

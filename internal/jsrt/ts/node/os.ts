@@ -30,7 +30,13 @@ export function tmpdir(): string {
 
 export function userInfo() {
 	const { Username: username, HomeDir: homedir } = currentUser();
-	return { uid: process.getuid?.() ?? -1, gid: process.getgid?.() ?? -1, username, homedir, shell: process.env.SHELL ?? null };
+	return {
+		uid: process.getuid?.() ?? -1,
+		gid: process.getgid?.() ?? -1,
+		username,
+		homedir,
+		shell: process.env.SHELL ?? null,
+	};
 }
 
 /** Only their number is known. */

@@ -6,7 +6,9 @@ export function parse(text: string, separator?: string | null, equals?: string |
 	const query: Query = Object.create(null);
 	for (const pair of text.split(separator || "&").filter(Boolean)) {
 		const [name = "", ...rest] = pair.split(equals || "=");
-		const [key = "", value = ""] = [name, rest.join(equals || "=")].map((part) => percentDecode(part.replaceAll("+", " ")));
+		const [key = "", value = ""] = [name, rest.join(equals || "=")].map((part) =>
+			percentDecode(part.replaceAll("+", " ")),
+		);
 		query[key] = key in query ? [query[key] ?? [], value].flat() : value;
 	}
 	return query;
@@ -19,4 +21,11 @@ export function stringify(query: Record<string, unknown>, separator?: string | n
 		.join(separator || "&");
 }
 
-export default { parse, stringify, decode: parse, encode: stringify, escape: encodeURIComponent, unescape: percentDecode };
+export default {
+	parse,
+	stringify,
+	decode: parse,
+	encode: stringify,
+	escape: encodeURIComponent,
+	unescape: percentDecode,
+};

@@ -102,7 +102,8 @@ export class Interface extends EventEmitter {
 
 export const createInterface = (options: Options | Readable, output?: Output) => new Interface(options, output);
 
-export const clearLine = (output: Output, direction: number) => output.write(`\x1b[${direction < 0 ? 1 : direction > 0 ? 0 : 2}K`);
+export const clearLine = (output: Output, direction: number) =>
+	output.write(`\x1b[${direction < 0 ? 1 : direction > 0 ? 0 : 2}K`);
 export const clearScreenDown = (output: Output) => output.write("\x1b[0J");
 
 export function cursorTo(output: Output, x: number, y?: number): unknown {

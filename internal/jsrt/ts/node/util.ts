@@ -56,16 +56,30 @@ export function deprecate(original: AnyFunction, message: string): AnyFunction {
 export function debuglog(section: string): AnyFunction {
 	const name = section.toUpperCase();
 	const enabled = (process.env.NODE_DEBUG ?? "").toUpperCase().split(",").includes(name);
-	return Object.assign((...args: unknown[]) => void (enabled && console.error(`${name} ${process.pid}: ${format(...args)}`)), { enabled });
+	return Object.assign(
+		(...args: unknown[]) => void (enabled && console.error(`${name} ${process.pid}: ${format(...args)}`)),
+		{ enabled },
+	);
 }
 
 export function stripVTControlCharacters(text: string): string {
-	return text.replace(/\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[()#][0-9A-Z]|\x1b[0-9=><A-Zc]/g, "");
+	return text.replace(
+		/\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[()#][0-9A-Z]|\x1b[0-9=><A-Zc]/g,
+		"",
+	);
 }
 
 function styleCodes(style: string): [on: number, off: number] {
 	const effects: Record<string, [number, number]> = {
-		reset: [0, 0], bold: [1, 22], dim: [2, 22], italic: [3, 23], underline: [4, 24], inverse: [7, 27], strikethrough: [9, 29], gray: [90, 39], grey: [90, 39],
+		reset: [0, 0],
+		bold: [1, 22],
+		dim: [2, 22],
+		italic: [3, 23],
+		underline: [4, 24],
+		inverse: [7, 27],
+		strikethrough: [9, 29],
+		gray: [90, 39],
+		grey: [90, 39],
 	};
 	const [, background, hue = "", bright] = /^(bg)?(\w+?)(Bright)?$/.exec(style) ?? [];
 	const index = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"].indexOf(hue.toLowerCase());
@@ -74,7 +88,11 @@ function styleCodes(style: string): [on: number, off: number] {
 	throw codedError(TypeError, "ERR_INVALID_ARG_VALUE", `There is no text style '${style}'`);
 }
 
-export function styleText(styles: string | string[], text: string, options?: { validateStream?: boolean; stream?: { isTTY?: boolean } }): string {
+export function styleText(
+	styles: string | string[],
+	text: string,
+	options?: { validateStream?: boolean; stream?: { isTTY?: boolean } },
+): string {
 	const codes = [styles].flat().map(styleCodes);
 	const shown = process.env.FORCE_COLOR || ((options?.stream ?? process.stdout).isTTY && !process.env.NO_COLOR);
 	if (options?.validateStream !== false && !shown) return text;

@@ -46,7 +46,11 @@ function forms([name, codec]: [string, Codec]): [string, unknown][] {
 			_flush: (done: Callback) => settle(done, () => codec(concat(chunks), options)),
 		});
 	};
-	return [[name, withCallback], [`${name}Sync`, codec], [`create${name.replace(/./, (first) => first.toUpperCase())}`, stream]];
+	return [
+		[name, withCallback],
+		[`${name}Sync`, codec],
+		[`create${name.replace(/./, (first) => first.toUpperCase())}`, stream],
+	];
 }
 
 const codecs = {

@@ -23,7 +23,10 @@ type Same = (a: unknown, b: unknown) => boolean;
 
 function sameProperties(a: object, b: object, same: Same): boolean {
 	const keys = Object.keys(a);
-	return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && same(Reflect.get(a, key), Reflect.get(b, key)));
+	return (
+		keys.length === Object.keys(b).length &&
+		keys.every((key) => Object.hasOwn(b, key) && same(Reflect.get(a, key), Reflect.get(b, key)))
+	);
 }
 
 /** Compares what two objects of one kind hold outside their enumerable properties. */

@@ -20,7 +20,12 @@ function clone(value: unknown, copies: Map<object, object>): unknown {
 	} else if (!ArrayBuffer.isView(value)) {
 		for (const [key, item] of Object.entries(value)) {
 			// Defined, because assigning to "__proto__" would mean something else.
-			Object.defineProperty(copy, key, { value: clone(item, copies), writable: true, enumerable: true, configurable: true });
+			Object.defineProperty(copy, key, {
+				value: clone(item, copies),
+				writable: true,
+				enumerable: true,
+				configurable: true,
+			});
 		}
 	}
 	return copy;

@@ -1,6 +1,15 @@
 import { needsNode } from "../engine/builtins.ts";
 import { codedError } from "../engine/errors.ts";
-import { type Binary, concat, decode, decodeWindows1252, encode, incompleteTail, isUtf8, toBytes } from "../util/bytes.ts";
+import {
+	type Binary,
+	concat,
+	decode,
+	decodeWindows1252,
+	encode,
+	incompleteTail,
+	isUtf8,
+	toBytes,
+} from "../util/bytes.ts";
 
 export class TextEncoder {
 	readonly encoding = "utf-8";
@@ -22,7 +31,9 @@ function encodingFor(label: string): "utf-8" | "utf-16le" | "utf-16be" | "window
 	if (/^utf-?8$/.test(name)) return "utf-8";
 	if (/^utf-16(le|be)?$/.test(name)) return name === "utf-16be" ? name : "utf-16le";
 	if (/^(latin1|iso-8859-1|(us-)?ascii|windows-1252)$/.test(name)) return "windows-1252";
-	throw Object.assign(new RangeError(needsNode(`The encoding "${label}"`).message), { code: "ERR_ENCODING_NOT_SUPPORTED" });
+	throw Object.assign(new RangeError(needsNode(`The encoding "${label}"`).message), {
+		code: "ERR_ENCODING_NOT_SUPPORTED",
+	});
 }
 
 export class TextDecoder {
@@ -46,7 +57,11 @@ export class TextDecoder {
 		const whole = bytes.subarray(0, bytes.length - (stream ? incompleteTail(bytes, encoding) : 0));
 		this.#held = raw.slice(whole.length);
 		if (this.fatal && encoding === "utf8" && !isUtf8(whole)) {
-			throw codedError(TypeError, "ERR_ENCODING_INVALID_ENCODED_DATA", "The encoded data was not valid for encoding utf-8");
+			throw codedError(
+				TypeError,
+				"ERR_ENCODING_INVALID_ENCODED_DATA",
+				"The encoded data was not valid for encoding utf-8",
+			);
 		}
 		const text = decode(whole, encoding);
 		const marked = !this.#begun && !this.ignoreBOM && text.startsWith("\ufeff");

@@ -1,6 +1,11 @@
 import { guard, now, Timer } from "../engine/loop.ts";
 
-const legacyCodes: Record<string, number> = { InvalidCharacterError: 5, AbortError: 20, TimeoutError: 23, DataCloneError: 25 };
+const legacyCodes: Record<string, number> = {
+	InvalidCharacterError: 5,
+	AbortError: 20,
+	TimeoutError: 23,
+	DataCloneError: 25,
+};
 
 export class DOMException extends Error {
 	constructor(message = "", name: string | { name?: string } = "Error") {
@@ -81,7 +86,10 @@ export class EventTarget {
 
 const reasons = new WeakMap<AbortSignal, unknown>();
 
-function abort(signal: AbortSignal, reason: unknown = new DOMException("This operation was aborted", "AbortError")): void {
+function abort(
+	signal: AbortSignal,
+	reason: unknown = new DOMException("This operation was aborted", "AbortError"),
+): void {
 	if (signal.aborted) return;
 	reasons.set(signal, reason);
 	const event = new Event("abort");
