@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/version"
 )
 
 const introduction = `Tau is a coding agent for the terminal.
@@ -25,6 +27,14 @@ Examples:
   tau -c                               Go on with its latest session
   git diff | tau -p "Review this"      Answer once and exit
 `
+
+// versionLine gives a program that asks for "pi --version" the bare number that it expects.
+func versionLine() string {
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "pi" {
+		return version.Pi
+	}
+	return fmt.Sprintf("tau %s (Pi %s interfaces)", version.Tau, version.Pi)
+}
 
 func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0) }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/rpc"
-	"github.com/tau/tau/internal/version"
 )
 
 // closeTime is how long tools and extensions have to finish when Tau exits.
@@ -26,7 +25,7 @@ func runSession(ctx context.Context, argv []string) error {
 	case err != nil:
 		return err
 	case a.version:
-		fmt.Printf("tau %s (Pi %s interfaces)\n", version.Tau, version.Pi)
+		fmt.Println(versionLine())
 		return nil
 	case a.export != "":
 		return exportSession(a)
