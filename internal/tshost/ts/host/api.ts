@@ -121,7 +121,11 @@ function actions({ session, cwd }: Runner, { path }: Extension) {
 		getThinkingLevel: () => session.ask("thinkingLevel"),
 		setThinkingLevel: (level) => session.ask("setThinkingLevel", level),
 		exec: (command, args, { signal, ...options }: ExecOptions = {}) =>
-			call<ExecResult>("process.exec", { ...options, command, args, cwd: options.cwd ?? cwd, env: process.env }, signal),
+			call<ExecResult>(
+				"process.exec",
+				{ ...options, command, args, cwd: options.cwd ?? cwd, env: process.env },
+				signal,
+			),
 	} satisfies Partial<ExtensionAPI>;
 }
 
@@ -168,7 +172,8 @@ function serverDirectory(runner: Runner, extension: Extension) {
 		getMcpServers: () => [...mcpServers.values()],
 		registerPendingNamespace(namespace, ready) {
 			const pending = { namespace, ready: ready.then(() => {}) };
-			const settle = () => pendingNamespaces.get(namespace.name) === pending && pendingNamespaces.delete(namespace.name);
+			const settle = () =>
+				pendingNamespaces.get(namespace.name) === pending && pendingNamespaces.delete(namespace.name);
 			pendingNamespaces.set(namespace.name, pending);
 			pending.ready.then(settle, settle);
 		},

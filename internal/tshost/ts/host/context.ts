@@ -107,7 +107,11 @@ export class Scope {
 		let calls = 0;
 		const executeTool: ExtensionToolContext["executeTool"] = (name, args, { signal = callerSignal, onUpdate } = {}) =>
 			lend({ update: (partial: AgentToolResult) => onUpdate?.(partial) }, (progress) =>
-				session.call<AgentToolCallOutcome>("executeTool", { id: `${callerId}/${++calls}`, callerId, name, args, progress }, signal),
+				session.call<AgentToolCallOutcome>(
+					"executeTool",
+					{ id: `${callerId}/${++calls}`, callerId, name, args, progress },
+					signal,
+				),
 			);
 		return Object.defineProperties(this.context() as ExtensionToolContext, {
 			executeTool: { enumerable: true, value: executeTool },

@@ -1,7 +1,12 @@
 // What only commands may do: wait for the agent, and move to another session or branch.
 
 import { SessionManager } from "../pi-coding-agent/session-manager.ts";
-import type { ExtensionCommandContext, ExtensionContext, ReplacedSessionContext, ReplacementOptions } from "../types/context.ts";
+import type {
+	ExtensionCommandContext,
+	ExtensionContext,
+	ReplacedSessionContext,
+	ReplacementOptions,
+} from "../types/context.ts";
 import { ask, lend } from "./ipc.ts";
 import { Runner } from "./runner.ts";
 
@@ -25,7 +30,11 @@ export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, ke
 		fork: (entryId, options = {}) => replace("fork", { entryId, position: options.position }, options),
 		switchSession: (path, options = {}) => replace("switchSession", { path }, options),
 		navigateTree: async (targetId, options = {}) => ({
-			cancelled: await session.call<boolean>("navigateTree", { ...options, targetId, userWantsSummary: options.summarize }),
+			cancelled: await session.call<boolean>("navigateTree", {
+				...options,
+				targetId,
+				userWantsSummary: options.summarize,
+			}),
 		}),
 	};
 }

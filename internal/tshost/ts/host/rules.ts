@@ -30,7 +30,8 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 	async resources_discover(chain) {
 		const found = { skillPaths: [] as string[], promptPaths: [] as string[], themePaths: [] as string[] };
 		await chain.run((result) => {
-			for (const kind of ["skillPaths", "promptPaths", "themePaths"] as const) found[kind].push(...(result?.[kind] ?? []));
+			for (const kind of ["skillPaths", "promptPaths", "themePaths"] as const)
+				found[kind].push(...(result?.[kind] ?? []));
 		});
 		return found;
 	},
@@ -58,7 +59,8 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 		const { event } = chain;
 		let handled = false;
 		await chain.run((result) => {
-			if (result?.action === "transform") Object.assign(event, { text: result.text, images: result.images ?? event.images });
+			if (result?.action === "transform")
+				Object.assign(event, { text: result.text, images: result.images ?? event.images });
 			handled = result?.action === "handled";
 			return handled;
 		});
@@ -173,7 +175,7 @@ async function veto<Name extends Extract<EventName, `session_before_${string}`>>
 		last = (result as typeof last) ?? last;
 		return !!last?.cancel;
 	});
-	return last && { ...last, cancel: !!last.cancel } as Record<string, unknown>;
+	return last && ({ ...last, cancel: !!last.cancel } as Record<string, unknown>);
 }
 
 async function conversation<Name extends "context" | "context_with_system">(chain: Chain<Name>) {
@@ -189,7 +191,10 @@ async function conversation<Name extends "context" | "context_with_system">(chai
 
 async function boundary<Name extends "turn_end" | "agent_before_settle">(chain: Chain<Name>) {
 	const event: EventOf<"agent_before_settle" | "turn_end"> = chain.event;
-	Object.defineProperty(event, "context", { enumerable: true, get: () => chain.runner.session.ask("preview", event.entries) });
+	Object.defineProperty(event, "context", {
+		enumerable: true,
+		get: () => chain.runner.session.ask("preview", event.entries),
+	});
 	await chain.run((result) => {
 		const proposal = result as Partial<typeof event> | undefined;
 		event.entries = proposal?.entries ?? event.entries;

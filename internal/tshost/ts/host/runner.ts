@@ -143,7 +143,8 @@ export class Runner {
 			close: () => this.close(),
 			emit: (event: ExtensionEvent, call) => this.emit(event, call),
 			prepare: ({ name, args }: Invocation & { args: unknown }) => this.tool(name)?.prepareArguments?.(args),
-			execute: (params: Invocation & { id: string; args: never; progress: string }, call) => this.#execute(params, call),
+			execute: (params: Invocation & { id: string; args: never; progress: string }, call) =>
+				this.#execute(params, call),
 			command: async ({ path, name, args }: Invocation & { args: string }) => {
 				await this.#enter(path, `/${name}`).commands.get(name)?.handler(args, this.scope.commandContext());
 			},

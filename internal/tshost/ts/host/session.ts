@@ -15,7 +15,9 @@ export class RemoteSession {
 
 	assertActive(): void {
 		if (this.#stale) {
-			throw new Error("This pi or ctx is stale: its session was replaced or reloaded. Use the ctx that withSession receives.");
+			throw new Error(
+				"This pi or ctx is stale: its session was replaced or reloaded. Use the ctx that withSession receives.",
+			);
 		}
 	}
 

@@ -75,7 +75,12 @@ function drawingUI(runner: Runner, text: TextUI, prompts: Prompts): object {
 }
 
 function textUI({ session }: Runner, prompts: Prompts): TextUI {
-	async function dialog(kind: UIPrompt["kind"], title: string, fields: object, settings: ExtensionUIDialogOptions = {}) {
+	async function dialog(
+		kind: UIPrompt["kind"],
+		title: string,
+		fields: object,
+		settings: ExtensionUIDialogOptions = {},
+	) {
 		const { signal, timeout } = settings;
 		const ask = () => session.call<string | null>("dialog", { kind, title, timeout, ...fields }, signal);
 		return (await prompts.during({ kind, title }, ask)) ?? undefined;

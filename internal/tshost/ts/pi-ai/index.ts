@@ -4,7 +4,13 @@ export { type Static, type TSchema, Type } from "../typebox/index.ts";
 export type * from "../types/messages.ts";
 export type * from "../types/models.ts";
 export { AssistantMessageEventStream, createAssistantMessageEventStream, EventStream } from "./event-stream.ts";
-export { parseJsonWithRepair, parseStreamingJson, parseToolCallArguments, repairJson, ToolCallArgumentsStream } from "./json.ts";
+export {
+	parseJsonWithRepair,
+	parseStreamingJson,
+	parseToolCallArguments,
+	repairJson,
+	ToolCallArgumentsStream,
+} from "./json.ts";
 export {
 	calculateCost,
 	clampThinkingLevel,

@@ -79,7 +79,9 @@ export function createProvider({ api, models, fetchModels, ...provider }: Create
 		...provider,
 		name: provider.name ?? provider.id,
 		getModels: () => [...models.filter(({ id }) => !fetched.some((model) => model.id === id)), ...fetched],
-		refreshModels: fetchModels && (async (context) => void (fetched = await fetchModels(context))),
+		async refreshModels(context) {
+			fetched = (await fetchModels?.(context)) ?? [];
+		},
 		stream: (model, context, options) => streamsOf(model).stream(model, context, options),
 		streamSimple: (model, context, options) => streamsOf(model).streamSimple(model, context, options),
 	};

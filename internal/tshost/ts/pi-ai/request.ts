@@ -24,8 +24,14 @@ export function request(method: string, model: Model, context: Context, options:
 	};
 	const wants = { payload: !!onPayload, response: !!onResponse, data: !!onProviderStreamEvent };
 	const send = (name: string) =>
-		call(method, { model, messages: normalizeContext(context).messages, options: settings, observer: name, wants }, signal);
-	lend(observer, send).catch((error) => stream.push({ type: "error", reason: "error", error: failedReply(model, error) }));
+		call(
+			method,
+			{ model, messages: normalizeContext(context).messages, options: settings, observer: name, wants },
+			signal,
+		);
+	lend(observer, send).catch((error) =>
+		stream.push({ type: "error", reason: "error", error: failedReply(model, error) }),
+	);
 	return stream;
 }
 

@@ -18,7 +18,9 @@ function grown(last: AssistantMessage | undefined, event: AssistantMessageEvent)
 	if (!last || !("delta" in event)) throw new Error("a streamed reply has lost its start");
 	const content = last.content.map((block, index) => {
 		if (index !== event.contentIndex || block.type === "toolCall") return block;
-		return block.type === "text" ? { ...block, text: block.text + event.delta } : { ...block, thinking: block.thinking + event.delta };
+		return block.type === "text"
+			? { ...block, text: block.text + event.delta }
+			: { ...block, thinking: block.thinking + event.delta };
 	});
 	return { ...last, content };
 }
@@ -28,5 +30,7 @@ export function toStep(event: AssistantMessageEvent): object {
 	if (event.type === "done" || event.type === "error") return { type: event.type, reply: replyOf(event) };
 	if (event.type === "start") return { type: event.type };
 	const { type, contentIndex, partial } = event;
-	return "delta" in event ? { type, contentIndex, delta: event.delta } : { type, contentIndex, block: partial.content[contentIndex] };
+	return "delta" in event
+		? { type, contentIndex, delta: event.delta }
+		: { type, contentIndex, block: partial.content[contentIndex] };
 }

@@ -2,7 +2,11 @@ import { call } from "../host/ipc.ts";
 import type { Model, ProviderHeaders, ThinkingLevel } from "../types/models.ts";
 import type { CompactionPreparation, CompactionResult, CompactionSettings } from "../types/session.ts";
 
-export const DEFAULT_COMPACTION_SETTINGS: CompactionSettings = { enabled: true, reserveTokens: 16384, keepRecentTokens: 20000 };
+export const DEFAULT_COMPACTION_SETTINGS: CompactionSettings = {
+	enabled: true,
+	reserveTokens: 16384,
+	keepRecentTokens: 20000,
+};
 
 export function shouldCompact(tokens: number, contextWindow: number, settings: CompactionSettings): boolean {
 	return settings.enabled && tokens > contextWindow - settings.reserveTokens;
@@ -20,5 +24,9 @@ export function compact(
 ): Promise<CompactionResult> {
 	const { read, written, edited } = preparation.fileOps;
 	const fileOps = { read: [...read], written: [...written], edited: [...edited] };
-	return call("request.compact", { preparation: { ...preparation, fileOps }, model, instructions, options: { apiKey, headers, reasoning } }, signal);
+	return call(
+		"request.compact",
+		{ preparation: { ...preparation, fileOps }, model, instructions, options: { apiKey, headers, reasoning } },
+		signal,
+	);
 }

@@ -58,6 +58,8 @@ export function calculateContextTokens(usage: Usage): number {
 }
 
 export function getLastAssistantUsage(entries: SessionEntry[]): Usage | undefined {
-	const replies = entries.flatMap((entry) => (entry.type === "message" && entry.message.role === "assistant" ? [entry.message] : []));
+	const replies = entries.flatMap((entry) =>
+		entry.type === "message" && entry.message.role === "assistant" ? [entry.message] : [],
+	);
 	return replies.findLast(({ stopReason }) => stopReason !== "aborted" && stopReason !== "error")?.usage;
 }

@@ -4,7 +4,9 @@ import type { TSchema } from "../typebox/index.ts";
 import type { ToolCallEvent, ToolResultEvent } from "../types/events.ts";
 import type { BuiltinToolInputs, ToolDefinition } from "../types/tools.ts";
 
-export function defineTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(tool: ToolDefinition<TParams, TDetails, TState>) {
+export function defineTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(
+	tool: ToolDefinition<TParams, TDetails, TState>,
+) {
 	return tool;
 }
 
@@ -18,7 +20,8 @@ export function isToolCallEventType<Name extends string, Input = InputOf<Name>>(
 }
 
 function resultGuard<Name extends string>(name: Name) {
-	return (event: ToolResultEvent): event is ToolResultEvent & { toolName: Name; input: InputOf<Name> } => event.toolName === name;
+	return (event: ToolResultEvent): event is ToolResultEvent & { toolName: Name; input: InputOf<Name> } =>
+		event.toolName === name;
 }
 
 export const isBashToolResult = resultGuard("bash");

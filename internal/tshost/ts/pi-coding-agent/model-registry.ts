@@ -1,7 +1,15 @@
 import { ask, call } from "../host/ipc.ts";
 import type { Runner } from "../host/runner.ts";
 import { request } from "../pi-ai/request.ts";
-import type { AuthResult, Context, Model, ModelAuth, Provider, ProviderConfig, SimpleStreamOptions } from "../types/models.ts";
+import type {
+	AuthResult,
+	Context,
+	Model,
+	ModelAuth,
+	Provider,
+	ProviderConfig,
+	SimpleStreamOptions,
+} from "../types/models.ts";
 import type { Providers, RoutedModel } from "./providers.ts";
 
 export type ResolvedRequestAuth = ({ ok: true } & ModelAuth & Pick<AuthResult, "env">) | { ok: false; error: string };
@@ -52,15 +60,19 @@ export class ModelRegistry {
 
 	getProviderAuth = async (provider: string): Promise<AuthResult | undefined> => {
 		const grant = await this.getApiKeyAndHeaders({ provider });
-		return grant.ok ? { auth: { apiKey: grant.apiKey, headers: grant.headers, baseUrl: grant.baseUrl }, env: grant.env } : undefined;
+		return grant.ok
+			? { auth: { apiKey: grant.apiKey, headers: grant.headers, baseUrl: grant.baseUrl }, env: grant.env }
+			: undefined;
 	};
 
 	getApiKeyForProvider = async (provider: string) => (await this.getProviderAuth(provider))?.auth.apiKey;
 	getApiKey = (model: Model) => this.getApiKeyForProvider(model.provider);
 
-	streamSimple = (model: Model, context: Context, options?: SimpleStreamOptions) => request(`${this.handle}.stream`, model, context, options);
+	streamSimple = (model: Model, context: Context, options?: SimpleStreamOptions) =>
+		request(`${this.handle}.stream`, model, context, options);
 	stream = this.streamSimple;
-	complete = (model: Model, context: Context, options?: SimpleStreamOptions) => this.stream(model, context, options).result();
+	complete = (model: Model, context: Context, options?: SimpleStreamOptions) =>
+		this.stream(model, context, options).result();
 	completeSimple = this.complete;
 
 	/** Reads the credentials again, and asks the providers of extensions for their models. */
@@ -84,7 +96,10 @@ export class ModelRegistry {
 
 	get #registered(): Providers {
 		if (!this.#runner) throw new Error("Providers are registered through an extension's pi or ctx");
-		this.#providers ??= new (require("./providers.ts") as typeof import("./providers.ts")).Providers(this, this.#runner);
+		this.#providers ??= new (require("./providers.ts") as typeof import("./providers.ts")).Providers(
+			this,
+			this.#runner,
+		);
 		return this.#providers;
 	}
 }

@@ -1,12 +1,24 @@
 // A provider written in code, in terms of the configuration that Go's catalogue takes.
 
 import { existsSync } from "node:fs";
-import type { AuthContext, AuthEvent, AuthPrompt, Credential, OAuthLoginCallbacks, Provider, ProviderConfig } from "../types/models.ts";
+import type {
+	AuthContext,
+	AuthEvent,
+	AuthPrompt,
+	Credential,
+	OAuthLoginCallbacks,
+	Provider,
+	ProviderConfig,
+} from "../types/models.ts";
 
 const ctx: AuthContext = { env: async (name) => process.env[name], fileExists: async (path) => existsSync(path) };
 
 /** `update` takes what becomes known only once the provider has resolved its key. */
-export function configOf(provider: Provider, stored: () => Credential | undefined, update: (change: ProviderConfig) => void): ProviderConfig {
+export function configOf(
+	provider: Provider,
+	stored: () => Credential | undefined,
+	update: (change: ProviderConfig) => void,
+): ProviderConfig {
 	const { name, baseUrl, headers, auth } = provider;
 	const { oauth } = auth;
 	return {
@@ -25,7 +37,12 @@ export function configOf(provider: Provider, stored: () => Credential | undefine
 		},
 		oauth: oauth && {
 			name: oauth.name,
-			login: (user) => oauth.login({ signal: user.signal, prompt: (prompt) => ask(user, prompt), notify: (event) => show(user, event) }),
+			login: (user) =>
+				oauth.login({
+					signal: user.signal,
+					prompt: (prompt) => ask(user, prompt),
+					notify: (event) => show(user, event),
+				}),
 			refreshToken: (credentials, signal) => oauth.refresh(credentials, signal),
 			getApiKey: async (credentials) => (await oauth.toAuth(credentials)).apiKey ?? "",
 		},

@@ -46,7 +46,10 @@ export class Providers {
 		this.natives.set(provider.id, provider);
 		this.configs.delete(provider.id);
 		const credential = () => ask<Credential | undefined>(`${this.#registry.handle}.credential`, provider.id);
-		this.configure(provider.id, configOf(provider, credential, (change) => this.#publish(provider.id, change)));
+		this.configure(
+			provider.id,
+			configOf(provider, credential, (change) => this.#publish(provider.id, change)),
+		);
 	}
 
 	remove(id: string): void {
@@ -57,13 +60,18 @@ export class Providers {
 
 	async refresh(signal?: AbortSignal): Promise<Map<string, Error>> {
 		const errors = new Map<string, Error>();
-		await Promise.all([...this.configs.keys()].map((id) => this.#refresh(id, signal).catch((error) => errors.set(id, error))));
+		await Promise.all(
+			[...this.configs.keys()].map((id) => this.#refresh(id, signal).catch((error) => errors.set(id, error))),
+		);
 		return errors;
 	}
 
 	addVirtual(model: RoutedModel): void {
 		const { router } = require("./virtual-model.ts") as typeof import("./virtual-model.ts");
-		ask(`${this.#runner.registry}.virtualModel`, { ...model, object: this.#expose({ route: router(model, this.#runner) }) });
+		ask(`${this.#runner.registry}.virtualModel`, {
+			...model,
+			object: this.#expose({ route: router(model, this.#runner) }),
+		});
 	}
 
 	removeVirtual(provider: string, id: string): void {
@@ -89,8 +97,17 @@ export class Providers {
 		const config: ProviderConfig = { ...this.configs.get(id), ...Object.fromEntries(given) };
 		const { streamSimple, oauth, refreshModels: _, models, ...definition } = config;
 		const chat = models?.filter((model) => ((model as { type?: string }).type ?? "chat") === "chat");
-		const object = this.#expose({ ...(streamSimple && { stream: streamMethod(streamSimple) }), ...(oauth && accountMethods(oauth)) });
-		ask(`${this.#runner.registry}.provider`, { id, definition: { ...definition, models: chat }, object, streams: !!streamSimple, account: oauth?.name });
+		const object = this.#expose({
+			...(streamSimple && { stream: streamMethod(streamSimple) }),
+			...(oauth && accountMethods(oauth)),
+		});
+		ask(`${this.#runner.registry}.provider`, {
+			id,
+			definition: { ...definition, models: chat },
+			object,
+			streams: !!streamSimple,
+			account: oauth?.name,
+		});
 		this.configs.set(id, config);
 	}
 
@@ -111,13 +128,17 @@ interface ForeignRequest {
 
 function streamMethod(stream: StreamFunction) {
 	return async ({ model, messages, options, observer, wants }: ForeignRequest, { signal }: Incoming) => {
-		const events = stream(model, { messages }, {
-			...options,
-			signal,
-			onPayload: wants.payload ? (payload) => call(`${observer}.payload`, payload) : undefined,
-			onResponse: wants.response ? (response) => call(`${observer}.response`, response) : undefined,
-			onProviderStreamEvent: wants.data ? (data) => call(`${observer}.data`, data) : undefined,
-		});
+		const events = stream(
+			model,
+			{ messages },
+			{
+				...options,
+				signal,
+				onPayload: wants.payload ? (payload) => call(`${observer}.payload`, payload) : undefined,
+				onResponse: wants.response ? (response) => call(`${observer}.response`, response) : undefined,
+				onProviderStreamEvent: wants.data ? (data) => call(`${observer}.data`, data) : undefined,
+			},
+		);
 		// Go's handlers of a step may call back, so each is a call, and not a note.
 		for await (const event of await events) await call(`${observer}.step`, toStep(event));
 	};

@@ -139,7 +139,14 @@ export class SessionManager {
 		return this.getEntry(this.#append("usage", { kind, provider, model, usage, note })) as UsageEntry;
 	}
 
-	appendCompaction(summary: string, firstKeptEntryId: string | null, tokensBefore: number, details?: unknown, fromHook?: boolean, usage?: Usage): string {
+	appendCompaction(
+		summary: string,
+		firstKeptEntryId: string | null,
+		tokensBefore: number,
+		details?: unknown,
+		fromHook?: boolean,
+		usage?: Usage,
+	): string {
 		return this.#append("compaction", { summary, firstKeptEntryId, tokensBefore, details, fromHook, usage });
 	}
 

@@ -11,7 +11,8 @@ export function createLocalBashOperations({ shellPath }: { shellPath?: string } 
 	return {
 		async exec(script, dir, { onData, signal, timeout, env = process.env }) {
 			const output = { write: (data: string) => onData(Buffer.from(data, "base64")) };
-			const run = (name: string) => call<number>("process.shell", { script, dir, env, timeout, shellPath, output: name }, signal);
+			const run = (name: string) =>
+				call<number>("process.shell", { script, dir, env, timeout, shellPath, output: name }, signal);
 			return { exitCode: await lend(output, run) };
 		},
 	};
@@ -29,7 +30,11 @@ interface Command {
 export function shellMethod(options: BashToolOptions, extraEnv: Environment = {}) {
 	const { operations = createLocalBashOperations(options), spawnHook = (context) => context } = options;
 	return async ({ script, dir, env: changes, output }: Command, { signal }: Incoming) => {
-		const { command, cwd, env } = spawnHook({ command: script, cwd: dir, env: { ...changed(process.env, changes), ...extraEnv } });
+		const { command, cwd, env } = spawnHook({
+			command: script,
+			cwd: dir,
+			env: { ...changed(process.env, changes), ...extraEnv },
+		});
 		const onData = (data: Buffer) => notify(`${output}.write`, Buffer.from(data).toString("base64"));
 		return (await operations.exec(command, cwd, { onData, signal, env })).exitCode;
 	};

@@ -1,8 +1,8 @@
 // The built-in tools as values that extensions can wrap, redirect or register again. Go does their work.
 
 import { call, direct, lend } from "../host/ipc.ts";
-import type { ExtensionContext } from "../types/context.ts";
 import type { TSchema } from "../typebox/index.ts";
+import type { ExtensionContext } from "../types/context.ts";
 import type {
 	AgentTool,
 	AgentToolResult,
@@ -25,7 +25,12 @@ type Name = keyof BuiltinToolInputs;
 type Declaration = Pick<ToolDefinition, "name" | "description" | "parameters" | "promptSnippet" | "promptGuidelines">;
 export type BuiltinTool = Declaration & AgentTool;
 
-function define(name: Name, cwd: string, options: FileToolOptions & Omit<BashToolOptions, "operations"> = {}, bash?: BashToolOptions) {
+function define(
+	name: Name,
+	cwd: string,
+	options: FileToolOptions & Omit<BashToolOptions, "operations"> = {},
+	bash?: BashToolOptions,
+) {
 	const { commandPrefix, autoResizeImages } = options;
 	return {
 		...direct<Declaration>("tools.declare", name),
@@ -35,10 +40,14 @@ function define(name: Name, cwd: string, options: FileToolOptions & Omit<BashToo
 			const seams = {
 				update: (partial: AgentToolResult) => onUpdate?.(partial),
 				...(options.operations && fileMethods(options.operations)),
-				...(bash && { exec: shellMethod(bash, bash.exposeSessionEnvironment === false ? {} : sessionEnvironment(ctx)) }),
+				...(bash && {
+					exec: shellMethod(bash, bash.exposeSessionEnvironment === false ? {} : sessionEnvironment(ctx)),
+				}),
 			};
 			const params = { name, cwd, id, args, commandPrefix, keepImageSize: autoResizeImages === false };
-			return lend(seams, (name) => call<AgentToolResult>("builtin.execute", { ...params, seams: name, files: !!options.operations }, signal));
+			return lend(seams, (name) =>
+				call<AgentToolResult>("builtin.execute", { ...params, seams: name, files: !!options.operations }, signal),
+			);
 		},
 	} satisfies BuiltinTool as BuiltinTool;
 }
@@ -68,11 +77,17 @@ export function createBashTool(cwd: string, options: BashToolOptions = {}): Buil
 
 export function createFindTool(cwd: string, { operations }: { operations?: FindOperations } = {}): BuiltinTool {
 	const tool = define("find", cwd);
-	return operations ? { ...tool, execute: (_id, args) => findWith(operations, cwd, args as BuiltinToolInputs["find"]) } : tool;
+	return operations
+		? { ...tool, execute: (_id, args) => findWith(operations, cwd, args as BuiltinToolInputs["find"]) }
+		: tool;
 }
 
 /** With `glob` the operations do the whole search, and only the listing is left. */
-async function findWith(operations: FindOperations, cwd: string, { pattern, path = ".", limit = 1000 }: BuiltinToolInputs["find"]) {
+async function findWith(
+	operations: FindOperations,
+	cwd: string,
+	{ pattern, path = ".", limit = 1000 }: BuiltinToolInputs["find"],
+) {
 	const root = direct<string>("tools.resolvePath", { cwd, path });
 	if (!(await operations.exists(root))) throw new Error(`${path} does not exist`);
 	const found = await operations.glob(pattern, root, { ignore: ["**/node_modules/**", "**/.git/**"], limit });

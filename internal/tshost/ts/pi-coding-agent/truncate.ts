@@ -43,7 +43,14 @@ function truncate(content: string, options: TruncationOptions = {}, keep: "head"
 	const [totalLines, totalBytes] = [lines.length, Buffer.byteLength(content)];
 	const common = { totalLines, totalBytes, maxLines, maxBytes, lastLinePartial: false, firstLineExceedsLimit: false };
 	if (totalLines <= maxLines && totalBytes <= maxBytes) {
-		return { ...common, content, truncated: false, truncatedBy: null, outputLines: totalLines, outputBytes: totalBytes };
+		return {
+			...common,
+			content,
+			truncated: false,
+			truncatedBy: null,
+			outputLines: totalLines,
+			outputBytes: totalBytes,
+		};
 	}
 	let [count, bytes] = [0, 0];
 	for (const line of keep === "head" ? lines : lines.toReversed()) {

@@ -27,7 +27,11 @@ export function router(virtual: RoutedModel, { scope }: Runner) {
 	}
 
 	function storedState(): unknown {
-		const states = scope.log.getBranch().filter((entry): entry is StateEntry => entry.type === "custom" && entry.customType === VIRTUAL_MODEL_STATE_ENTRY);
+		const states = scope.log
+			.getBranch()
+			.filter(
+				(entry): entry is StateEntry => entry.type === "custom" && entry.customType === VIRTUAL_MODEL_STATE_ENTRY,
+			);
 		return states.findLast(({ data }) => data?.provider === provider && data.modelId === modelId)?.data?.state;
 	}
 
@@ -39,7 +43,9 @@ export function router(virtual: RoutedModel, { scope }: Runner) {
 		const route = await virtual.route({
 			...{ model, messages, reason, state, signal },
 			thinkingLevel: routing.thinkingLevel || "off",
-			previous: authorOf(messages.findLast((m) => m.role === "assistant" && m.stopReason !== "error" && m.stopReason !== "aborted")),
+			previous: authorOf(
+				messages.findLast((m) => m.role === "assistant" && m.stopReason !== "error" && m.stopReason !== "aborted"),
+			),
 			failed: failedBy && routing.failed ? { ...failedBy, message: routing.failed } : undefined,
 		});
 		if (!direct && route.state !== undefined && route.state !== state) {

@@ -6,7 +6,15 @@ import type { TSchema } from "../typebox/index.ts";
 import type { ExtensionCommandContext, ExtensionContext } from "./context.ts";
 import type { EventName, EventOf, ExtensionHandler, RegisteredMcpServer, ResultOf } from "./events.ts";
 import type { CustomMessage, CustomMessageDraft, UserContent } from "./messages.ts";
-import type { Model, ModelRoute, ModelRouteRequest, Provider, ProviderConfig, ThinkingLevel, VirtualModel } from "./models.ts";
+import type {
+	Model,
+	ModelRoute,
+	ModelRouteRequest,
+	Provider,
+	ProviderConfig,
+	ThinkingLevel,
+	VirtualModel,
+} from "./models.ts";
 import type { CustomEntry, UsageRecord } from "./session.ts";
 import type { KeybindingHints, ToolDefinition, ToolInfo, ToolNamespace, ToolRendererResolver } from "./tools.ts";
 
@@ -18,7 +26,9 @@ export interface ExtensionAPI {
 	on<Name extends EventName>(event: Name, handler: ExtensionHandler<EventOf<Name>, ResultOf<Name>>): () => void;
 
 	/** A tool with the name of a built-in one replaces it. */
-	registerTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(tool: ToolDefinition<TParams, TDetails, TState>): void;
+	registerTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(
+		tool: ToolDefinition<TParams, TDetails, TState>,
+	): void;
 	registerCommand(name: string, command: CommandOptions): void;
 	/** `key` is like "ctrl+shift+p". */
 	registerShortcut(key: string, shortcut: ShortcutOptions): void;
@@ -28,7 +38,10 @@ export interface ExtensionAPI {
 	registerMessageRenderer<T = unknown>(customType: string, renderer: MessageRenderer<T>): void;
 	registerEntryRenderer<T = unknown>(customType: string, renderer: EntryRenderer<T>): void;
 	registerToolRenderer(resolver: ToolRendererResolver): void;
-	registerMarkdownTransformer(transformer: MarkdownTransformer, options?: { messageTypes?: readonly MarkdownMessageType[] }): void;
+	registerMarkdownTransformer(
+		transformer: MarkdownTransformer,
+		options?: { messageTypes?: readonly MarkdownMessageType[] },
+	): void;
 
 	/** Adds a message that the model reads. */
 	sendMessage<T = unknown>(message: CustomMessageDraft<T>, options?: SendMessageOptions): void;
@@ -155,7 +168,11 @@ export type MessageRenderer<T = unknown> = (
 	theme: Theme,
 ) => Component | undefined;
 
-export type EntryRenderer<T = unknown> = (entry: CustomEntry<T>, options: KeybindingHints & { expanded: boolean }, theme: Theme) => Component | undefined;
+export type EntryRenderer<T = unknown> = (
+	entry: CustomEntry<T>,
+	options: KeybindingHints & { expanded: boolean },
+	theme: Theme,
+) => Component | undefined;
 
 export type MarkdownMessageType = "user" | "assistant" | "assistant-thinking" | "custom" | "summary";
 

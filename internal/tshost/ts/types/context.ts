@@ -88,7 +88,11 @@ export interface ExtensionToolContext extends ExtensionContext {
 	/** The tools that `executeTool` can call. */
 	readonly tools: readonly ToolInfo[];
 	/** Runs another tool through validation and every gate. Its failure is an outcome, not a rejection. */
-	executeTool(name: string, args: unknown, options?: { signal?: AbortSignal; onUpdate?: AgentToolUpdateCallback }): Promise<AgentToolCallOutcome>;
+	executeTool(
+		name: string,
+		args: unknown,
+		options?: { signal?: AbortSignal; onUpdate?: AgentToolUpdateCallback },
+	): Promise<AgentToolCallOutcome>;
 }
 
 export interface ReplacementOptions {
@@ -101,7 +105,9 @@ type Outcome = Promise<{ cancelled: boolean }>;
 export interface ExtensionCommandContext extends ExtensionContext {
 	getSystemPromptOptions(): BuildSystemPromptOptions;
 	waitForIdle(): Promise<void>;
-	newSession(options?: ReplacementOptions & { parentSession?: string; setup?(session: SessionManager): void | Promise<void> }): Outcome;
+	newSession(
+		options?: ReplacementOptions & { parentSession?: string; setup?(session: SessionManager): void | Promise<void> },
+	): Outcome;
 	fork(entryId: string, options?: ReplacementOptions & { position?: "before" | "at" }): Outcome;
 	switchSession(path: string, options?: ReplacementOptions): Outcome;
 	navigateTree(targetId: string, options?: TreeOptions & { summarize?: boolean }): Outcome;

@@ -43,21 +43,39 @@ export interface Events {
 	session_before_switch: [{ reason: "new" | "resume"; targetSessionFile?: string }, Veto];
 	session_before_fork: [{ entryId: string; position: "before" | "at" }, Veto];
 	session_before_compact: [
-		Compacting & { preparation: CompactionPreparation; branchEntries: SessionEntry[]; customInstructions?: string; signal: AbortSignal },
+		Compacting & {
+			preparation: CompactionPreparation;
+			branchEntries: SessionEntry[];
+			customInstructions?: string;
+			signal: AbortSignal;
+		},
 		Veto & { compaction?: CompactionResult },
 	];
 	session_compact: [Compacting & { compactionEntry: CompactionEntry; fromExtension: boolean }];
 	session_compact_failed: [Compacting & { errorMessage?: string; aborted: boolean; fromExtension: boolean }];
-	session_before_tree: [{ preparation: TreePreparation; signal: AbortSignal }, Veto & TreeOptions & { summary?: Summary }];
-	session_tree: [{ newLeafId: string | null; oldLeafId: string | null; summaryEntry?: BranchSummaryEntry; fromExtension?: boolean }];
+	session_before_tree: [
+		{ preparation: TreePreparation; signal: AbortSignal },
+		Veto & TreeOptions & { summary?: Summary },
+	];
+	session_tree: [
+		{ newLeafId: string | null; oldLeafId: string | null; summaryEntry?: BranchSummaryEntry; fromExtension?: boolean },
+	];
 
 	/** What the user typed, before skills and templates are expanded. */
 	input: [
-		{ text: string; images?: ImageContent[]; source: "interactive" | "rpc" | "extension"; streamingBehavior?: "steer" | "followUp" },
+		{
+			text: string;
+			images?: ImageContent[];
+			source: "interactive" | "rpc" | "extension";
+			streamingBehavior?: "steer" | "followUp";
+		},
 		{ action: "continue" | "handled" } | { action: "transform"; text: string; images?: ImageContent[] },
 	];
 	/** A `!` command. A handler that throws blocks it. */
-	user_bash: [{ command: string; excludeFromContext: boolean; cwd: string }, { operations?: BashOperations; result?: BashResult }];
+	user_bash: [
+		{ command: string; excludeFromContext: boolean; cwd: string },
+		{ operations?: BashOperations; result?: BashResult },
+	];
 	/** Change `systemPromptOptions` in place, or return a whole prompt. Either lasts for this run. */
 	before_agent_start: [
 		{
@@ -77,7 +95,13 @@ export interface Events {
 	agent_settled: [{ aborted: boolean }];
 	turn_start: [{ turnIndex: number; timestamp: number }];
 	turn_end: [
-		BoundaryState & { turnIndex: number; message: AgentMessage; toolResults: ToolResultMessage[]; messageEntryId: string; toolResultEntryIds: string[] },
+		BoundaryState & {
+			turnIndex: number;
+			message: AgentMessage;
+			toolResults: ToolResultMessage[];
+			messageEntryId: string;
+			toolResultEntryIds: string[];
+		},
 		BoundaryResult,
 	];
 	message_start: [{ message: AgentMessage }];
@@ -116,8 +140,12 @@ export type EventOf<Name extends EventName> = { type: Name } & Events[Name][0];
 export type ResultOf<Name extends EventName> = Events[Name] extends [unknown, infer Result] ? Result : unknown;
 export type ExtensionEvent = { [Name in EventName]: EventOf<Name> }[EventName];
 
-// biome-ignore lint/suspicious/noConfusingVoidType: a handler may end without a return statement
-export type ExtensionHandler<Event, Result = unknown> = (event: Event, ctx: ExtensionContext) => Result | void | Promise<Result | void>;
+type NoResult = void | Promise<void>;
+
+export type ExtensionHandler<Event, Result = unknown> = (
+	event: Event,
+	ctx: ExtensionContext,
+) => Result | undefined | Promise<Result | undefined> | NoResult;
 
 export type ToolCallEvent = EventOf<"tool_call">;
 export type ToolResultEvent = EventOf<"tool_result">;
@@ -127,7 +155,11 @@ type Veto = { cancel?: boolean };
 type Compacting = { reason: "manual" | "threshold" | "overflow"; willRetry: boolean };
 type ToolUse = { toolCallId: string; toolName: string; parentToolCallId?: string };
 type ToolOutcome = Omit<AgentToolResult, "terminate">;
-export type UIPrompt = { reason: "ui_prompt"; kind: "select" | "confirm" | "input" | "editor" | "custom"; title?: string };
+export type UIPrompt = {
+	reason: "ui_prompt";
+	kind: "select" | "confirm" | "input" | "editor" | "custom";
+	title?: string;
+};
 
 export interface BoundaryResult {
 	/** Entries to store, in place of those that earlier handlers proposed. */

@@ -145,9 +145,14 @@ export interface CompactionSummaryMessage {
 }
 
 /** What a conversation can hold. `convertToLlm` turns these into `Message`s. */
-export type AgentMessage = Message | CustomMessage | BashExecutionMessage | BranchSummaryMessage | CompactionSummaryMessage;
+export type AgentMessage =
+	Message | CustomMessage | BashExecutionMessage | BranchSummaryMessage | CompactionSummaryMessage;
 
-type Step<Type extends string, Fields = unknown> = { type: Type; contentIndex: number; partial: AssistantMessage } & Fields;
+type Step<Type extends string, Fields = unknown> = {
+	type: Type;
+	contentIndex: number;
+	partial: AssistantMessage;
+} & Fields;
 
 /** One step of a streamed reply. `partial` is the reply so far. */
 export type AssistantMessageEvent =

@@ -169,7 +169,11 @@ export interface AuthContext {
 export interface ProviderAuth {
 	apiKey?: {
 		name: string;
-		resolve(input: { ctx: AuthContext; credential?: ApiKeyCredential; signal: AbortSignal }): Promise<AuthResult | undefined>;
+		resolve(input: {
+			ctx: AuthContext;
+			credential?: ApiKeyCredential;
+			signal: AbortSignal;
+		}): Promise<AuthResult | undefined>;
 	};
 	oauth?: {
 		name: string;

@@ -27,7 +27,9 @@ export type AgentToolUpdateCallback<TDetails = unknown> = (partial: AgentToolRes
 export type ToolExposure = "direct" | "model-only" | "codemode" | "deferred" | "hidden";
 
 /** What a tool's author says of it. Nothing checks these. */
-export type ToolAnnotations = Partial<Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>>;
+export type ToolAnnotations = Partial<
+	Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>
+>;
 
 export interface ToolNamespace {
 	name: string;
@@ -71,7 +73,9 @@ export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = un
 	): Promise<AgentToolResult<TDetails>>;
 }
 
-export interface ToolInfo extends Tool, Pick<ToolDefinition, "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
+export interface ToolInfo
+	extends Tool,
+		Pick<ToolDefinition, "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
 	exposure: ToolExposure;
 	sourceInfo: SourceInfo;
 }
@@ -115,7 +119,10 @@ export interface ToolRenderers<TArgs = unknown, TDetails = unknown, TState = unk
 	): Component;
 }
 
-export type ToolRendererResolver = (toolName: string, next: () => ToolRenderers | undefined) => ToolRenderers | undefined;
+export type ToolRendererResolver = (
+	toolName: string,
+	next: () => ToolRenderers | undefined,
+) => ToolRenderers | undefined;
 
 /** The arguments of the built-in tools. */
 export interface BuiltinToolInputs {
@@ -123,7 +130,15 @@ export interface BuiltinToolInputs {
 	read: { path: string; offset?: number; limit?: number };
 	write: { path: string; content: string };
 	edit: { path: string; edits: { oldText: string; newText: string }[] };
-	grep: { pattern: string; path?: string; glob?: string; ignoreCase?: boolean; literal?: boolean; context?: number; limit?: number };
+	grep: {
+		pattern: string;
+		path?: string;
+		glob?: string;
+		ignoreCase?: boolean;
+		literal?: boolean;
+		context?: number;
+		limit?: number;
+	};
 	find: { pattern: string; path?: string; limit?: number };
 	ls: { path?: string; limit?: number };
 }
