@@ -33,9 +33,11 @@ func (r *runner) subscribe(g registration) {
 func (r *runner) handle(ctx context.Context, event harness.Event) error {
 	switch event := event.(type) {
 	case *hook.ToolCall:
-		if err := r.gate(ctx, event); err != nil {
+		err := r.gate(ctx, event)
+		if err != nil {
 			event.Block, event.Reason = true, fmt.Sprintf("The call did not run, because an extension that checks calls failed: %v", err)
 		}
+		r.report(event, err)
 		return nil
 	case *hook.UserBash:
 		return r.gate(ctx, event)
@@ -44,8 +46,15 @@ func (r *runner) handle(ctx context.Context, event harness.Event) error {
 		ctx, cancel = context.WithTimeout(ctx, shutdownTimeout)
 		defer cancel()
 	}
-	_ = r.emit(ctx, event) // only a gate stops the agent, and faults are reported where they occur
+	r.report(event, r.emit(ctx, event))
 	return nil
+}
+
+// report tells the user of a handler's fault. A crash and an abort are known already.
+func (r *runner) report(event harness.Event, err error) {
+	if _, own := errors.AsType[*blame](err); own {
+		r.api.Report(event.Type(), err)
+	}
 }
 
 func (r *runner) gate(ctx context.Context, event harness.Event) error {
@@ -58,7 +67,7 @@ func (r *runner) gate(ctx context.Context, event harness.Event) error {
 	return r.emit(ctx, event)
 }
 
-// emit runs an event's handlers, applies what they changed, and reports a fault of theirs.
+// emit runs an event's handlers, and applies what they changed.
 func (r *runner) emit(ctx context.Context, event harness.Event) error {
 	l, err := r.link(ctx)
 	if err != nil {
@@ -79,7 +88,7 @@ func (r *runner) emit(ctx context.Context, event harness.Event) error {
 		err = l.apply(event, changes)
 	}
 	if err != nil && !errors.Is(err, ipc.ErrClosed) && !errors.Is(err, ctx.Err()) {
-		r.api.For(harness.Source{Path: l.activity.pathOf(event.Type())}).Report(event.Type(), l.locate(err))
+		return &blame{l.locate(err), l.activity.pathOf(event.Type())}
 	}
 	return err
 }

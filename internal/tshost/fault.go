@@ -14,10 +14,22 @@ import (
 	"github.com/tau/tau/internal/tshost/ipc"
 )
 
+// interruptedMessage is that of the error with which the embedded engine leaves a loop.
+const interruptedMessage = "interrupted"
+
 // framePosition matches the end of a line of either runtime's stack traces.
 var framePosition = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s+at (?:.*? \()?(?:async )?(.+?)(:\d+(?::\d+)?)\)?$`)
 })
+
+// A blame is the fault of one extension.
+type blame struct {
+	error
+	path string
+}
+
+// ExtensionPath tells [harness.API.Report] whom to name.
+func (b *blame) ExtensionPath() string { return b.path }
 
 // A frame is a position in a file of the user's.
 type frame struct{ file, position string }
@@ -43,6 +55,10 @@ func (p *Process) locate(err error) error {
 	if len(frames) == 0 {
 		return err
 	}
+	message := err.Error()
+	if message == interruptedMessage {
+		message = "it was interrupted, because it kept computing"
+	}
 	at := frames[0]
 	for _, f := range frames {
 		if p.ownerOf(f.file) != "" {
@@ -50,7 +66,7 @@ func (p *Process) locate(err error) error {
 			break
 		}
 	}
-	return fmt.Errorf("%s (at %s%s)", err.Error(), at.file, at.position)
+	return fmt.Errorf("%s (at %s%s)", message, at.file, at.position)
 }
 
 // ownerOf returns the extension that a file is the entry of, or else lies beside or below.

@@ -1,6 +1,7 @@
 package tshost
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,13 +80,12 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 				return fmt.Errorf("cannot start the extension host: %w", err)
 			}
 		}
-		culprit := h.runner.load(ctx, h.process, plan.scripts)
-		if culprit < 0 {
+		rest := *plan
+		var linked bool
+		if rest.scripts, linked = h.runner.load(ctx, h.process, plan.scripts); linked {
 			return nil
 		}
 		h.retire()
-		rest := *plan
-		rest.scripts = slices.Delete(slices.Clone(plan.scripts), culprit, culprit+1)
 		if plan = &rest; len(rest.scripts) == 0 {
 			return nil
 		}
@@ -135,6 +135,7 @@ func (h *Host) restart(dead *Process) {
 		err = h.bringUp(context.Background(), dead.plan)
 	}
 	up := h.process != nil
+	err = cmp.Or(err, errors.New("none of them loads"))
 	h.mu.Unlock()
 	if !up {
 		runner.giveUp()
@@ -143,7 +144,7 @@ func (h *Host) restart(dead *Process) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), loadTimeout)
 	defer cancel()
-	_ = runner.emit(ctx, &hook.SessionStart{Reason: "reload"}) // its faults are reported where they occur
+	_ = runner.handle(ctx, &hook.SessionStart{Reason: "reload"}) // only a gate's event fails
 }
 
 func (h *Host) countCrash() error {

@@ -52,8 +52,8 @@ func (r *runner) open(p *Process) *link {
 }
 
 // load runs the scripts in a process and links the runner to it. If the process
-// ends meanwhile, it returns the index of the script that was loading, and else -1.
-func (r *runner) load(ctx context.Context, p *Process, scripts []script) (culprit int) {
+// ends meanwhile, it returns the scripts that have not failed.
+func (r *runner) load(ctx context.Context, p *Process, scripts []script) (sound []script, linked bool) {
 	l := r.open(p)
 	for i, s := range scripts {
 		err := l.load(ctx, s)
@@ -64,11 +64,14 @@ func (r *runner) load(ctx context.Context, p *Process, scripts []script) (culpri
 			r.api.For(s.source).Report("load", p.locate(err))
 		}
 		if p.ended() {
-			return i
+			return append(sound, scripts[i+1:]...), false
+		}
+		if err == nil {
+			sound = append(sound, s)
 		}
 	}
 	r.relink(l)
-	return -1
+	return sound, true
 }
 
 func (l *link) load(ctx context.Context, s script) error {

@@ -23,7 +23,7 @@ func TestToolsUpdateFailAndCallOthers(t *testing.T) {
 			});
 			tool("fails", async () => { throw new Error("as it is") });
 			tool("mends", async (_, args) => text(JSON.stringify(args)), { prepareArguments: ({ old }) => ({ fresh: old }) });
-			command("seen", () => [seen, pi.getActiveTools().includes("inner")]);`)
+			command("seen", () => [seen.sort(), pi.getActiveTools().includes("inner")]);`)
 		w.start().prompt("go")
 		equal(t, w.toolResults(), "1", "as it is", `{"fresh":1}`, "true")
 		w.expect("/seen", `[["inner:half","outer:half"],false]`)

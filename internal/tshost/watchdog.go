@@ -85,5 +85,8 @@ func (p *Process) call(ctx context.Context, method string, params, result any) e
 		return pending.Wait(ctx, result)
 	}
 	p.unstick("did not stop when it was aborted")
+	if thrown, interrupted := errors.AsType[*ipc.Error](pending.Wait(ctx, nil)); interrupted {
+		p.report("", p.activity.last().Activity, thrown)
+	}
 	return ctx.Err()
 }
