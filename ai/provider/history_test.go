@@ -128,6 +128,12 @@ func TestChangesToTheSystemPrompt(t *testing.T) {
 	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be terse."}`, `Be warm."}]}`, `"new"`, `!"old"`)
 }
 
+func TestASchemaOfAlternativesBecomesOneObject(t *testing.T) {
+	schema := `{"anyOf":[{"properties":{"a":{"type":"string"}}},{"properties":{"b":{"anyOf":[]}}}]}`
+	req := newRequest(claude, nowhere, &ai.SystemMessage{ToolsAdded: []ai.Tool{{Name: "t", Parameters: []byte(schema)}}}, user("q"))
+	contains(t, payload(t, provider.New(), req), `"input_schema":{"properties":{"a":{"type":"string"},"b":{"anyOf":[]}},"type":"object"}`)
+}
+
 func TestImagesThatWouldBeRefusedBecomeNotes(t *testing.T) {
 	send := func(change func(*ai.Model), images ...ai.Image) string {
 		req := newRequest(claude, nowhere)

@@ -37,6 +37,8 @@ func TestSettingsInTheBody(t *testing.T) {
 		{claude, `{"id":"claude-opus-4.6"}`, thinking("minimal"), []string{`"type":"adaptive"`, `"effort":"low"`}},
 		{claude, `{"id":"claude-opus-4-7"}`, ai.Options{Temperature: new(0.5), CacheRetention: "none"}, []string{`!temperature`, `!cache_control`}},
 		{claude, `{"id":"claude-opus-4-7","compat":{"forceAdaptiveThinking":false}}`, thinking("low"), []string{`"budget_tokens":2048`}},
+		{claude, `{"id":"claude-opus-5-5"}`, thinking("off"), []string{`"type":"adaptive"`, `"effort":"low"`}},
+		{mistral, `{"id":"mistral-small"}`, thinking("low"), []string{`"reasoning_effort":"high"`, `!stream_options`}},
 		{openAI, `{}`, thinking("off"), []string{`"reasoning":{"effort":"none"}`, `!include`}},
 		{openAI, `{"compat":{"supportsMaxOutputTokens":false,"promptCacheKeyMode":"disabled"}}`, ai.Options{SessionID: "s"}, []string{`!max_output_tokens`, `!prompt_cache_key`}},
 		{gemini, `{"id":"gemini-2.5-pro"}`, thinking("off"), []string{`{"thinkingBudget":128}`}},
@@ -55,6 +57,17 @@ func TestSettingsInTheBody(t *testing.T) {
 }
 
 func thinking(level ai.ThinkingLevel) ai.Options { return ai.Options{Thinking: level} }
+
+func TestAModelThatRefusedToStopThinkingIsNotAskedAgain(t *testing.T) {
+	for api, refusal := range map[string]string{
+		openAI: "400 Unsupported value: 'none' is not supported with this model.",
+		claude: `400 "thinking.type.disabled" is not supported for this model.`,
+	} {
+		failed := said(api)
+		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
+		contains(t, payload(t, provider.New(), newRequest(api, nowhere, user("q"), failed, user("again"))), "!none", "!disabled")
+	}
+}
 
 func TestInvalidCompatIsNamed(t *testing.T) {
 	req := newRequest(chat, nowhere)

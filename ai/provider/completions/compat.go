@@ -71,6 +71,7 @@ var vendors = []struct {
 	{tuning.Vendor{ID: "xai", Domains: "api.x.ai"}, `{"supportsStore":false,"supportsReasoningEffort":false}`},
 	{tuning.Vendor{ID: "cerebras", Domains: "cerebras.ai"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{ID: "groq", Domains: "groq.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
+	{tuning.Vendor{ID: "fireworks", Domains: "fireworks.ai"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{ID: "opencode", Domains: "opencode.ai"}, `{"supportsStore":false}`},
 	{tuning.Vendor{ID: "cloudflare", Domains: "cloudflare.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{Domains: "googleapis.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},

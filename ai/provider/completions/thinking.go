@@ -90,10 +90,14 @@ func setMistralThinking(fields wire.Object, modelID string, t tuning.Thinking) {
 	switch {
 	case t.Mapped:
 		fields["reasoning_effort"] = t.Name
-	case t.On() && strings.Contains(modelID, "magistral"):
-		fields["prompt_mode"] = "reasoning"
+	case strings.Contains(modelID, "magistral"):
+		if t.On() {
+			fields["prompt_mode"] = "reasoning"
+		}
 	case t.On():
 		fields["reasoning_effort"] = "high"
+	default:
+		fields["reasoning_effort"] = "none"
 	}
 }
 

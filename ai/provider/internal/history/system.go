@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -35,19 +36,33 @@ func (e *Encoded) addSystem(messages []ai.Message, inPlace bool) {
 	e.Tokens += size / bytesPerToken
 }
 
-// objectSchema makes a tool's schema say that it takes an object, as every API demands.
+// objectSchema makes a tool's schema describe a plain object, as the APIs demand. They refuse
+// alternatives at the top, so the object gets the properties of all. The tool still checks its own schema.
 func objectSchema(schema json.RawMessage) json.RawMessage {
-	if kind, _ := jsonx.Tag(schema, "type"); kind == "object" {
+	if kind, _ := jsonx.Tag(schema, "type"); kind == "object" && !bytes.Contains(schema, []byte(`Of"`)) {
 		return schema
+	}
+	type object struct {
+		Properties json.RawMessage `json:"properties"`
 	}
 	var members map[string]json.RawMessage
 	if jsonx.Unmarshal(schema, &members) != nil || members == nil {
 		members = map[string]json.RawMessage{}
 	}
-	members["type"] = json.RawMessage(`"object"`)
-	if members["properties"] == nil {
-		members["properties"] = json.RawMessage("{}")
+	properties := json.RawMessage("{}")
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		var alternatives []object
+		if jsonx.Unmarshal(members[keyword], &alternatives) == nil {
+			for _, alternative := range alternatives {
+				properties = jsonx.MergeObjects(properties, alternative.Properties)
+			}
+		}
+		delete(members, keyword)
 	}
+	if string(properties) != "{}" || members["properties"] == nil {
+		members["properties"] = jsonx.MergeObjects(properties, members["properties"])
+	}
+	members["type"] = json.RawMessage(`"object"`)
 	return jsonx.Must(members)
 }
 

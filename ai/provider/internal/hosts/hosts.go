@@ -26,7 +26,7 @@ type Target struct {
 // Resolve returns the target for a protocol's path. The header is how the
 // protocol's own vendor takes the key; a reseller may replace it.
 func Resolve(req *ai.Request, path string, header http.Header) (Target, error) {
-	target, base := Target{Header: header, Model: req.Model.ID}, req.Model.BaseURL
+	target := Target{Header: header, Model: req.Model.ID}
 	switch model := req.Model; {
 	case model.API == "azure-openai-responses" || model.API == "openai-completions" && tuning.Azure.Serves(model):
 		return azure(req, path)
@@ -37,7 +37,7 @@ func Resolve(req *ai.Request, path string, header http.Header) (Target, error) {
 		target.Header = wire.Key("Cf-Aig-Authorization", wire.Bearer(req.APIKey).Get("Authorization"))
 	}
 	var err error
-	target.URL, err = wire.Endpoint(req, base, path)
+	target.URL, err = wire.Endpoint(req, req.Model.BaseURL, path)
 	return target, err
 }
 
@@ -76,10 +76,10 @@ func hasImage(message ai.Message) bool {
 
 func azure(req *ai.Request, path string) (Target, error) {
 	base := req.Model.BaseURL
-	if resource := wire.Env(req, "AZURE_OPENAI_RESOURCE_NAME"); resource != "" && isAzureProvider(req.Model) {
-		base = "https://" + resource + ".openai.azure.com"
-	}
 	if isAzureProvider(req.Model) {
+		if resource := wire.Env(req, "AZURE_OPENAI_RESOURCE_NAME"); resource != "" {
+			base = "https://" + resource + ".openai.azure.com"
+		}
 		base = cmp.Or(wire.Env(req, "AZURE_OPENAI_BASE_URL"), base)
 	}
 	if base == "" {

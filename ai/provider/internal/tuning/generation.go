@@ -25,14 +25,18 @@ func Generation(id, family string) int {
 
 // Claude holds how a Claude model takes its settings, at Anthropic or elsewhere. The names are those of models.json.
 type Claude struct {
-	Adaptive    bool `json:"forceAdaptiveThinking"`
-	Temperature bool `json:"supportsTemperature"`
+	Adaptive     bool `json:"forceAdaptiveThinking"`
+	Temperature  bool `json:"supportsTemperature"`
+	alwaysThinks bool
 }
 
 // ClaudeOf returns the defaults for the model's generation.
 func ClaudeOf(model *ai.Model) Claude {
 	generation := max(Generation(model.ID, "claude"), Generation(model.Name, "claude"))
-	return Claude{Adaptive: generation >= 46, Temperature: generation < 47}
+	return Claude{
+		Adaptive: generation >= 46, Temperature: generation < 47,
+		alwaysThinks: generation >= 55 || strings.Contains(model.ID, "claude-fable"),
+	}
 }
 
 // ClaudeSettings are the members of a request that depend on thinking.
@@ -59,7 +63,7 @@ func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
 	}
 	s := ClaudeSettings{MaxTokens: MaxTokens(&roomy, promptTokens), Fields: map[string]any{}}
 	switch budget := t.Budget(s.MaxTokens); {
-	case t.On() && c.Adaptive:
+	case c.Adaptive && (t.On() || c.alwaysThinks && req.Model.Reasoning):
 		s.Fields["thinking"] = map[string]any{"type": "adaptive", "display": "summarized"}
 		s.Fields["output_config"] = map[string]any{"effort": claudeEffort(t)}
 		return s
@@ -77,7 +81,7 @@ func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
 }
 
 func claudeEffort(t Thinking) string {
-	if t.Level == ai.ThinkingMinimal && !t.Mapped {
+	if !t.On() || t.Level == ai.ThinkingMinimal && !t.Mapped {
 		return string(ai.ThinkingLow)
 	}
 	return t.Name

@@ -68,68 +68,6 @@ func MaxTokens(req *ai.Request, promptTokens int) int {
 	return min(limit, max(room, min(enough, window/8)))
 }
 
-// Thinking is how much a model is asked to reason.
-type Thinking struct {
-	Level ai.ThinkingLevel
-	// Name is the provider's name for Level. It is empty for "off" unless the model maps that.
-	Name string
-	// Mapped says that Name is from the model's thinkingLevelMap.
-	Mapped bool
-	// Unsaid says that the model cannot be asked for Level, so the request must not mention it.
-	Unsaid bool
-	budget int
-}
-
-// ThinkingOf returns the request's thinking.
-func ThinkingOf(req *ai.Request) Thinking {
-	t := Thinking{Level: ai.ThinkingOff}
-	if req.Thinking != "" && req.Thinking != ai.ThinkingOff {
-		t.Level = req.Model.ClampThinking(req.Thinking)
-	}
-	if t.On() {
-		t.Name = string(t.Level)
-	}
-	name, listed := req.Model.ThinkingLevelMap[t.Level]
-	if t.Mapped = name != nil; t.Mapped {
-		t.Name = *name
-	}
-	t.Unsaid = !req.Model.Reasoning || listed && name == nil
-	t.budget = budget(t.Level, req.ThinkingBudgets)
-	return t
-}
-
-// On reports whether the model is to think.
-func (t Thinking) On() bool { return t.Level != ai.ThinkingOff }
-
-// Budget returns the tokens to think with, leaving room for an answer within maxTokens if that is not zero.
-func (t Thinking) Budget(maxTokens int) int {
-	const answerTokens = 1024
-	if maxTokens == 0 {
-		return t.budget
-	}
-	return max(min(t.budget, maxTokens-answerTokens), 0)
-}
-
-func budget(level ai.ThinkingLevel, custom map[ai.ThinkingLevel]int) int {
-	if tokens, ok := custom[level]; ok {
-		return tokens
-	}
-	switch level {
-	case ai.ThinkingOff:
-		return 0
-	case ai.ThinkingMinimal:
-		return 1024
-	case ai.ThinkingLow:
-		return 2048
-	case ai.ThinkingMedium:
-		return 8192
-	case ai.ThinkingHigh:
-		return 16384
-	default:
-		return budget(ai.ThinkingHigh, custom)
-	}
-}
-
 // Sampling sets the model's samplingParams, and then the request's temperature, in an OpenAI-style body.
 func Sampling(req *ai.Request, fields map[string]any) error {
 	var params map[string]json.RawMessage
