@@ -20,7 +20,7 @@ func scriptExtensions(*arguments) ([]harness.Extension, error) {
 // serveExtensions is the host's child process.
 func serveExtensions(_ context.Context, args []string) error {
 	signal.Reset() // it ends when its parent says so
-	code, err := tshost.Serve(args, nil)
+	code, err := tshost.Serve(args)
 	if err != nil || code == 0 {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/jsrt"
+	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 )
@@ -23,8 +24,8 @@ const ChildCommand = "__extension-host"
 const interruptMethod = "host.interrupt"
 
 // Serve is the embedded host process, given the arguments after [ChildCommand].
-// JavaScript runs the pure objects without leaving it. It returns the exit code.
-func Serve(args []string, pure ipc.Objects) (int, error) {
+// It returns the exit code.
+func Serve(args []string) (int, error) {
 	if len(args) < 4 {
 		return 2, errors.New(ChildCommand + " is for Tau's own use")
 	}
@@ -36,7 +37,7 @@ func Serve(args []string, pure ipc.Objects) (int, error) {
 		return 1, err
 	}
 	objects := piapi.Pure()
-	maps.Copy(objects, pure)
+	maps.Copy(objects, draw.Pure())
 	// The buffer lets the reader see an interrupt behind what a busy engine has not taken.
 	c := &child{out: out, answers: bufio.NewReader(answers), lines: make(chan string, 4096), objects: objects}
 	runtime := jsrt.New(jsrt.Config{

@@ -108,7 +108,9 @@ func TestMessagesFromHandlersCountBeforeTheRunEnds(t *testing.T) {
 func TestDialogsReachTheUser(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded")
-	w.answer = func(d harness.Dialog) (string, bool) { return strings.Join(d.Options, "") + d.Prefill, d.Title == "yes" }
+	w.answer = func(d harness.Dialog) (string, bool) {
+		return strings.Join(d.Options, "") + d.Prefill, d.Title == "yes"
+	}
 	w.extension("a", `const spans = [];
 		for (const name of ["ui_prompt_start", "ui_prompt_end"]) pi.on(name, (e) => { spans.push(e.kind) });
 		command("ask", async ({ ui }) => [

@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) {
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == tshost.ChildCommand:
-		code, err := tshost.Serve(os.Args[2:], nil)
+		code, err := tshost.Serve(os.Args[2:])
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
 		}

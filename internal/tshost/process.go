@@ -13,6 +13,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
+	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 )
@@ -48,6 +49,7 @@ func newProcess(plan *plan, bundler *bundle.Bundler, api *harness.API) *Process 
 		exited: make(chan struct{}), output: output{session: api.Session()}, sessions: map[*harness.Session]*sessionObject{},
 	}
 	p.Logs = piapi.Serve(p.Conn)
+	draw.Attach(p.Conn)
 	p.Conn.Serve("host", ipc.Object{
 		"enter":          ipc.Setter(p.activity.enter),
 		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),

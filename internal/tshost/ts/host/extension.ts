@@ -33,6 +33,13 @@ export class Extension {
 		this.source = source;
 	}
 
+	/** Whether it has anything to draw in the conversation. */
+	get draws(): boolean {
+		const renderers = this.messageRenderers.size + this.entryRenderers.size + this.toolRenderers.length;
+		const drawnTool = [...this.tools.values()].some((tool) => tool.renderCall || tool.renderResult);
+		return renderers > 0 || drawnTool || this.markdownTransformer !== undefined;
+	}
+
 	/** Runs `effect` now or, while the factory runs, once that has succeeded. */
 	whenActive(effect: () => void): void {
 		if (this.#deferred) this.#deferred.push(effect);

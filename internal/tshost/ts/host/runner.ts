@@ -125,6 +125,9 @@ export class Runner {
 
 	changed(): void {
 		for (const listener of this.#changeListeners) listener();
+		if (this.extensions.some((extension) => extension.draws) && this.mode === "tui") {
+			(require("./ui.ts") as typeof import("./ui.ts")).drawingOf(this);
+		}
 	}
 
 	onClose(listener: () => void): void {
