@@ -14,7 +14,8 @@ import (
 )
 
 func runInteractive(ctx context.Context, a *arguments) error {
-	options := interactive.Options{Terminal: term.New(os.Stdin, os.Stdout), Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose}
+	terminal := lendingTerminal{term.New(os.Stdin, os.Stdout)}
+	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose}
 	if a.session.pick {
 		path, err := pickSession(ctx, a.options, options)
 		if path == "" {
@@ -25,6 +26,7 @@ func runInteractive(ctx context.Context, a *arguments) error {
 	return a.withSession(ctx, func(s *harness.Session) error {
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s) }
 		err := interactive.Run(ctx, s, options)
+		terminalLoan.until.Store(0) // the terminal is the shell's again, not lent
 		if _, missing := os.Stat(s.Store().Path()); missing == nil {
 			fmt.Printf("\nContinue this session with: %s\n", text.OneLine(resumeCommand(s, a.options.SessionDir)))
 		}

@@ -42,7 +42,13 @@ func untilSignal() (context.Context, func()) {
 	// Asking for SIGPIPE turns a closed stdout into an error, so that running commands are stopped in order.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
-		status := func() exitCode { return exitCode(128 + (<-signals).(syscall.Signal)) }
+		status := func() exitCode {
+			received := <-signals
+			for received == os.Interrupt && terminalLoan.isOut() {
+				received = <-signals
+			}
+			return exitCode(128 + received.(syscall.Signal))
+		}
 		cancel(status())
 		os.Exit(int(status()))
 	}()

@@ -73,7 +73,7 @@ type app struct {
 func newApp(ctx context.Context, s *harness.Session, options Options) *app {
 	st := &stage{life: ctx, session: s, look: &look.Look{Keys: &keys.Bindings{}, Dir: s.Dir()}}
 	st.screen = screen.New(options.Terminal, screen.Fullscreen, screen.Options{Keys: st.look.Keys})
-	st.look.Host = st.screen
+	st.look.Host, st.look.Go = st.screen, st.screen.Go
 	st.dialogs = &dialog.Stack{Host: st.screen, Claim: st.screen.ClaimFocus}
 	st.status = chrome.NewStatus(st.look)
 

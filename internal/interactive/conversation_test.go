@@ -55,8 +55,8 @@ func TestAMessageWaitsForACompaction(t *testing.T) {
 
 func TestAnUnknownCommandIsSentOnlyOnTheSecondEnter(t *testing.T) {
 	r := newRig(t).start()
-	r.submit("/modle x").see("Did you mean /model?").expectPrompts("").press(enter).expectPrompts("/modle x").see("done")
-	r.submit("/etc/hosts is odd").expectPrompts("/modle x|/etc/hosts is odd")
+	r.submit("/mdoel x").see("Did you mean /model?").expectPrompts("").press(enter).expectPrompts("/mdoel x").see("done")
+	r.submit("/etc/hosts is odd").expectPrompts("/mdoel x|/etc/hosts is odd")
 }
 
 func TestAPromptThatCannotBeSentReturnsToTheEditor(t *testing.T) {

@@ -95,7 +95,7 @@ var scenes = map[string]func(r *rig){
 	"failures": func(r *rig) {
 		r.model.Plan(aitest.Fail("401 bad key"), aitest.Hang("Half a"))
 		r.start().turn("one", "/login").submit("two").see("Half a").press(escape).see("aborted").gone("Working")
-		r.submit("/modle").see("Did you mean")
+		r.submit("/mdoel").see("Did you mean")
 	},
 	"compaction": func(r *rig) {
 		r.settings(`"compaction": {"keepRecentTokens": 1}`)

@@ -23,7 +23,7 @@ func (e *Env) PickSession(ctx context.Context) (path string, err error) {
 		List:    e.listSessions,
 		Current: e.Session.Store().Path(),
 		RenameCurrent: func(name string) error {
-			go e.Session.SetName(context.WithoutCancel(ctx), name) // it waits for extensions
+			e.Look.Go(func() { e.Session.SetName(context.WithoutCancel(ctx), name) }) // it waits for extensions
 			return nil
 		},
 	}

@@ -85,8 +85,11 @@ func (h *Heading) frame(l *look.Look, width int, note string, body func(width in
 	}
 	const rulesAndFooter = 5
 	_, height := l.Host.Size()
-	rest := slices.Concat(look.Spaced(body(inner)), look.Spaced(l.Hints(inner, hints...)))
-	lines = slices.Concat(h.fit(l, lines, height-rulesAndFooter-len(rest), inner), rest)
+	middle, bottom := look.Spaced(body(inner)), look.Spaced(l.Hints(inner, hints...))
+	room := height - rulesAndFooter - len(middle)
+	lines = h.fit(l, lines, room-len(bottom), inner)
+	// In a small window the hints are the first to go.
+	lines = slices.Concat(lines, middle, bottom[:max(min(room-len(lines), len(bottom)), 0)])
 	rule := tui.Rule(l.Style(theme.Border)).Render(width)
 	return slices.Concat(rule, tui.Frame(lines, width, 1, 0, nil), rule)
 }

@@ -17,7 +17,9 @@ import (
 // Look is shared by pointer and belongs to the screen's goroutine. Whoever
 // changes it invalidates the views.
 type Look struct {
-	Host     tui.Host
+	Host tui.Host
+	// Go runs a function in the background, so that a panic in it still restores the terminal.
+	Go       func(func())
 	Theme    *theme.Theme
 	Keys     *keys.Bindings
 	Settings *config.Settings

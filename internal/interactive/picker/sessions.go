@@ -67,7 +67,8 @@ func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dial
 	})
 	s.load = func() {
 		s.show(nil, "Looking for sessions…")
-		go s.list(ctx, s.everywhere)
+		everywhere := s.everywhere
+		l.Go(func() { s.list(ctx, everywhere) })
 	}
 	s.load()
 	return s
