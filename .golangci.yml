@@ -77,6 +77,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [gocognit]
+      # go-json-experiment/json has this option, and staticcheck does not know it yet.
+      - text: unknown `embed` tag option
+        linters: [staticcheck]
 formatters:
   enable: [gofmt]
 issues:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/session"
 )
@@ -28,18 +29,22 @@ func (s *Session) chooseModel(reason string) (warnings []string, err error) {
 	if match.Model != nil && s.options.APIKey != "" && reason == "startup" {
 		s.Workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
 	}
-	level := s.Store().Context().ThinkingLevel
-	if reason == "startup" {
-		level = cmp.Or(s.options.Thinking, match.Thinking, level)
-		if match.Model != nil {
-			level = cmp.Or(level, s.settings().ModelThinkingLevels[match.Model.Ref()])
-		}
-		level = cmp.Or(level, s.settings().DefaultThinkingLevel)
-	} else if reason == "reload" {
-		level = ""
-	}
-	s.selection.set(match.Model, level)
+	s.selection.set(match.Model, c.level(reason, match))
 	return c.warnings, nil
+}
+
+// level returns the thinking level to go on with, or "" for the current one.
+func (c *chooser) level(reason string, match catalog.Match) ai.ThinkingLevel {
+	stored := c.Store().Context().ThinkingLevel
+	switch {
+	case reason == "reload":
+		return ""
+	case reason != "startup":
+		return stored
+	case match.Model != nil:
+		stored = cmp.Or(stored, c.settings().ModelThinkingLevels[match.Model.Ref()])
+	}
+	return cmp.Or(c.options.Thinking, match.Thinking, stored, c.settings().DefaultThinkingLevel)
 }
 
 func (c *chooser) chooseScope() {

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/session"
+)
+
+// A workload leaves its program running, and returns milliseconds.
+type workload struct {
+	name string
+	run  func(*stage) float64
+}
+
+func workloads() []workload {
+	return []workload{
+		{"One prompt, from start to reply", onePrompt},
+		{"The same with five extensions", withExtensions},
+		{"300 tool turns, CPU time", toolTurns},
+		{"Resume a 100 MB session, to reply", resume},
+		{"First frame", firstFrame},
+		{"Stream 400 deltas below 1,000 messages, CPU time", stream},
+	}
+}
+
+const markdown = "### A heading\n\nA paragraph with *emphasis* and `a name`, long enough to take a line or two.\n\n```python\nprint(sum(range(9)))\n```\n\n"
+
+func elapsed(work func()) float64 {
+	start := time.Now()
+	work()
+	return float64(time.Since(start).Microseconds()) / 1000
+}
+
+func (s *stage) cpu(work func()) float64 {
+	before := cpuMilliseconds(s.pid)
+	work()
+	return cpuMilliseconds(s.pid) - before
+}
+
+func onePrompt(s *stage) float64 {
+	s.warm()
+	return elapsed(func() { s.rpc().prompt() })
+}
+
+func withExtensions(s *stage) float64 {
+	for i := range 5 {
+		s.write(fmt.Sprintf(".pi/agent/extensions/x%d.ts", i), fmt.Sprintf(`
+import { statSync } from "node:fs";
+import { Text } from "@earendil-works/pi-tui";
+import { Type } from "typebox";
+export default function (pi) {
+	pi.on("tool_call", (call) => ({ block: call.input.path === ".env" }));
+	pi.registerTool({ name: "size%d", label: "Size", description: "A file's size", parameters: Type.Object({ path: Type.String() }),
+		execute: async (_, { path }) => ({ content: [{ type: "text", text: String(statSync(path).size) }] }), renderCall: () => new Text("size") });
+}`, i))
+	}
+	return onePrompt(s)
+}
+
+func toolTurns(s *stage) float64 {
+	const turns = 300
+	s.write("project/file.txt", strings.Repeat("twenty bytes of text\n", 100))
+	s.reply = func(n int) []any {
+		if n == turns {
+			return []any{words("Finished.")}
+		}
+		function := map[string]string{"name": "read", "arguments": `{"path":"file.txt"}`}
+		return []any{map[string]any{"tool_calls": []any{map[string]any{"index": 0, "id": fmt.Sprint("call", n), "type": "function", "function": function}}}}
+	}
+	c := s.rpc()
+	c.exchange(`{"type":"get_state"}`+"\n", `"response"`)
+	return s.cpu(c.prompt)
+}
+
+// history stores a conversation of n messages, and returns it still open.
+func (s *stage) history(n int, text string) *session.Session {
+	stored := must(session.New(session.Options{CWD: s.command().Dir, File: filepath.Join(s.home, "history.jsonl")}))
+	for i := range n / 2 {
+		must(stored.AppendMessage(ai.NewUserMessage(text)))
+		must(stored.AppendMessage(&ai.AssistantMessage{
+			Content: ai.TextContents(fmt.Sprintf("%sreply-%d", text, i+1)), API: "openai-completions", Provider: "bench", Model: "bench-model", StopReason: ai.StopEnd,
+		}))
+	}
+	return stored
+}
+
+func resume(s *stage) float64 {
+	stored := s.history(20_000, strings.Repeat(markdown, 36))
+	branch := stored.Branch()
+	must(stored.Append(&session.Compaction{Summary: "So far, so good.", FirstKeptEntryID: branch[len(branch)-20].ID()}))
+	path := stored.Path()
+	check(stored.Close())
+	return elapsed(func() { s.rpc("--session", path).prompt() })
+}
+
+func firstFrame(s *stage) float64 {
+	s.warm()
+	return elapsed(func() { s.terminal().exchange("", "bench-model") })
+}
+
+func stream(s *stage) float64 {
+	stored := s.history(1000, markdown)
+	path := stored.Path()
+	check(stored.Close())
+	s.pause = 5 * time.Millisecond
+	s.reply = func(int) (deltas []any) {
+		for i := range 400 {
+			deltas = append(deltas, words(markdown[i%4*len(markdown)/4:(i%4+1)*len(markdown)/4]))
+		}
+		return append(deltas, words("Finished"))
+	}
+	c := s.terminal("--session", path)
+	c.exchange("", "reply-500")
+	time.Sleep(time.Second) // for the rest of the start
+	c.exchange("xyzzy", "zzy")
+	return s.cpu(func() { c.exchange("\r", "Finished") })
+}
