@@ -49,12 +49,17 @@ const (
 
 // Prompt sends a message and waits until the session has nothing more to do.
 // It returns the last reply, which is nil if an extension answered instead. If
-// that reply failed, the error says why. When ctx ends, the run is aborted.
+// that reply failed or the run was aborted, the error says so.
+// When ctx ends, the run is aborted.
 func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (*ai.AssistantMessage, error) {
 	var reply *ai.AssistantMessage
+	var aborted bool
 	unsubscribe := s.Subscribe(func(event Event) {
-		if end, ok := event.(*agent.TurnEnd); ok {
-			reply = end.Message
+		switch event := event.(type) {
+		case *agent.TurnEnd:
+			reply = event.Message
+		case *Settled:
+			aborted = event.Aborted
 		}
 	})
 	defer unsubscribe()
@@ -68,6 +73,8 @@ func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (
 	}
 	if reply != nil && reply.Failed() {
 		return reply, errors.New(reply.ErrorMessage)
+	} else if aborted {
+		return reply, fmt.Errorf("the run was %w", ErrCancelled)
 	}
 	return reply, nil
 }

@@ -2,6 +2,8 @@ package harness
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/tau/tau/agent"
@@ -27,10 +29,20 @@ func (s *Session) run(t *task, first ai.Message) {
 	_ = s.activity.perform(t, func(ctx context.Context) error { // failures are replies
 		r := &run{Session: s, task: t, retry: retrier{session: s}}
 		s.loop.Hooks, s.loop.OnEvent = r.hooks(), r.observe
+		defer r.settle(ctx)
+		defer r.survive()
 		r.drive(ctx, first)
-		r.settle(ctx)
 		return nil
 	})
+}
+
+// survive ends a run that panicked, so that a fault in Tau costs the user neither the session nor the terminal.
+func (r *run) survive() {
+	if fault := recover(); fault != nil {
+		r.task.cancel()
+		r.activity.settleUnless(r.task, r.inbox.waiting)
+		r.Warn(fmt.Sprintf("The run stopped at a fault in Tau. The session is intact.\n%v\n%s", fault, debug.Stack()))
+	}
 }
 
 func (r *run) drive(ctx context.Context, first ai.Message) {

@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -119,4 +120,15 @@ func TestARunAskedForWhileSettlingFollows(t *testing.T) {
 	}, aitest.Say("first"), aitest.Say("second"))
 	equal(t, f.prompt("go"), "second")
 	equal(t, f.seen("agent_s"), "agent_start agent_settled agent_start agent_settled")
+}
+
+func TestAPanicEndsTheRunAndNotTheProgram(t *testing.T) {
+	faulty := tool("faulty", nil)
+	faulty.Resource = func(json.RawMessage) string { panic("boom") }
+	f := start(t, harness.Options{Tools: []agent.Tool{faulty}}, nil, aitest.Call("faulty", `{}`))
+	if _, err := f.Prompt(t.Context(), "go"); !errors.Is(err, harness.ErrCancelled) {
+		t.Errorf("got %v", err)
+	}
+	wantIn(t, eventsOf[*harness.Warning](f)[0].Message, "boom")
+	equal(t, f.prompt("again"), "done")
 }
