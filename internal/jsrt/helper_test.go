@@ -10,6 +10,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
 	"github.com/tau/tau/internal/testenv"
@@ -85,7 +87,7 @@ func runConfig(t testing.TB, config jsrt.Config, prepare func(*jsrt.Runtime)) (s
 	}
 	defer out.Close()
 	config.Main, config.Process.Stdout, config.Process.Stderr = "main.ts", out, out
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	runtime := jsrt.New(config)
 	if prepare != nil {
@@ -124,6 +126,6 @@ func onBoth(t *testing.T, test func(t *testing.T, run runner)) {
 func expect(t testing.TB, got string, code int, want string) {
 	t.Helper()
 	if got != want || code != 0 {
-		t.Errorf("exit code %d, output:\n%s\nwant:\n%s", code, got, want)
+		t.Errorf("exit code %d, output:\n%s", code, udiff.Unified("want", "got", want, got))
 	}
 }

@@ -41,13 +41,18 @@ export function explain(
 
 const functions: Record<string, (...args: unknown[]) => unknown> = {};
 
+function callSync({ name, args }: Call): unknown {
+	functions[name] ??= lookup(name);
+	return functions[name](...args);
+}
+
 export function runSync<T>(steps: Steps<T>): T {
 	let step = steps.next();
 	while (!step.done) {
 		const call = step.value;
 		let result: unknown;
 		try {
-			result = "wait" in call ? call.wait : (functions[call.name] ??= lookup(call.name))(...call.args);
+			result = "wait" in call ? call.wait : callSync(call);
 		} catch (error) {
 			step = steps.throw(error);
 			continue;

@@ -9,7 +9,7 @@ import { Collator, ListFormat, PluralRules, RelativeTimeFormat, Segmenter } from
 
 export { compareText } from "./text.ts";
 
-type DateOptions = globalThis.Intl.DateTimeFormatOptions;
+type DateOptions = Intl.DateTimeFormatOptions;
 
 const canonical = bind<(tag: string) => string>("intl.canonical");
 
@@ -21,7 +21,9 @@ function getCanonicalLocales(locales: string | string[] = []): string[] {
 	}
 }
 
-export const Intl = {
+export { namespace as Intl };
+
+const namespace = {
 	DateTimeFormat: callable(DateTimeFormat),
 	NumberFormat: callable(NumberFormat),
 	Collator: callable(Collator),
@@ -51,7 +53,7 @@ export const formatTime = dateMethod(timeFields, hasTime);
 export function formatNumber(
 	value: number | bigint,
 	locales?: unknown,
-	options?: globalThis.Intl.NumberFormatOptions,
+	options?: Intl.NumberFormatOptions,
 ): string {
 	return new NumberFormat(locales, options).format(value.valueOf());
 }

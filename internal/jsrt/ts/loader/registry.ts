@@ -55,8 +55,12 @@ function requireFrom(importer: string): (specifier: string) => unknown {
 	};
 	// What ../../bundle/unit.go puts in files that only re-export.
 	require.later = (specifier: string) => {
-		let exports: unknown;
-		return new Proxy({}, { get: (_, name) => Reflect.get((exports ??= require(specifier)) as object, name) });
+		let exports: object | undefined;
+		const get = (_: object, name: PropertyKey) => {
+			exports ??= require(specifier) as object;
+			return Reflect.get(exports, name);
+		};
+		return new Proxy({}, { get });
 	};
 	return require;
 }

@@ -175,14 +175,15 @@ function from(value: unknown, encodingOrOffset?: string | number, length?: numbe
 	if (isBinary(value) && !ArrayBuffer.isView(value))
 		return new Bytes(value as ArrayBuffer, encodingOrOffset as number, length);
 	if (typeof value === "object" && value !== null) {
-		if ("length" in value) return new Bytes(value as ArrayLike<number>);
-		if ("data" in value && Array.isArray(value.data)) return new Bytes(value.data);
+		if ("length" in value) return wrap(new Uint8Array(value as ArrayLike<number>));
+		if ("data" in value && Array.isArray(value.data)) return from(value.data);
 	}
 	throw invalidType("first", "string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object", value);
 }
 
 function alloc(size: number, fill?: Needle, encoding?: string): Bytes {
-	return fill === undefined ? new Bytes(size) : new Bytes(size).fill(fill, encoding);
+	const bytes = new Bytes(new ArrayBuffer(size));
+	return fill === undefined ? bytes : bytes.fill(fill, encoding);
 }
 
 // A function, because old code calls it with and without `new`.

@@ -37,7 +37,7 @@ export class Blob {
 	}
 
 	stream(): ReadableStream<Uint8Array> {
-		return ReadableStream.from([bytesOf([this])]);
+		return ReadableStream.from<Uint8Array>([bytesOf([this])]);
 	}
 
 	get [Symbol.toStringTag](): string {
