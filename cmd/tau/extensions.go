@@ -5,6 +5,7 @@ import (
 	"os/signal"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/interactive/extui"
 	"github.com/tau/tau/internal/tshost"
 )
 
@@ -14,7 +15,12 @@ func extensionCommands() []command {
 
 // scriptExtensions returns the host of one session's TypeScript extensions.
 func scriptExtensions(*arguments) ([]harness.Extension, error) {
-	return []harness.Extension{tshost.New(tshost.Options{})}, nil
+	return []harness.Extension{tshost.New(tshost.Options{Attach: attachToProcess})}, nil
+}
+
+// attachToProcess serves a new host process what the host does not know of.
+func attachToProcess(p *tshost.Process) {
+	extui.Attach(p.Conn, p.Session())
 }
 
 // serveExtensions is the host's child process.

@@ -57,7 +57,7 @@ func newComposer(s *stage) *composer {
 
 // border colours the editor's rules by what Enter will do: run a shell command, or think at some level.
 func (c *composer) border(rule string) string {
-	if strings.HasPrefix(strings.TrimSpace(c.own.Text()), "!") {
+	if strings.HasPrefix(strings.TrimSpace(c.text()), "!") {
 		return c.look.Fg(theme.BashMode, rule)
 	}
 	return c.look.Fg(look.ThinkingToken(c.session.Thinking()), rule)

@@ -8,6 +8,7 @@ import (
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/interactive/transcript"
+	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/editor"
 	"github.com/tau/tau/internal/tui/screen"
@@ -33,6 +34,11 @@ func (s *Surface) Terminal() Terminal { return s.a.presence.terminal }
 
 // Look returns the theme, the key bindings and the display settings in effect.
 func (s *Surface) Look() *look.Look { return s.a.look }
+
+// Capabilities returns what the terminal can show.
+func (s *Surface) Capabilities() term.Capabilities {
+	return capabilitiesFor(s.a.look.Settings.Terminal)
+}
 
 // SetHeader replaces the top of the transcript. Nil restores it.
 func (s *Surface) SetHeader(header tui.Component) { s.a.layout.header.Replacement = header }

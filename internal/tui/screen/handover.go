@@ -87,3 +87,6 @@ func (s *Screen) printTranscript() {
 		s.regular.printRest()
 	}
 }
+
+// Active reports whether the screen has the terminal.
+func (s *Screen) Active() bool { return s.active }

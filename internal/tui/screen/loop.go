@@ -95,7 +95,9 @@ func (s *Screen) drawIfDue(timer *time.Timer) {
 			return
 		}
 		s.due, s.lastFrame = time.Time{}, time.Now()
-		s.updateFocus()
+		if s.OnFrame != nil {
+			s.OnFrame()
+		}
 		s.writeFrame(s.renderer.frame())
 	}
 	timer.Stop()

@@ -108,6 +108,9 @@ func (o *Overlay) SetHidden(hidden bool) {
 	o.screen.updateFocus()
 }
 
+// Focused reports whether the overlay has the keyboard.
+func (o *Overlay) Focused() bool { return o.screen.focus.current == &o.claim }
+
 // Bounds returns where the overlay was last drawn.
 func (o *Overlay) Bounds() Bounds { return o.bounds }
 

@@ -76,6 +76,8 @@ type Options struct {
 	OnCopy   func(text string)
 	OnLink   func(url string)
 	OnColors func(term.Colors)
+	// OnFrame is called before each frame is rendered.
+	OnFrame func()
 }
 
 // Screen is the event loop and what it draws. It implements [tui.Host].
@@ -136,6 +138,10 @@ func (s *Screen) SetDock(dock tui.Component) { s.dock = dock }
 // Reprint makes regular mode print the whole transcript again, below what has
 // scrolled away and so can no longer be changed.
 func (s *Screen) Reprint() { s.regular.top = spot{} }
+
+// Repaint makes the next frame write every row, for when something else has
+// written to the terminal.
+func (s *Screen) Repaint() { s.fullscreen.rows, s.regular.tall = nil, 0 }
 
 // ScrollToBottom shows the end of the transcript, and follows it from now on.
 func (s *Screen) ScrollToBottom() { s.fullscreen.view.scrolled = false }

@@ -50,7 +50,6 @@ export class Views {
 	mount(component: Component, place: { slot: string } & Record<string, unknown>, extras?: () => object): View {
 		const view: View = { id: ++lastId, component, live: true, extras };
 		this.add(view);
-		this.#state = undefined; // Go reports changes only while something is mounted.
 		notify("screen.mount", { ...place, id: view.id });
 		return view;
 	}
@@ -116,7 +115,8 @@ export class Views {
 				const target = view.delegate ?? view.component;
 				if (isFocusable(target)) target.focused = focused;
 			}),
-			refresh: (state: ScreenState) => {
+			refresh: () => this.requestRender(),
+			resized: (state: ScreenState) => {
 				this.#state = state;
 				this.requestRender();
 			},

@@ -1,0 +1,156 @@
+package extui
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/interactive/look"
+	"github.com/tau/tau/internal/tshost/draw"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/image"
+	"github.com/tau/tau/internal/tui/screen"
+	"github.com/tau/tau/internal/tui/theme"
+)
+
+type none struct{}
+
+// object is what the host can do to the screen.
+func (b *bridge) object() ipc.Object {
+	surface := b.surface
+	return ipc.Object{
+		"mount":     command(b, b.mount),
+		"unmount":   command(b, b.unmount),
+		"frame":     command(b, b.receive),
+		"overlay":   query(b, b.orderOverlay),
+		"renderers": command(b, b.renderers.set),
+		"image":     query(b, b.image),
+
+		"state":          read(b, b.state),
+		"repaint":        command(b, func(none) { b.screen.Repaint() }),
+		"invalidate":     command(b, func(none) { b.screen.Invalidate() }),
+		"pause":          read(b, func() none { b.screen.Pause(); return none{} }),
+		"resume":         ipc.Action(func(context.Context, none) error { return await(b, b.screen.Resume) }),
+		"write":          query(b, func(data string) none { surface.Terminal().Write(data); return none{} }),
+		"title":          command(b, surface.Terminal().SetTitle),
+		"hardwareCursor": query(b, b.hardwareCursor),
+
+		"listen":      command(b, b.listen),
+		"appKey":      query(b, b.handleAppKey),
+		"submit":      command(b, b.submit),
+		"inheritance": read(b, b.inheritance),
+		"editorText":  read(b, func() string { return surface.Editor().ExpandedText() }),
+		"paste":       command(b, func(text string) { surface.Editor().Paste(text) }),
+		"provide":     command(b, b.provide),
+		"suggest":     ipc.Func(b.suggest),
+		"apply":       ipc.Func(b.apply),
+
+		"workingMessage":   command(b, func(message string) { surface.Working().Message = look.KeepStyles(message) }),
+		"workingVisible":   command(b, func(visible bool) { surface.Working().Hidden = !visible }),
+		"workingIndicator": command(b, b.setIndicator),
+		"thinkingLabel":    command(b, surface.SetThinkingLabel),
+		"expanded":         read(b, func() bool { return surface.Look().Expanded }),
+		"expand":           command(b, surface.SetExpanded),
+		"footer":           read(b, b.footer),
+		"providers":        ipc.Getter(func() int { return countProviders(b.session.Workspace().Auth.Available()) }),
+
+		"themes":   read(b, b.themes),
+		"theme":    query(b, b.theme),
+		"setTheme": ipc.Action(b.setTheme),
+	}
+}
+
+type state struct {
+	Columns int         `json:"columns"`
+	Rows    int         `json:"rows"`
+	Mode    screen.Mode `json:"mode"`
+}
+
+func (b *bridge) state() state {
+	columns, rows := b.screen.Size()
+	return state{columns, rows, b.screen.Mode()}
+}
+
+func (b *bridge) hardwareCursor(shown *bool) bool {
+	if shown != nil {
+		b.screen.HardwareCursor = *shown
+		b.screen.Repaint()
+	}
+	return b.screen.HardwareCursor
+}
+
+type picture struct {
+	Data      []byte `json:"data"`
+	Mime      string `json:"mime"`
+	Width     int    `json:"width"`
+	MaxWidth  int    `json:"maxWidth"`
+	MaxHeight int    `json:"maxHeight"`
+}
+
+func (b *bridge) image(p picture) []string {
+	terminal := b.surface.Terminal()
+	return image.New(image.Options{
+		Protocol: b.surface.Capabilities().Images, Write: terminal.Write, CellAspect: terminal.CellAspect(),
+		MaxWidth: p.MaxWidth, MaxHeight: p.MaxHeight,
+	}, p.Data, p.Mime).Render(p.Width)
+}
+
+type indicator struct {
+	Frames     []string `json:"frames"`
+	IntervalMs float64  `json:"intervalMs"`
+}
+
+func (b *bridge) setIndicator(i indicator) {
+	b.surface.Working().Spinner = tui.Spinner{Frames: i.Frames, Interval: time.Duration(i.IntervalMs * float64(time.Millisecond))}
+}
+
+func (b *bridge) footer() map[string]any {
+	facts := b.surface.FooterFacts()
+	return map[string]any{"branch": facts.Branch, "statuses": maps.Clone(facts.Statuses)}
+}
+
+func countProviders(models []*ai.Model) int {
+	providers := map[string]bool{}
+	for _, model := range models {
+		providers[model.Provider] = true
+	}
+	return len(providers)
+}
+
+type themeInfo struct {
+	Name string `json:"name"`
+	Path string `json:"path,omitzero"`
+}
+
+func (b *bridge) themes() (all []themeInfo) {
+	for _, info := range b.surface.Themes() {
+		all = append(all, themeInfo(info))
+	}
+	return all
+}
+
+func (b *bridge) theme(name string) *draw.ThemeData {
+	t, err := b.surface.LoadTheme(name)
+	if err != nil {
+		return nil
+	}
+	return new(draw.Describe(t))
+}
+
+// setTheme shows a theme that an extension has made or, without colours, named.
+func (b *bridge) setTheme(_ context.Context, recipe draw.ThemeRecipe) error {
+	return await(b, func() (err error) {
+		var t *theme.Theme
+		if recipe.Colors == nil {
+			t, err = b.surface.LoadTheme(recipe.Name)
+		} else {
+			t, err = recipe.Make(b.surface.TerminalColors())
+		}
+		if err == nil {
+			b.surface.SetTheme(t)
+		}
+		return err
+	})
+}
