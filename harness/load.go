@@ -41,6 +41,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	defer registry.release()
 	s.settleTrust(ctx)
 	s.Workspace().ForgetProviders()
+	s.Workspace().MCPServers.Reset()
 	s.bus.publish(&Reset{Reason: start.Reason})
 	registry.fill(ctx, s)
 	warnings, err := s.chooseModel(start.Reason)

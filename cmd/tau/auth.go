@@ -95,12 +95,10 @@ func (c *authCommand) login(ctx context.Context) error {
 	if len(methods) == 0 {
 		return fmt.Errorf("there is no such sign-in for %q; tau docs providers lists the providers", c.provider)
 	}
-	ui := newTerminalUI(!c.noBrowser)
-	err := c.Auth.Login(ctx, c.provider, methods[0].Type, ui)
-	if errors.Is(err, auth.ErrNoClientID) && len(methods) > 1 {
-		ui.Show(auth.Notice{Message: "Signing in with an account: " + err.Error()})
-		err = c.Auth.Login(ctx, c.provider, methods[1].Type, ui)
+	if len(methods) > 1 && methods[0].Type == auth.TypeAPIKey {
+		fmt.Fprintf(os.Stderr, "The other way is %s; see tau docs providers.\n", methods[1].Name)
 	}
+	err := c.Auth.Login(ctx, c.provider, methods[0].Type, newTerminalUI(!c.noBrowser))
 	if err == nil {
 		fmt.Printf("Signed in to %s.\n", c.provider)
 	}

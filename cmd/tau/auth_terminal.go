@@ -43,7 +43,7 @@ func (t *terminalUI) Show(notice auth.Notice) {
 	}
 	fmt.Fprintln(os.Stderr, text.Sanitize(message))
 	if page != "" && t.openBrowser {
-		_ = browser.Open(page) // the address is on the screen
+		go func() { _ = browser.Open(page) }() // the address is on the screen
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -65,6 +66,8 @@ type Account struct {
 	Refresh func(ctx context.Context, old Credential) (Credential, error)
 	// Grant turns a credential into what a request needs. Nil means its access token as the key.
 	Grant func(ctx context.Context, credential Credential) (Grant, error)
+
+	lacksClientID bool
 }
 
 // RegisterAccount adds a way to sign in, in place of any that is built in.
@@ -98,19 +101,27 @@ type Method struct {
 	Name     string
 }
 
-// Methods returns every way to sign in: accounts first, then keys.
+// Methods returns every way to sign in, with the likeliest first and those
+// that lack a client id last.
 func (s *Store) Methods() []Method {
-	var accounts, keys []Method
+	var accounts, common, own, keys, unusable []Method
 	for _, p := range s.models.Providers() {
 		account, hasAccount := s.account(p.ID)
-		if hasAccount {
+		if account.lacksClientID {
+			unusable = append(unusable, Method{p.ID, TypeOAuth, account.Name + " (needs your own client id)"})
+		} else if hasAccount {
 			accounts = append(accounts, Method{p.ID, TypeOAuth, account.Name})
 		}
-		if !hasAccount || p.KeyVariable != "" || p.APIKey != "" {
-			keys = append(keys, Method{p.ID, TypeAPIKey, p.Name})
+		switch key := (Method{p.ID, TypeAPIKey, p.Name}); {
+		case slices.Contains([]string{"anthropic", "openai", "google", "openrouter"}, p.ID):
+			common = append(common, key)
+		case IsServer(p.ID):
+			own = append(own, key)
+		case !hasAccount || p.KeyVariable != "" || p.APIKey != "":
+			keys = append(keys, key)
 		}
 	}
-	return append(accounts, keys...)
+	return slices.Concat(accounts, common, own, keys, unusable)
 }
 
 // Login signs in to a provider by one of its [Store.Methods], and saves the result.

@@ -29,6 +29,7 @@ func (c Credential) Expired() bool { return c.Type == TypeOAuth && c.expiresWith
 
 // BearerToken returns a provider's OAuth token, refreshed if it would not last for validFor.
 func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.Duration) (string, error) {
+	s.Reload()
 	src := s.source(provider)
 	if !src.OAuth {
 		return "", fmt.Errorf("%s is not signed in with an account", provider)
@@ -40,14 +41,15 @@ func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.
 	return grant.APIKey, err
 }
 
+// Renew returns a token in place of one that a server rejected before its time.
+func (s *Store) Renew(ctx context.Context, provider, rejected string) (string, error) {
+	fresh, err := s.refresh(ctx, provider, Credential{Access: rejected})
+	return fresh.Access, err
+}
+
 func (s *Store) oauthGrant(ctx context.Context, provider string, credential Credential, validFor time.Duration) (Grant, error) {
-	account, known := s.account(provider)
 	if credential.expiresWithin(validFor) {
-		refreshed, err := Credential{}, errors.New("there is no way to renew it")
-		if known && account.Refresh != nil {
-			refreshed, err = s.refresh(ctx, provider, account, credential)
-		}
-		switch {
+		switch refreshed, err := s.refresh(ctx, provider, credential); {
 		case err == nil:
 			credential = refreshed
 		case ctx.Err() != nil:
@@ -56,6 +58,7 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 			return Grant{}, fmt.Errorf("the sign-in to %s has expired: %w; use /login or `tau auth login %[1]s`", provider, err)
 		}
 	}
+	account, _ := s.account(provider)
 	if account.Grant == nil {
 		return Grant{APIKey: credential.Access}, nil
 	}
@@ -64,7 +67,11 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 
 // refresh renews stale once across all processes. The caller may stop waiting,
 // but an exchange that has begun goes on, or its rotated token would be lost.
-func (s *Store) refresh(ctx context.Context, provider string, account Account, stale Credential) (Credential, error) {
+func (s *Store) refresh(ctx context.Context, provider string, stale Credential) (Credential, error) {
+	account, _ := s.account(provider)
+	if account.Refresh == nil {
+		return Credential{}, errors.New("there is no way to renew it")
+	}
 	var fresh *Credential
 	done := make(chan error, 1)
 	s.refreshing.Go(func() {

@@ -39,6 +39,12 @@ func serverOf(provider string) (server, bool) {
 	return server{}, false
 }
 
+// IsServer reports whether a provider is one that the user runs, so that signing in asks for its address.
+func IsServer(provider string) bool {
+	_, ok := serverOf(provider)
+	return ok
+}
+
 // serverURL returns the address of a provider that is a server, as the user gave it, and from where.
 func (src source) serverURL() (address, label string) {
 	known, ok := serverOf(src.provider.ID)

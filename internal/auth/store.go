@@ -64,16 +64,24 @@ type Store struct {
 
 // Open reads auth.json in agentDir. With an empty agentDir, no file is used.
 func Open(agentDir string, models *catalog.Catalog, settings *config.Store) *Store {
+	if agentDir == "" {
+		return open("", models, settings)
+	}
+	return open(filepath.Join(agentDir, "auth.json"), models, settings)
+}
+
+// OpenTokens reads a file like auth.json whose entries belong to registered accounts and not to providers.
+func OpenTokens(path string) *Store { return open(path, catalog.New(""), config.InMemory("")) }
+
+func open(path string, models *catalog.Catalog, settings *config.Store) *Store {
 	s := &Store{
+		path:   path,
 		models: models, settings: settings,
 		saved:    map[string]Credential{},
 		unsaved:  map[string]rotation{},
 		runtime:  map[string]string{},
 		accounts: map[string]Account{},
 		outputs:  map[string]string{},
-	}
-	if agentDir != "" {
-		s.path = filepath.Join(agentDir, "auth.json")
 	}
 	s.Reload()
 	s.Rediscover()

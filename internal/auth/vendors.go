@@ -47,9 +47,8 @@ func (s *Store) builtinAccount(provider string) (Account, bool) {
 	default:
 		return Account{}, false
 	}
-	if _, err := s.clientID(provider); err != nil {
-		account.Name += " (needs your own client id)"
-	}
+	_, err := s.clientID(provider)
+	account.lacksClientID = err != nil
 	return account, true
 }
 

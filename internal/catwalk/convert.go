@@ -20,6 +20,7 @@ type entry struct {
 	Cost             ai.Prices                    `json:"cost,omitzero"`
 	ContextWindow    int                          `json:"contextWindow,omitzero"`
 	MaxTokens        int                          `json:"maxTokens,omitzero"`
+	Compat           map[string]bool              `json:"compat,omitempty"`
 }
 
 func (r rule) convert(m Model) entry {
@@ -38,7 +39,35 @@ func (r rule) convert(m Model) entry {
 	if r.adjust != nil {
 		r.adjust(&e)
 	}
+	if e.Reasoning {
+		e.correctThinking()
+	}
 	return e
+}
+
+// correctThinking adds what catwalk does not record about switching reasoning off.
+func (e *entry) correctThinking() {
+	name := strings.ToLower(e.ID)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+	}
+	switch {
+	case has("claude-fable-", "claude-opus-5-5", "claude-opus-5.5", "claude-sonnet-5-5", "claude-sonnet-5.5", "glm-5.3", "kimi-k2.7-code", "kimi-k3", "gpt-oss", "google/gemini-3", "gpt-5-nano"):
+		if e.ThinkingLevelMap[ai.ThinkingOff] == nil {
+			e.setLevel(ai.ThinkingOff, nil)
+		}
+	case strings.HasPrefix(name, "gpt-5.") && !has("-pro", "-codex"):
+		e.setLevel(ai.ThinkingOff, new("none"))
+	case name == "gpt-5.5-pro":
+		e.setLevel(ai.ThinkingLow, nil)
+	}
+}
+
+func (e *entry) setLevel(level ai.ThinkingLevel, name *string) {
+	if e.ThinkingLevelMap == nil {
+		e.ThinkingLevelMap = map[ai.ThinkingLevel]*string{}
+	}
+	e.ThinkingLevelMap[level] = name
 }
 
 // prices tells the two cache prices apart by size, because catwalk's providers
@@ -97,7 +126,8 @@ func rules() []rule {
 		{id: "google-vertex", from: []string{"vertexai"}, keep: prefixed("gemini-")},
 		{id: "amazon-bedrock", from: []string{"bedrock", "bedrock-europe"}},
 		{id: "vercel-ai-gateway", from: []string{"vercel"}},
-		{id: "zai-coding-cn", from: []string{"zhipu-coding"}},
+		{id: "zai", from: []string{"zai"}, adjust: takesEffort},
+		{id: "zai-coding-cn", from: []string{"zhipu-coding"}, adjust: takesEffort},
 		{id: "minimax-cn", from: []string{"minimax-china"}},
 		{id: "moonshotai", from: []string{"moonshot"}},
 		{id: "moonshotai-cn", from: []string{"moonshot"}},
@@ -107,7 +137,7 @@ func rules() []rule {
 		{id: "alibaba", from: []string{"alibaba-singapore"}},
 	}
 	for id := range strings.FieldsSeq(`anthropic baseten cerebras chutes cortecs deepseek fireworks groq huggingface
-		ionet kimi-coding minimax nebius openrouter scaleway synthetic venice xai zai`) {
+		ionet kimi-coding minimax nebius openrouter scaleway synthetic venice xai`) {
 		all = append(all, rule{id: id, from: []string{id}})
 	}
 	for _, edition := range []string{"", "-cn", "-individual", "-individual-cn"} {
@@ -137,9 +167,16 @@ func openAIEffort(e *entry) {
 		return
 	}
 	if e.ThinkingLevelMap == nil {
-		e.ThinkingLevelMap = map[ai.ThinkingLevel]*string{ai.ThinkingMinimal: nil}
+		e.setLevel(ai.ThinkingMinimal, nil)
 	}
-	e.ThinkingLevelMap[ai.ThinkingOff] = nil
+	e.setLevel(ai.ThinkingOff, nil)
+}
+
+// takesEffort marks the models with levels at a vendor whose older ones have only a switch.
+func takesEffort(e *entry) {
+	if e.ThinkingLevelMap != nil {
+		e.Compat = map[string]bool{"supportsReasoningEffort": true}
+	}
 }
 
 func usesResponses(id string) bool { return strings.HasPrefix(id, "gpt-") && id >= "gpt-5" }

@@ -36,6 +36,7 @@ type Workspace struct {
 	Settings      *config.Store
 	Catalog       *catalog.Catalog
 	Auth          *auth.Store
+	MCPServers    MCPServers
 
 	flags     Resources
 	resources atomic.Pointer[resource.Set]
