@@ -10,7 +10,9 @@ import (
 
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/install"
+	"github.com/tau/tau/internal/install/switchboard"
 	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -35,13 +37,12 @@ func runConfig(ctx context.Context, args []string) error {
 	switches := install.Switches{Manager: m, Builtins: workspace.Builtins()}
 	switch action := strings.Join(p.words[:min(len(p.words), 1)], ""); {
 	case action == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout):
-		return pickResources(ctx, switches, p.scope)
+		return switchboard.Run(ctx, term.New(os.Stdin, os.Stdout), switches, p.scope)
 	case action == "" || action == "list":
 		entries, problems := switches.List(p.scope)
 		warnOf(problems)
 		for _, entry := range entries {
-			state := map[bool]string{true: "on", false: "off"}[entry.Enabled]
-			fmt.Printf("%-3s  %-10s  %-24s  %s\n", state, entry.Kind, text.OneLine(entry.Name()), text.OneLine(entry.Path))
+			fmt.Printf("%-3s  %-10s  %-24s  %s\n", switchboard.State(entry.Enabled), entry.Kind, text.OneLine(entry.Name()), text.OneLine(entry.Path))
 		}
 		return nil
 	case (action == "enable" || action == "disable") && len(p.words) > 1:
@@ -64,11 +65,9 @@ func switchByName(switches install.Switches, scope config.Scope, name string, en
 	case 1:
 		err := switches.Set(entries[0], scope, enabled)
 		if err == nil {
-			fmt.Println(text.OneLine(entries[0].Path), map[bool]string{true: "is on", false: "is off"}[enabled])
+			fmt.Println(text.OneLine(entries[0].Path), "is", switchboard.State(enabled))
 		}
 		return err
 	}
 	return fmt.Errorf("%s could be %s or %s; give the path", name, entries[0].Path, entries[1].Path)
 }
-
-func pickResources(context.Context, install.Switches, config.Scope) error { return nil }

@@ -19,7 +19,13 @@ type Switches struct {
 
 // List returns the resources as a scope leaves them: the user's alone, or with the project's on top.
 func (s Switches) List(scope config.Scope) ([]resource.Entry, []resource.Diagnostic) {
-	return resource.Find(resource.Options{Cwd: s.Cwd, AgentDir: s.AgentDir, Settings: s.Settings, Builtins: s.Builtins, NoProject: scope == config.User})
+	entries, problems := resource.Find(resource.Options{
+		Cwd: s.Cwd, AgentDir: s.AgentDir, Settings: s.Settings, Builtins: s.Builtins, NoProject: scope == config.User,
+	})
+	slices.SortStableFunc(entries, func(a, b resource.Entry) int {
+		return slices.Index(resource.Kinds(), a.Kind) - slices.Index(resource.Kinds(), b.Kind)
+	})
+	return entries, problems
 }
 
 // Set turns a resource from [Switches.List] on or off in a scope's

@@ -35,12 +35,12 @@ func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSp
 func parseFields(header string) map[string]string {
 	fields := map[string]string{}
 	for name, entry := range splitEntries(header) {
-		var parsed map[string]yaml.Node
-		if yaml.Unmarshal([]byte(entry), &parsed) != nil || parsed[name].Kind != yaml.ScalarNode {
-			_, value, _ := strings.Cut(entry, ":")
+		_, value, _ := strings.Cut(entry, ":")
+		var parsed struct{ Value yaml.Node }
+		if yaml.Unmarshal([]byte("value: "+value), &parsed) != nil || parsed.Value.Kind != yaml.ScalarNode {
 			fields[name] = strings.Join(strings.Fields(value), " ")
-		} else if node := parsed[name]; node.Tag != "!!null" {
-			fields[name] = strings.TrimSpace(node.Value)
+		} else {
+			fields[name] = strings.TrimSpace(parsed.Value.Value)
 		}
 	}
 	return fields
@@ -56,9 +56,9 @@ func splitEntries(header string) map[string]string {
 		if name == "" {
 			indent = line[:len(line)-len(content)]
 		}
-		key, _, found := strings.Cut(strings.TrimPrefix(line, indent), ":")
-		if key = strings.Trim(strings.TrimRight(key, " "), `"'`); found && isKey(key) {
-			name, start = key, at
+		key, value, found := strings.Cut(strings.TrimPrefix(line, indent), ":")
+		if key = strings.Trim(strings.TrimRight(key, " "), `"'`); found && isKey(key) && !strings.HasPrefix(value, "//") {
+			name, start = strings.ToLower(key), at
 		}
 		if at += len(line); name != "" && !strings.HasPrefix(line, "#") {
 			entries[name] = header[start:at]
