@@ -1,6 +1,8 @@
 package tshost
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,8 +53,29 @@ func (a *activity) pathOf(activity string) string {
 	return a.paths[activity]
 }
 
-// nameIfSlow tells the user whom the agent is waiting for, unless done is called soon.
-func (a *activity) nameIfSlow(session *harness.Session, activity string) (done func()) {
+var errNeverSettles = errors.New("it waits for a promise that nothing is left to settle")
+
+// holdUp runs a call that the agent has to wait for. If that takes long, the
+// user learns whose it is. Where no user could abort it, it ends once it is hopeless.
+func (p *Process) holdUp(ctx context.Context, activity string, call func(context.Context) error) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	defer p.activity.nameIfSlow(p.Session(), activity, func() {
+		for stalled := false; sleep(ctx, abortGrace); {
+			if p.Conn.Call(ctx, "host.isStalled", nil, &stalled) == nil && stalled {
+				giveUp(errNeverSettles)
+			}
+		}
+	})()
+	err := call(ctx)
+	if cause := context.Cause(ctx); errors.Is(err, context.Canceled) && errors.Is(cause, errNeverSettles) {
+		return cause
+	}
+	return err
+}
+
+// nameIfSlow tells the user whom the agent is waiting for, unless done is called soon. Without a user, it also starts unattended.
+func (a *activity) nameIfSlow(session *harness.Session, activity string, unattended func()) (done func()) {
 	var (
 		mu          sync.Mutex
 		shown, over bool
@@ -71,6 +94,7 @@ func (a *activity) nameIfSlow(session *harness.Session, activity string) (done f
 			timer.Reset(slowAfter)
 		case session.Frontend().Ask == nil:
 			fmt.Fprintln(os.Stderr, text)
+			go unattended()
 		default:
 			shown = true
 			session.Show(&harness.Status{Key: key, Text: text})

@@ -82,9 +82,9 @@ func (r *runner) emit(ctx context.Context, event harness.Event) error {
 		l.Conn.Notify(l.name+".emit", payload)
 		return nil
 	}
-	defer l.activity.nameIfSlow(r.api.Session(), event.Type())()
 	var changes json.RawMessage
-	if err = l.invoke(ctx, "emit", payload, &changes); err == nil && changes != nil {
+	err = l.holdUp(ctx, event.Type(), func(ctx context.Context) error { return l.invoke(ctx, "emit", payload, &changes) })
+	if err == nil && changes != nil {
 		err = l.apply(event, changes)
 	}
 	if err != nil && !errors.Is(err, ipc.ErrClosed) && !errors.Is(err, ctx.Err()) {
@@ -146,7 +146,7 @@ func (l *link) apply(event harness.Event, changes []byte) error {
 			}
 		})
 	}
-	return invalidResult(jsonx.Unmarshal(changes, event))
+	return invalidResult(ipc.Decode(changes, event))
 }
 
 type takeover struct {
@@ -156,7 +156,7 @@ type takeover struct {
 
 func replace[T any](changes []byte, take func(next *T)) error {
 	next := new(T)
-	if err := jsonx.Unmarshal(changes, next); err != nil {
+	if err := ipc.Decode(changes, next); err != nil {
 		return invalidResult(err)
 	}
 	take(next)

@@ -52,12 +52,11 @@ func (p *Process) frames(err error) (frames []frame) {
 // locate adds to what JavaScript threw the line that it came from, by preference not one of a dependency.
 func (p *Process) locate(err error) error {
 	frames := p.frames(err)
+	if err != nil && err.Error() == interruptedMessage {
+		err = errors.New("it was interrupted, because it kept computing")
+	}
 	if len(frames) == 0 {
 		return err
-	}
-	message := err.Error()
-	if message == interruptedMessage {
-		message = "it was interrupted, because it kept computing"
 	}
 	at := frames[0]
 	for _, f := range frames {
@@ -66,7 +65,7 @@ func (p *Process) locate(err error) error {
 			break
 		}
 	}
-	return fmt.Errorf("%s (at %s%s)", message, at.file, at.position)
+	return fmt.Errorf("%w (at %s%s)", err, at.file, at.position)
 }
 
 // ownerOf returns the extension that a file is the entry of, or else lies beside or below.

@@ -118,3 +118,13 @@ func TestALoopThatNobodyAbortsIsNamedAndEnded(t *testing.T) {
 	}
 	equal(t, texts, "Waiting for the extension spins.ts (agent_start)", "")
 }
+
+func TestWithoutAUserAHopelessGateBlocks(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime, bash("touch ran"))
+		w.unattended = true
+		w.extension("gate", `console.error("waiting"); pi.on("tool_call", () => new Promise(() => {}));`)
+		w.start().prompt("go")
+		contains(t, w.toolResults()[0], "did not run", "nothing is left to settle")
+	})
+}

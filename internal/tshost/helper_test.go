@@ -46,12 +46,13 @@ func TestMain(m *testing.M) {
 // world is a session with TypeScript extensions, a scripted model, and a user who records what is shown.
 type world struct {
 	*harness.Session
-	t       *testing.T
-	dir     string
-	model   *aitest.Provider
-	options harness.Options
-	host    tshost.Options
-	answer  func(harness.Dialog) (string, bool)
+	t          *testing.T
+	dir        string
+	model      *aitest.Provider
+	options    harness.Options
+	host       tshost.Options
+	unattended bool
+	answer     func(harness.Dialog) (string, bool)
 
 	mu     sync.Mutex
 	events []harness.Event
@@ -121,7 +122,11 @@ func (w *world) start() *world {
 		w.events = append(w.events, event)
 	})
 	ask := func(_ context.Context, dialog harness.Dialog) (string, bool) { return w.answer(dialog) }
-	if err := w.Start(w.t.Context(), harness.Frontend{Mode: "rpc", Ask: ask}); err != nil {
+	frontend := harness.Frontend{Mode: "rpc", Ask: ask}
+	if w.unattended {
+		frontend = harness.Frontend{}
+	}
+	if err := w.Start(w.t.Context(), frontend); err != nil {
 		w.t.Fatal(err)
 	}
 	return w

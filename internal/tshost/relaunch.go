@@ -18,7 +18,7 @@ func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
 		env = append(env, "PI_SUBAGENT_PI_BINARY="+self)
 	}
 	sum := sha256.Sum256([]byte(self))
-	dir := filepath.Join(filepath.Dir(cache.Dir()), "bin", fmt.Sprintf("%x", sum[:8]))
+	dir := filepath.Join(cache.Dir(), fmt.Sprintf("bin-%x", sum[:8]))
 	if err := linkAsPi(dir, self); err != nil && !os.IsExist(err) {
 		return env // extensions that start no agent do not miss it
 	}

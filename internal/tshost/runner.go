@@ -2,6 +2,7 @@ package tshost
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -22,6 +23,8 @@ var errDown = errors.New("the extension host is down; /reload starts it again")
 type runner struct {
 	api       *harness.API
 	providers providers
+	// onMCPServers, if set, takes the list of the MCP servers that the extensions ask for.
+	onMCPServers func(json.RawMessage)
 
 	mu         sync.Mutex
 	current    *link
@@ -76,10 +79,11 @@ func (r *runner) load(ctx context.Context, p *Process, scripts []script) (sound 
 
 func (l *link) load(ctx context.Context, s script) error {
 	l.activity.enter(entrance{s.source.Path, "load"})
-	defer l.activity.nameIfSlow(l.Session(), "load")()
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
-	err := l.call(ctx, "host.load", map[string]any{"registry": l.name, "source": s.source, "file": s.File}, nil)
+	err := l.holdUp(ctx, "load", func(ctx context.Context) error {
+		return l.call(ctx, "host.load", map[string]any{"registry": l.name, "source": s.source, "file": s.File}, nil)
+	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("it did not finish loading in %v", loadTimeout)
 	}

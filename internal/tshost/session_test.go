@@ -1,6 +1,7 @@
 package tshost_test
 
 import (
+	"encoding/json"
 	"testing"
 	"testing/fstest"
 
@@ -81,4 +82,18 @@ func TestFlagsCommandsAndTheBus(t *testing.T) {
 	if got := w.Commands()[0].Complete(t.Context(), "a"); len(got) != 1 || got[0].Value != "a!" {
 		t.Errorf("the completions are %v", got)
 	}
+}
+
+func TestRegisteredMCPServersReachTheirClient(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	lists := make(chan string, 3)
+	w.host.OnMCPServers = func(servers json.RawMessage) { lists <- string(servers) }
+	w.extension("a", `const changes = [];
+		pi.registerMcpServer("docs", { command: "serve" });
+		pi.on("mcp_servers_change", (e) => { changes.push(e.servers.length) });
+		command("drop", () => { pi.unregisterMcpServer("docs"); return changes });`)
+	w.start().expect("/drop", "[0]")
+	contains(t, <-lists, `"name":"docs"`, `"command":"serve"`, "a.ts")
+	equal(t, []string{<-lists}, "[]")
 }

@@ -65,7 +65,10 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 	case p.answered() && (p.err != nil || result == nil || len(p.result) == 0):
 		return p.err
 	case p.answered():
-		return jsonx.Unmarshal(p.result, result)
+		if err := Decode(p.result, result); err != nil {
+			return fmt.Errorf("the extension's result is not valid: %w", err)
+		}
+		return nil
 	case p.conn.ctx.Err() != nil:
 		return ErrClosed
 	}

@@ -66,6 +66,10 @@ export function settle(id: number): void {
 	}
 }
 
+export function countAwaitedCalls(): number {
+	return [...calls.values()].filter(({ owner }) => !owner || owner.hasRef()).length;
+}
+
 export function awaitsCalls(): boolean {
 	for (const { owner } of calls.values()) if (!owner || owner.hasRef()) return true;
 	return false;

@@ -1,7 +1,7 @@
 // The event loop, in Node's order: timers, finished calls, immediates, and after each callback ticks, then promise jobs.
 
 import { lookup } from "tau:registry";
-import { awaitsCalls, Referable, settle } from "./go.ts";
+import { awaitsCalls, countAwaitedCalls, Referable, settle } from "./go.ts";
 
 type Callback = () => void;
 
@@ -158,6 +158,13 @@ function poll(): void {
 function alive(): boolean {
 	const waits = (task: Referable) => task.hasRef();
 	return awaitsCalls() || timers.some(waits) || [...immediates].some(waits);
+}
+
+/** Names each thing that keeps the program alive. */
+export function activeResources(): string[] {
+	const tasks = [...timers, ...immediates].filter((task) => task.hasRef());
+	const names = tasks.map((task) => (task instanceof Timer ? "Timeout" : "Immediate"));
+	return [...Array<string>(countAwaitedCalls()).fill("GoCall"), ...names];
 }
 
 /** Runs until the program exits. Go calls it again with the error if one that cannot be caught unwinds it. */

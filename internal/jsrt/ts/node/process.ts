@@ -2,7 +2,7 @@ import { builtin, isBuiltin } from "../engine/builtins.ts";
 import { codedError, invalidType } from "../engine/errors.ts";
 import { bind, callAsync, Referable } from "../engine/go.ts";
 import { exit } from "../engine/lifecycle.ts";
-import { nextTick, now } from "../engine/loop.ts";
+import { activeResources, nextTick, now } from "../engine/loop.ts";
 import { EventEmitter } from "./events.ts";
 
 interface Info {
@@ -74,6 +74,7 @@ const process = Object.assign(
 		umask,
 		emitWarning,
 		hrtime: Object.assign(hrtime, { bigint: () => BigInt(Math.round(now() * 1e6)) }),
+		getActiveResourcesInfo: activeResources,
 		uptime: () => now() / 1000,
 		memoryUsage: Object.assign(
 			() => ({ rss: heapSize(), heapTotal: heapSize(), heapUsed: heapSize(), external: 0, arrayBuffers: 0 }),

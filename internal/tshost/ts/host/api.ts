@@ -105,7 +105,8 @@ function renderers(runner: Runner, extension: Extension) {
 
 function actions({ session, cwd }: Runner, { path }: Extension) {
 	return {
-		sendMessage: (message, options) => session.ask("sendMessage", { path, message, ...options }),
+		sendMessage: (message, options) =>
+			session.ask("sendMessage", { path, message: { ...message, display: !!message.display }, ...options }),
 		sendUserMessage: (content, options) => session.ask("sendUserMessage", { path, content, ...options }),
 		appendEntry: (customType, data) => session.ask("append", { type: "custom", customType, data }),
 		appendUsage: (record) => session.ask("append", { ...record, type: "usage" }),
@@ -161,7 +162,9 @@ function serverDirectory(runner: Runner, extension: Extension) {
 	const announce = (change: () => void) =>
 		extension.whenActive(() => {
 			change();
-			runner.session.notify("mcpServers", [...mcpServers.values()]);
+			const servers = [...mcpServers.values()];
+			notify(`${runner.registry}.mcpServers`, servers);
+			if (runner.started) void runner.emit({ type: "mcp_servers_change", servers });
 		});
 	return {
 		registerMcpServer(name, config) {

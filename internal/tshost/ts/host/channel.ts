@@ -14,6 +14,7 @@ function embeddedChannel(onEnd: () => void): Channel {
 		write: bind<Channel["write"]>("ipc.write"),
 		readAnswer: bind<Channel["readAnswer"]>("ipc.readAnswer"),
 		direct: bind<NonNullable<Channel["direct"]>>("ipc.direct"),
+		hasOtherWork: () => process.getActiveResourcesInfo().length > 1,
 		listen(onLine) {
 			// Each read starts the next first, so that neither a throw nor an interrupt ends the chain.
 			const receive = (line: string) => {

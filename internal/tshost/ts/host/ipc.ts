@@ -6,6 +6,8 @@ export interface Channel {
 	/** Blocks until the answer to an ask arrives. */
 	readAnswer(): string;
 	listen(onLine: (line: string) => void): void;
+	/** Whether a timer, a process, a socket or the like is pending, apart from the channel itself. */
+	hasOtherWork(): boolean;
 	/** Runs a method in this process and returns its JSON. Only the embedded runtime can. */
 	direct?(method: string, params: string): string;
 }
@@ -99,6 +101,11 @@ export async function lend<T>(methods: Methods, use: (name: string) => Promise<T
 	} finally {
 		close();
 	}
+}
+
+/** Whether nothing but a word from Tau can make any code run again. */
+export function isStalled(): boolean {
+	return outgoing.size === 0 && !channel.hasOtherWork();
 }
 
 /** Describes any thrown value, as Go's `ipc.Error`. */

@@ -4,7 +4,7 @@ import { importBundle, setBundler } from "tau:runtime";
 import type { ExtensionFactory, SourceInfo } from "../types/api.ts";
 import { openChannel } from "./channel.ts";
 import { captureOutput, guardProcess } from "./guard.ts";
-import { call, connect, serve } from "./ipc.ts";
+import { call, connect, isStalled, serve } from "./ipc.ts";
 import { Runner, type RunnerAddress, runnerNamed } from "./runner.ts";
 
 /** A move to another session runs the factories again, and leaves their modules as they are. */
@@ -22,6 +22,7 @@ async function factoryOf(file: string): Promise<ExtensionFactory> {
 
 serve("host", {
 	ping() {},
+	isStalled,
 	captureOutput,
 	open: (address: RunnerAddress) => void new Runner(address),
 	async load({ registry, source, file }: { registry: string; source: SourceInfo; file: string }) {

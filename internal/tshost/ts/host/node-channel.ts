@@ -30,6 +30,11 @@ export function nodeChannel(onEnd: () => void): Channel {
 			}
 			return Buffer.concat(chunks).toString().slice(0, -1);
 		},
+		hasOtherWork() {
+			const streams = [process.stdout, process.stderr].filter((stream) => stream instanceof Socket);
+			// The immediate is the one that delivered the question.
+			return process.getActiveResourcesInfo().filter((kind) => kind !== "Immediate").length > 1 + streams.length;
+		},
 		listen(onLine) {
 			let unfinished = "";
 			const socket = new Socket({ fd: downFd, readable: true, writable: false }).setEncoding("utf8");

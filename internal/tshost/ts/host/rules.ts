@@ -90,7 +90,8 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 		const changes = new Changes(() => [event.systemPromptOptions, added]);
 		const trace = new Trace(event);
 		await chain.run((result, path) => {
-			if (result?.message) added.push({ ...result.message, role: "custom", timestamp: Date.now() });
+			if (result?.message)
+				added.push({ ...result.message, role: "custom", display: !!result.message.display, timestamp: Date.now() });
 			if (result?.systemPrompt !== undefined) event.systemPromptOptions.forceSystemPrompt = result.systemPrompt;
 			if (changes.check()) trace.add(path, () => ({ prompt: render(), messages: added }));
 		});

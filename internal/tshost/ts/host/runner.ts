@@ -45,6 +45,7 @@ export class Runner {
 	readonly #changeListeners = new Set<() => void>();
 	readonly #closeListeners = new Set<() => void>();
 	readonly #holds: Promise<void>[] = [];
+	#loading = 0;
 	#scope: Scope | undefined;
 	#mode: ExtensionMode | undefined;
 
@@ -61,6 +62,10 @@ export class Runner {
 		return this.#mode;
 	}
 
+	get started(): boolean {
+		return this.#loading === 0;
+	}
+
 	/** What the contexts of this runner share. Loading alone needs none of it. */
 	get scope(): Scope {
 		this.#scope ??= new (require("./context.ts") as typeof import("./context.ts")).Scope(this);
@@ -70,14 +75,17 @@ export class Runner {
 	/** Runs a factory. If it fails, nothing that it registered takes effect. */
 	async load(source: SourceInfo, factory: ExtensionFactory): Promise<void> {
 		const extension = new Extension(source);
+		this.#loading++;
 		try {
 			await factory(createAPI(this, extension));
+			this.extensions.push(extension);
+			extension.activate();
 		} catch (error) {
 			extension.discard();
 			throw error;
+		} finally {
+			this.#loading--;
 		}
-		this.extensions.push(extension);
-		extension.activate();
 		this.changed();
 		if (this.#holds.length > 0) await this.#awaitHolds();
 	}

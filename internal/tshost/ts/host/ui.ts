@@ -94,7 +94,11 @@ function textUI({ session }: Runner, prompts: Prompts): TextUI {
 		setStatus: (statusKey, text) => session.notify("status", { statusKey, statusText: text?.toString() }),
 		setWidget(widgetKey, widgetLines, options) {
 			if (typeof widgetLines === "function") return;
-			session.notify("widget", { widgetKey, widgetLines, widgetPlacement: options?.placement });
+			session.notify("widget", {
+				widgetKey,
+				widgetLines: widgetLines?.map(String),
+				widgetPlacement: options?.placement,
+			});
 		},
 		setTitle: (title) => session.notify("title", { title }),
 		setEditorText: (text) => session.notify("editorText", { text }),

@@ -1,0 +1,100 @@
+package ipc_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/tau/tau/internal/tshost/ipc"
+)
+
+// peer plays JavaScript, line by line.
+type peer struct {
+	t            *testing.T
+	up           *io.PipeWriter
+	down, answer *bufio.Reader
+}
+
+func connect(t *testing.T, object ipc.Object) (*ipc.Conn, *peer) {
+	in, up := io.Pipe()
+	down, out := io.Pipe()
+	answer, answers := io.Pipe()
+	conn := ipc.New()
+	conn.Serve("go", object)
+	go func() { _ = conn.Run(ipc.Pipes{In: in, Out: out, Answers: answers}, func(err error) { t.Error(err) }) }()
+	t.Cleanup(func() { _ = errors.Join(up.Close(), down.Close()) })
+	return conn, &peer{t, up, bufio.NewReader(down), bufio.NewReader(answer)}
+}
+
+func (p *peer) send(line string) {
+	if _, err := io.WriteString(p.up, line+"\n"); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *peer) expect(from *bufio.Reader, want string) {
+	p.t.Helper()
+	if got, err := from.ReadString('\n'); got != want+"\n" {
+		p.t.Fatalf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestAnAskSeesEarlierNotesAndSurvivesBadInput(t *testing.T) {
+	var stored []int
+	_, js := connect(t, ipc.Object{
+		"add": ipc.Setter(func(n int) { stored = append(stored, n) }),
+		"at":  ipc.Pure(func(p struct{ Index int }) int { return stored[p.Index] }),
+	})
+	js.send("n 0 go.add 7")
+	for ask, want := range map[string]string{
+		`go.at {"Index":0}`:   `r 1  7`,
+		`go.at {"Index":"x"}`: `e 1  {"message":"invalid argument: Index cannot be a string"}`,
+		`go.at {"Index":-1}`:  `e 1  {"message":"internal error: runtime error: index out of range [-1]"}`,
+		`go.other `:           `e 1  {"message":"go.other is not available"}`,
+	} {
+		js.send("a 1 " + ask)
+		js.expect(js.answer, want)
+	}
+}
+
+func TestCancellationCrossesBothWays(t *testing.T) {
+	conn, js := connect(t, ipc.Object{"wait": ipc.Action(func(ctx context.Context, _ struct{}) error {
+		<-ctx.Done()
+		return ctx.Err()
+	})})
+	js.send("c 5 go.wait ")
+	js.send("x 5  ")
+	js.expect(js.down, `e 5  {"message":"context canceled"}`)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := conn.Call(ctx, "js.wait", "a\nb", nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled call gave %v", err)
+	}
+	js.expect(js.down, `c 1 js.wait "a\nb"`)
+	js.expect(js.down, "x 1  ")
+}
+
+func TestAnAskCannotWaitForJavaScript(t *testing.T) {
+	var conn *ipc.Conn
+	conn, js := connect(t, ipc.Object{"back": ipc.Action(func(ctx context.Context, _ struct{}) error {
+		return conn.Call(ctx, "js.any", nil, nil)
+	})})
+	js.send("a 1 go.back ")
+	js.expect(js.answer, `e 1  {"message":"js.any cannot run during a synchronous call from an extension"}`)
+}
+
+func TestAPeerThatDoesNotReadStallsNobodyAndItsEndFailsCalls(t *testing.T) {
+	conn, js := connect(t, nil)
+	for range 100 {
+		conn.Notify("js.flood", strings.Repeat("x", 1<<16))
+	}
+	pending := conn.Start("js.never", nil)
+	js.up.Close()
+	if err := pending.Wait(t.Context(), nil); !errors.Is(err, ipc.ErrClosed) {
+		t.Errorf("the call gave %v", err)
+	}
+}
