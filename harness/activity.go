@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 )
 
@@ -74,7 +75,7 @@ func (a *activity) interrupt(ctx context.Context, kind taskKind, work func(conte
 // whenIdle does the work unless the session is busy.
 func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(context.Context) error) error {
 	a.mu.Lock()
-	if a.find(taskRun) != nil || a.find(taskCompact) != nil || a.find(taskNavigate) != nil {
+	if a.busy() {
 		a.mu.Unlock()
 		return ErrBusy
 	}
@@ -112,6 +113,10 @@ func (a *activity) settleUnless(t *task, joined func() bool) bool {
 	defer a.mu.Unlock()
 	t.settling = t.ctx.Err() != nil || !joined()
 	return t.settling
+}
+
+func (a *activity) busy() bool {
+	return slices.ContainsFunc(a.tasks, func(t *task) bool { return t.kind != taskLoad && !t.settling })
 }
 
 func (a *activity) openRun() *task {
@@ -180,6 +185,13 @@ func (s *Session) Wait(ctx context.Context) error { return s.activity.wait(ctx) 
 
 // Running reports whether a run has been accepted and has not settled.
 func (s *Session) Running() bool { return s.activity.current(taskRun) != nil }
+
+// Idle reports whether no run, compaction or move in the tree is under way.
+func (s *Session) Idle() bool {
+	s.activity.mu.Lock()
+	defer s.activity.mu.Unlock()
+	return !s.activity.busy()
+}
 
 // RunContext returns a context that ends when the run is aborted or over, or nil if there is no run.
 func (s *Session) RunContext() context.Context {

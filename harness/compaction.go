@@ -143,6 +143,9 @@ func (s *Session) summarizer(retryStart *SummaryRetryStart) compact.Summarizer {
 	complete := func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
 		// No later request starts like this one, so writing it to a cache would be wasted.
 		request := &ai.Request{Model: model, Messages: messages, Options: ai.Options{Thinking: level, MaxTokens: maxTokens, CacheRetention: "none"}}
+		if registry := s.registry(); registry.wants((*hook.ProviderHeaders)(nil)) {
+			request.OnHeaders = registry.editHeaders // a gateway may need them
+		}
 		policy := s.settings().Retry
 		for attempts := 0; ; attempts++ {
 			reply := ai.Complete(ctx, s, request)

@@ -75,29 +75,60 @@ func (a *arguments) addWord(argument string) {
 // parseOption applies one option and returns the arguments that it did not use.
 func (a *arguments) parseOption(flags []flag, option string, rest []string) ([]string, error) {
 	name, value, attached := strings.Cut(option, "=")
-	valueFollows := !attached && len(rest) > 0 && !isOption(rest[0]) && !strings.HasPrefix(rest[0], "@")
-	i := slices.IndexFunc(flags, func(f flag) bool { return name == "--"+f.long || name == "-"+f.short })
-	if i < 0 {
-		name, long := strings.CutPrefix(name, "--")
-		if !long {
-			return nil, unknownOption(name)
-		}
-		if valueFollows {
-			value, rest = rest[0], rest[1:]
-			a.words = append(a.words, word{text: value, after: name})
-		} else if !attached {
-			value = "true"
-		}
-		a.options.Flags[name] = value
-		return rest, nil
+	name, long := strings.CutPrefix(name, "--")
+	if _, known := findFlag(flags, option); known || !long {
+		return applyFlag(flags, option, rest)
 	}
-	f := flags[i]
+	if !attached && startsWithValue(rest) {
+		value, rest = rest[0], rest[1:]
+		a.words = append(a.words, word{text: value, after: name})
+	} else if !attached {
+		value = "true"
+	}
+	a.options.Flags[name] = value
+	return rest, nil
+}
+
+// parseFlags applies a subcommand's flags, and returns its other arguments.
+func parseFlags(flags []flag, argv []string) (words []string, err error) {
+	for len(argv) > 0 && err == nil {
+		switch argument := argv[0]; {
+		case argument == "--":
+			return append(words, argv[1:]...), nil
+		case isOption(argument):
+			argv, err = applyFlag(flags, argument, argv[1:])
+		default:
+			words, argv = append(words, argument), argv[1:]
+		}
+	}
+	return words, err
+}
+
+func findFlag(flags []flag, option string) (flag, bool) {
+	name, _, _ := strings.Cut(option, "=")
+	if i := slices.IndexFunc(flags, func(f flag) bool { return name == "--"+f.long || name == "-"+f.short }); i >= 0 {
+		return flags[i], true
+	}
+	return flag{}, false
+}
+
+func startsWithValue(args []string) bool {
+	return len(args) > 0 && !isOption(args[0]) && !strings.HasPrefix(args[0], "@")
+}
+
+// applyFlag sets the flag that an option names, and returns the arguments that it did not use.
+func applyFlag(flags []flag, option string, rest []string) ([]string, error) {
+	name, value, attached := strings.Cut(option, "=")
+	f, known := findFlag(flags, option)
 	switch required := f.value != "" && !strings.HasPrefix(f.value, "["); {
-	case f.value == "" && attached:
+	case !known:
+		return nil, unknownOption(name)
+	case attached && f.value == "":
 		return nil, fmt.Errorf("%s takes no value", name)
-	case required && !attached && len(rest) == 0:
+	case attached:
+	case required && len(rest) == 0:
 		return nil, fmt.Errorf("%s needs a value: %s", name, f.value)
-	case required && !attached, f.value != "" && valueFollows:
+	case required, f.value != "" && startsWithValue(rest):
 		value, rest = rest[0], rest[1:]
 	}
 	if f.choices != nil && !slices.Contains(f.choices, value) {

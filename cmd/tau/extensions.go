@@ -5,6 +5,7 @@ import (
 	"os/signal"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/builtin"
 	"github.com/tau/tau/internal/interactive/extui"
 	"github.com/tau/tau/internal/tshost"
 )
@@ -15,7 +16,7 @@ func extensionCommands() []command {
 
 // scriptExtensions returns the host of one session's TypeScript extensions.
 func scriptExtensions(*arguments) ([]harness.Extension, error) {
-	return []harness.Extension{tshost.New(tshost.Options{Attach: attachToProcess})}, nil
+	return []harness.Extension{tshost.New(tshost.Options{Bundled: builtin.Sources, Attach: attachToProcess})}, nil
 }
 
 // attachToProcess serves a new host process what the host does not know of.

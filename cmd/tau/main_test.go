@@ -16,8 +16,9 @@ import (
 )
 
 // TestMain lets the test binary stand in for tau, so that tests run the real program without building it.
+// Only go test passes options that start with -test.
 func TestMain(m *testing.M) {
-	if os.Getenv("TAU_TEST_MAIN") != "" {
+	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], "-test.") {
 		main()
 		return
 	}
@@ -42,7 +43,7 @@ func newWorld(t *testing.T, replies ...aitest.Reply) *world {
 	w := &world{t: t, home: filepath.Join(root, "home"), dir: filepath.Join(root, "project"), model: aitest.NewServer(replies...)}
 	t.Cleanup(w.model.Close)
 	w.agent = filepath.Join(w.home, ".pi", "agent")
-	w.env = []string{"TAU_TEST_MAIN=1", "HOME=" + w.home, "USERPROFILE=" + w.home, "TMPDIR=" + root, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "PI_OFFLINE=1"}
+	w.env = []string{"HOME=" + w.home, "USERPROFILE=" + w.home, "TMPDIR=" + root, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "PI_OFFLINE=1"}
 	w.write(filepath.Join(w.agent, "models.json"), fmt.Sprintf(`{"providers":{"mock":{"baseUrl":%q,"api":"openai-completions","apiKey":"test-key",
 		"models":[{"id":"one","input":["text","image"]},{"id":"two","reasoning":true}]}}}`, w.model.URL))
 	w.settings("")

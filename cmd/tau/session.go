@@ -10,7 +10,9 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/builtin/permissiongate"
 	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/rpc"
 )
@@ -86,6 +88,7 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 	if a.offline {
 		os.Setenv("PI_OFFLINE", "1")
 	}
+	os.Setenv("TAU_INHERITED_ARGS", string(jsonx.Must(a.inherited())))
 	applyProxy()
 	options := a.options
 	// Packages come first, since they hold extensions. The sandbox comes before
@@ -97,10 +100,33 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 		}
 		options.Extensions = append(options.Extensions, extensions...)
 	}
+	// The gate comes after every extension that may rewrite a command.
+	options.Extensions = append(options.Extensions, harness.ExtensionFunc(permissiongate.Load))
 	if !a.looking {
 		options.Extensions = append(options.Extensions, lockfile.Watch())
 	}
 	return options, nil
+}
+
+// inherited returns the options that an agent which this one starts needs in
+// order to have the same gates, and to run its tools in the same place.
+func (a *arguments) inherited() []string {
+	var args []string
+	for _, source := range absoluteSources(a.options.Resources.Extensions) {
+		args = append(args, "--extension="+source)
+	}
+	if a.options.Resources.NoExtensions {
+		args = append(args, "--no-extensions")
+	}
+	if a.noMCP {
+		args = append(args, "--no-mcp")
+	}
+	for _, name := range []string{"ssh", "docker"} {
+		if value, given := a.options.Flags[name]; given {
+			args = append(args, "--"+name+"="+value)
+		}
+	}
+	return args
 }
 
 // withSession makes the session, lets use have it, and closes it.

@@ -37,11 +37,11 @@ func TestTheStarterWorksAndOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded", aitest.Call("my-ext_count", map[string]string{"text": "a b c"}))
 	root := filepath.Join(w.dir, "agent", "extensions")
-	if _, err := tshost.NewStarter(root, "my-ext"); err != nil {
+	if _, err := tshost.DefaultStarter("my-ext").Write(root, "my-ext"); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"my-ext", "../out", "", "a b"} {
-		if _, err := tshost.NewStarter(root, name); err == nil {
+		if _, err := tshost.DefaultStarter(name).Write(root, name); err == nil {
 			t.Errorf("%q was accepted", name)
 		}
 	}

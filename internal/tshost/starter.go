@@ -14,8 +14,12 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-//go:embed starter.ts.txt
-var starter string
+var (
+	//go:embed starter.ts.txt
+	starterCode string
+	//go:embed starter.test.ts.txt
+	starterTest string
+)
 
 // typesDir is the folder of a starter that holds a copy of the library for editors.
 const typesDir = ".types"
@@ -39,8 +43,16 @@ func WriteTypes(w io.Writer) error {
 	return nil
 }
 
-// NewStarter makes a working extension in a new folder under root, and returns its entry file.
-func NewStarter(root, name string) (string, error) {
+// Starter is the source of a new extension.
+type Starter struct{ Code, Test string }
+
+// DefaultStarter returns a small extension with a command, a tool and a gate.
+func DefaultStarter(name string) Starter {
+	return Starter{strings.ReplaceAll(starterCode, "NAME", name), strings.ReplaceAll(starterTest, "NAME", name)}
+}
+
+// Write puts the starter in a new folder under root, and returns its entry file.
+func (s Starter) Write(root, name string) (string, error) {
 	// The name goes into that of a tool, which providers restrict.
 	if !regexp.MustCompile(`^[A-Za-z][\w-]{0,49}$`).MatchString(name) {
 		return "", fmt.Errorf("%q cannot name an extension: use a letter, then up to 49 letters, digits, - or _", name)
@@ -52,7 +64,7 @@ func NewStarter(root, name string) (string, error) {
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return "", err
 	}
-	files, err := starterFiles(name)
+	files, err := s.files()
 	for file, content := range files {
 		if err == nil {
 			err = writeNew(filepath.Join(dir, filepath.FromSlash(file)), content)
@@ -65,7 +77,7 @@ func NewStarter(root, name string) (string, error) {
 	return filepath.Join(dir, "index.ts"), nil
 }
 
-func starterFiles(name string) (map[string]string, error) {
+func (s Starter) files() (map[string]string, error) {
 	library := Library()
 	paths := map[string][]string{}
 	for specifier, file := range library.Modules {
@@ -78,7 +90,8 @@ func starterFiles(name string) (map[string]string, error) {
 		return nil, err
 	}
 	files := map[string]string{
-		"index.ts":               strings.ReplaceAll(starter, "NAME", name),
+		"index.ts":               s.Code,
+		"index.test.ts":          s.Test,
 		"tsconfig.json":          string(config) + "\n",
 		typesDir + "/.gitignore": "*\n",
 	}

@@ -1,0 +1,60 @@
+// Package permissiongate is the bundled extension that asks before a model runs
+// a dangerous command. It reads shell syntax, so it sees through quoting and
+// wrappers. It is policy and not a boundary: a script can do what it likes.
+package permissiongate
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// Name is what follows builtin: in the extension's path.
+const Name = "permission-gate"
+
+// Load implements [harness.Extension].
+func Load(_ context.Context, api *harness.API) error {
+	session := api.Session()
+	if !session.Workspace().BuiltinEnabled(Name) {
+		return nil
+	}
+	api = api.For(harness.Source{Path: "builtin:" + Name, Source: "builtin", Scope: "temporary", Origin: "top-level"})
+	harness.On(api, func(ctx context.Context, call *hook.ToolCall) error {
+		if call.ToolName != "bash" {
+			return nil
+		}
+		return check(ctx, session, call)
+	})
+	return nil
+}
+
+func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) error {
+	var rules Rules
+	if raw := session.Workspace().Settings.Raw("tau.permissionGate"); raw != nil {
+		if err := jsonx.Unmarshal(raw, &rules); err != nil {
+			return fmt.Errorf(`the setting tau.permissionGate must hold the lists "ask" and "allow": %w`, err)
+		}
+	}
+	var input struct {
+		Command string `json:"command"`
+	}
+	if err := jsonx.Unmarshal(call.Input, &input); err != nil {
+		return err
+	}
+	danger := rules.Danger(input.Command)
+	if danger == "" {
+		return nil
+	}
+	if session.Frontend().Ask == nil {
+		call.Block, call.Reason = true, "The permission gate blocked this command: it "+danger+", and there is no user to ask."
+		return nil
+	}
+	dialog := harness.Dialog{Kind: harness.DialogSelect, Title: "Run this command? It " + danger + ".\n\n" + input.Command, Options: []string{"No", "Yes"}}
+	if answer, ok := session.Ask(ctx, dialog); !ok || answer != "Yes" {
+		call.Block, call.Reason = true, "The user did not allow this command, which "+danger+"."
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package permissiongate
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+func builtInDanger(c command) string {
+	switch name := c.name(); {
+	case name == "rm" && c.hasOption("rR", "--recursive"):
+		return "deletes folders with all that is in them"
+	case name == "find" && slices.Contains(c.words, "-delete"), name == "rsync" && c.hasOption("", "--delete"), name == "shred":
+		return "deletes files in bulk or for good"
+	case name == "sudo" || name == "doas" || name == "su":
+		return "runs as another user"
+	case (name == "chmod" || name == "chown") && c.hasOption("R", "--recursive"):
+		return "changes the rights of a whole folder"
+	case strings.HasPrefix(name, "mkfs") || name == "dd" && slices.ContainsFunc(c.words, isDiskOutput):
+		return "writes to a disk directly"
+	case name == "git":
+		return gitDanger(c)
+	case slices.Contains([]string{"python", "python3", "node", "perl", "ruby"}, name) && c.input == unknown && (len(c.words) == 1 || c.words[1] == "-"):
+		return "pipes into an interpreter"
+	}
+	return ""
+}
+
+func gitDanger(c command) string {
+	// Git's own options come before the subcommand, and these take a value.
+	at := 1
+	for ; at < len(c.words) && strings.HasPrefix(c.words[at], "-"); at++ {
+		if slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree"}, c.words[at]) {
+			at++
+		}
+	}
+	if at >= len(c.words) {
+		return ""
+	}
+	switch sub := (command{words: c.words[at:]}); {
+	case sub.name() == "push" && overwritesRemote(sub):
+		return "overwrites or deletes history on a remote"
+	case sub.name() == "reset" && sub.hasOption("", "--hard"), sub.name() == "clean" && sub.hasOption("f", "--force") && !sub.hasOption("n", "--dry-run"):
+		return "discards work that is not committed"
+	}
+	return ""
+}
+
+func overwritesRemote(push command) bool {
+	forced := func(word string) bool {
+		return strings.HasPrefix(word, "--force") || strings.HasPrefix(word, "+") || strings.HasPrefix(word, ":")
+	}
+	return slices.ContainsFunc(push.words, forced) || push.hasOption("fd", "--delete") || push.hasOption("", "--mirror")
+}
+
+func isDisk(file string) bool {
+	return slices.ContainsFunc([]string{"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk"}, func(kind string) bool {
+		return strings.HasPrefix(file, "/dev/"+kind)
+	})
+}
+
+func isDiskOutput(word string) bool {
+	file, isOutput := strings.CutPrefix(word, "of=")
+	return isOutput && isDisk(file)
+}
+
+// hasOption looks for one of the letters in a group such as -fr, or for the long option, which may be cut short.
+func (c command) hasOption(letters, long string) bool {
+	for _, word := range c.words[1:] {
+		switch {
+		case word == "--":
+			return false
+		case strings.HasPrefix(word, "--"):
+			if strings.HasPrefix(long, word) {
+				return true
+			}
+		case strings.HasPrefix(word, "-") && strings.ContainsAny(word, letters):
+			return true
+		}
+	}
+	return false
+}
+
+// operands returns the arguments of a shell that are neither options nor the names that -o takes.
+func (c command) operands() []string {
+	var operands []string
+	isOption := func(word string) bool { return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") }
+	for i, word := range c.words[1:] {
+		if named := isOption(c.words[i]) && strings.HasSuffix(c.words[i], "o"); !named && !isOption(word) {
+			operands = append(operands, word)
+		}
+	}
+	return operands
+}
+
+func matches(pattern, word string) bool {
+	matched, _ := path.Match(pattern, word) // a malformed pattern matches nothing
+	return matched
+}
+
+// is reports whether the command is exactly a rule. A word that could mean anywhere matches none.
+func (c command) is(rule string) bool {
+	return slices.EqualFunc(strings.Fields(rule), c.words, func(pattern, word string) bool {
+		return pattern == word || matches(pattern, word) && !strings.Contains(word, unknown) && !strings.Contains(word, "..") && !strings.HasPrefix(word, "~")
+	})
+}
+
+// has reports whether the command has a rule's words in order.
+func (c command) has(rule string) bool {
+	patterns := strings.Fields(rule)
+	if len(patterns) == 0 || !matches(patterns[0], c.name()) {
+		return false
+	}
+	patterns = patterns[1:]
+	for _, word := range c.words[1:] {
+		if len(patterns) > 0 && matches(patterns[0], word) {
+			patterns = patterns[1:]
+		}
+	}
+	return len(patterns) == 0
+}

@@ -1,0 +1,46 @@
+import assert from "node:assert";
+import { call, say, test } from "tau/test";
+
+test("a child works in a session of its own, and its cost counts", async (tau) => {
+	tau.reply(call("subagent", { tasks: ["/look @around"] }), call("bash", { command: "echo private" }), say("found it"));
+	const [result] = await tau.prompt("delegate");
+	assert.match(result.text, /Task 1: done \(session .+\)\nfound it/);
+	assert.equal(result.usage.input, 200);
+	assert(result.usage.cost.total > 0);
+	assert.match(tau.requests[1], /\/look @around/);
+	assert.doesNotMatch(tau.requests[1], /"name":"subagent"/);
+	assert.doesNotMatch(tau.requests.at(-1), /private/);
+	assert(tau.records.some(({ partialResult }) => partialResult?.content[0].text.includes("echo private")));
+
+	await tau.stop();
+	tau.args = ["--session", result.details[0].sessionId];
+	assert.equal((await tau.send({ type: "get_last_assistant_text" })).text, "found it");
+});
+
+test("tasks run at the same time, and one may fail alone", async (tau) => {
+	const meet = (mine, theirs) =>
+		call("bash", { command: `touch ${mine}; until [ -e ${theirs} ]; do sleep 0.02; done` });
+	tau.reply(call("subagent", { tasks: ["one", "two"] }), meet("a", "b"), meet("b", "a"), { error: "400 refused" });
+	const [result] = await tau.prompt("delegate");
+	assert.deepEqual(result.details.map(({ state }) => state).sort(), ["done", "failed"]);
+	assert.match(result.text, /refused/);
+	assert.equal(result.isError, false);
+});
+
+test("a child has its parent's gates", async (tau) => {
+	tau.args = ["-e", "builtin:permission-gate"];
+	tau.write("kept/file", "x");
+	tau.reply(call("subagent", { tasks: ["tidy"] }), call("bash", { command: "rm -r kept" }));
+	await tau.prompt("delegate");
+	assert.match(tau.requests[2], /no user to ask/);
+	assert.equal(tau.read("kept/file"), "x");
+});
+
+test("an abort ends the children and their commands", async (tau) => {
+	tau.reply(call("subagent", { tasks: ["wait"] }), call("bash", { command: "echo $$ > pid; exec sleep 600" }));
+	await tau.send({ type: "prompt", message: "delegate" });
+	tau.sh("until [ -s pid ]; do sleep 0.02; done");
+	await tau.send({ type: "abort" });
+	tau.sh("for i in $(seq 500); do kill -0 $(cat pid) 2>/dev/null || exit 0; sleep 0.02; done; exit 1");
+	assert.equal(tau.requests.length, 2);
+});

@@ -1,0 +1,160 @@
+// A tool that hands tasks to other agents, each with a context of its own and an ordinary session.
+
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
+import { type ExtensionAPI, type ExtensionContext, truncateHead } from "@earendil-works/pi-coding-agent";
+import { Text } from "@earendil-works/pi-tui";
+import { Type } from "typebox";
+
+const NAME = "subagent";
+const MAX_TASKS = 16;
+const AT_ONCE = 4;
+const ERROR_TAIL = 2000;
+
+interface Child {
+	task: string;
+	state: "waiting" | "working" | "done" | "failed" | "stopped";
+	/** What it is doing, or at the end its answer or what went wrong. */
+	text: string;
+	sessionId?: string;
+	usage: Usage;
+}
+
+/** The members of `tau --mode json` records that matter here. */
+interface ChildEvent {
+	type: string;
+	id?: string;
+	toolName?: string;
+	args?: unknown;
+	message?: { role: string; usage?: Usage };
+}
+
+export default function (pi: ExtensionAPI) {
+	pi.registerTool({
+		name: NAME,
+		label: "Subagent",
+		description: `Hand tasks to other agents that work in this folder with your tools, and get their answers. \
+Use it for searches and independent work whose details you need not see. An agent knows only its task, so write each in full. \
+Tasks run at the same time: give no two the same file to change.`,
+		parameters: Type.Object({
+			tasks: Type.Array(Type.String({ minLength: 1 }), { minItems: 1, maxItems: MAX_TASKS }),
+			model: Type.Optional(Type.String({ description: "provider/id; yours by default" })),
+		}),
+		async execute(_id, { tasks, model }, signal, onUpdate, ctx) {
+			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
+			const args = childArguments(pi, ctx, model);
+			const report = () => onUpdate?.({ content: [{ type: "text", text: overview(children) }], details: children });
+			const waiting = children.values();
+			await Promise.all(
+				Array.from({ length: AT_ONCE }, async () => {
+					for (const child of waiting) await run(child, args, ctx.cwd, signal, report);
+				}),
+			);
+			return {
+				content: [{ type: "text", text: children.map(answer).join("\n\n") }],
+				details: children,
+				usage: sum(children.map(({ usage }) => usage)),
+				isError: children.every(({ state }) => state !== "done"),
+			};
+		},
+		renderCall: ({ tasks }, theme) =>
+			new Text(theme.fg("toolTitle", theme.bold(NAME)) + theme.fg("muted", ` ${tasks?.length ?? ""}`), 0, 0),
+		renderResult({ content, details }, { expanded }, theme) {
+			const whole = content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+			const text = expanded || !Array.isArray(details) ? whole : overview(details);
+			return new Text(theme.fg("toolOutput", text.replace(/[^\P{Cc}\n]/gu, " ")), 0, 0);
+		},
+	});
+}
+
+/** A child has its parent's extensions, so the same gates, but cannot start children of its own. */
+function childArguments(pi: ExtensionAPI, ctx: ExtensionContext, model?: string): string[] {
+	const tools = pi.getActiveTools().filter((name) => name !== NAME);
+	const sessions = ctx.sessionManager;
+	return [
+		...(JSON.parse(process.env.TAU_INHERITED_ARGS ?? "[]") as string[]),
+		"--mode=json",
+		`--model=${model ?? `${ctx.model?.provider}/${ctx.model?.id}`}`,
+		`--thinking=${ctx.thinkingLevel}`,
+		tools.length > 0 ? `--tools=${tools.join(",")}` : "--no-tools",
+		ctx.isProjectTrusted() ? "--approve" : "--no-approve",
+		sessions.getSessionFile() ? `--session-dir=${sessions.getSessionDir()}` : "--no-session",
+	];
+}
+
+async function run(child: Child, args: string[], cwd: string, signal: AbortSignal | undefined, report: () => void) {
+	if (signal?.aborted) {
+		child.state = "stopped";
+		return;
+	}
+	child.state = "working";
+	report();
+	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, `--name=subagent: ${brief(child.task)}`], {
+		cwd,
+	});
+	const stop = () => agent.kill("SIGTERM");
+	signal?.addEventListener("abort", stop);
+	let errors = "";
+	agent.stderr.on("data", (data) => {
+		errors = (errors + data).slice(-ERROR_TAIL);
+	});
+	createInterface({ input: agent.stdout }).on("line", (line) => {
+		if (!line.startsWith('{"type":"message_update"') && follow(child, line)) report();
+	});
+	agent.stdin.on("error", () => {}); // an agent that exits early says why on stderr
+	agent.stdin.end(`Your task:\n\n${child.task}`); // the first words keep a task from being taken for a /command
+	const code = await new Promise((resolve) => {
+		agent.on("close", resolve).on("error", (error) => {
+			errors = error.message;
+			resolve(1);
+		});
+	});
+	signal?.removeEventListener("abort", stop);
+	child.state = code === 0 ? "done" : signal?.aborted ? "stopped" : "failed";
+	if (child.state === "failed") child.text = errors.trim();
+	report();
+}
+
+/** Notes what an event says of a child, and returns whether that is news. */
+function follow(child: Child, line: string): boolean {
+	const event = JSON.parse(line) as ChildEvent;
+	if (event.type === "session") child.sessionId = event.id;
+	else if (event.type === "tool_execution_start") child.text = `${event.toolName} ${JSON.stringify(event.args)}`;
+	else if (event.type !== "message_end" || !event.message?.usage) return false;
+	else {
+		child.usage = sum([child.usage, event.message.usage]);
+		if (event.message.role === "assistant") {
+			const { content } = event.message as AssistantMessage;
+			child.text = truncateHead(content.map((block) => (block.type === "text" ? block.text : "")).join("")).content;
+		}
+	}
+	return true;
+}
+
+function answer({ state, text, sessionId }: Child, index: number): string {
+	return `## Task ${index + 1}: ${state}${sessionId ? ` (session ${sessionId})` : ""}\n${text}`;
+}
+
+function overview(children: Child[]): string {
+	const lines = ({ state, task, text, usage }: Child) =>
+		`${state.padEnd(7)} $${usage.cost.total.toFixed(3)}  ${brief(task)}${text && `\n        ${brief(text)}`}`;
+	return children.map(lines).join("\n");
+}
+
+function brief(text: string): string {
+	const line = text.replace(/\s+/g, " ").trim();
+	return line.length > 60 ? `${line.slice(0, 59)}…` : line;
+}
+
+function sum(usages: Usage[]): Usage {
+	const total = (part: (usage: Usage) => number) => usages.reduce((sofar, usage) => sofar + part(usage), 0);
+	const kinds = (of: (usage: Usage) => Usage["cost"] | Usage) => ({
+		input: total((usage) => of(usage).input),
+		output: total((usage) => of(usage).output),
+		cacheRead: total((usage) => of(usage).cacheRead),
+		cacheWrite: total((usage) => of(usage).cacheWrite),
+	});
+	const cost = { ...kinds((usage) => usage.cost), total: total((usage) => usage.cost.total) };
+	return { ...kinds((usage) => usage), totalTokens: total((usage) => usage.totalTokens), cost };
+}

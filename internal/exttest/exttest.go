@@ -1,0 +1,107 @@
+// Package exttest runs the test files of extensions. A test file is loaded in
+// an extension host, where "tau/test" drives the real program over RPC. This
+// package gives each test a scratch home and a scripted model.
+package exttest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/tui/text"
+)
+
+// Runner runs test files and counts their tests.
+type Runner struct {
+	Out            io.Writer
+	Passed, Failed int
+}
+
+// Run runs the tests in a file against extensions, given as for -e. An error
+// means that the file could not be run, or holds no test.
+func (r *Runner) Run(ctx context.Context, file string, extensions []string) error {
+	scratch, err := os.MkdirTemp("", "tau-test")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	entry := filepath.Join(scratch, "entry.ts")
+	source := fmt.Sprintf("import %s;\nexport { runner as default } from \"tau/test\";\n", jsonx.Must(file))
+	if err := os.WriteFile(entry, []byte(source), 0o600); err != nil {
+		return err
+	}
+	stages := &stages{root: scratch, extensions: extensions}
+	defer stages.end()
+	host := tshost.New(tshost.Options{Attach: func(p *tshost.Process) { p.Conn.Serve("test", r.methods(stages, file)) }})
+	session, err := harness.New(harness.Options{
+		AgentDir: scratch, Ephemeral: true, Trust: new(false), Extensions: []harness.Extension{host},
+		Resources: harness.Resources{Extensions: []string{entry}, NoExtensions: true},
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.runIn(ctx, session, file), session.Close(ctx))
+}
+
+func (r *Runner) runIn(ctx context.Context, session *harness.Session, file string) error {
+	faults := make(chan error, 1)
+	session.Subscribe(func(event harness.Event) {
+		if fault, ok := event.(*harness.ExtensionError); ok && len(faults) == 0 {
+			faults <- fmt.Errorf("%s: %s", file, fault.Error)
+		}
+	})
+	before := r.Passed + r.Failed
+	err := headless.Start(ctx, session, harness.Frontend{}, io.Discard)
+	if err == nil {
+		_, err = session.Submit(ctx, harness.Input{Text: "/test"})
+	}
+	switch {
+	case len(faults) > 0:
+		return <-faults
+	case err == nil && r.Passed+r.Failed == before:
+		return fmt.Errorf("%s has no test", file)
+	}
+	return err
+}
+
+type outcome struct {
+	Name    string     `json:"name"`
+	Failure *ipc.Error `json:"failure"`
+}
+
+func (r *Runner) methods(stages *stages, file string) ipc.Object {
+	return ipc.Object{
+		"begin":    ipc.Func(stages.begin),
+		"plan":     ipc.Setter(stages.plan),
+		"requests": ipc.Getter(stages.requests),
+		"end": ipc.Setter(func(test outcome) {
+			stages.end()
+			r.report(test, file)
+		}),
+	}
+}
+
+func (r *Runner) report(test outcome, file string) {
+	if test.Failure == nil {
+		r.Passed++
+		fmt.Fprintln(r.Out, "ok  ", text.OneLine(test.Name))
+		return
+	}
+	r.Failed++
+	lines := strings.Split(test.Failure.Message, "\n")
+	for frame := range strings.Lines(tshost.NewBundler().Cache.MapStack(test.Failure.Stack)) {
+		if strings.Contains(frame, filepath.Base(file)) {
+			lines = append(lines, strings.TrimSpace(frame))
+		}
+	}
+	fmt.Fprintf(r.Out, "FAIL %s\n     %s\n", text.OneLine(test.Name), text.Sanitize(strings.Join(lines, "\n     ")))
+}
