@@ -11,7 +11,7 @@ test("notes reach the next session, and leave this one's prompt as it is", async
 	await tau.send({ type: "new_session" });
 	assert((await tau.call("memory", { action: "forget", note: "absent" })).isError);
 	await tau.call("memory", { action: "forget", note: "tabs", scope: "global" });
-	assert.match(prompt(tau), /- Tests run with make check[^]*- Prefers tabs/);
+	assert.match(prompt(tau), /- Tests run with make check.*- Prefers tabs/s);
 	assert.equal(tau.read(`${tau.agentDir}/memory/global.md`), "");
 });
 

@@ -41,7 +41,7 @@ Tasks run at the same time: give no two the same file to change.`,
 			tasks: Type.Array(Type.String({ minLength: 1 }), { minItems: 1, maxItems: MAX_TASKS }),
 			model: Type.Optional(Type.String({ description: "provider/id; yours by default" })),
 		}),
-		async execute(_id, { tasks, model }, signal, onUpdate, ctx) {
+		async execute(_id, { tasks, model }: { tasks: string[]; model?: string }, signal, onUpdate, ctx) {
 			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
 			const args = childArguments(pi, ctx, model);
 			const report = () => onUpdate?.({ content: [{ type: "text", text: overview(children) }], details: children });
