@@ -3,7 +3,6 @@ package tshost
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,9 +27,6 @@ type Options struct {
 	Bundled fs.FS
 	// Attach lets other packages serve their objects in each new process, before any extension runs there.
 	Attach func(*Process)
-	// OnMCPServers takes all that pi.registerMcpServer has asked for whenever that
-	// changes, as a JSON list of {name, config, extensionPath}. It must not block.
-	OnMCPServers func(servers json.RawMessage)
 }
 
 // Host loads the TypeScript extensions of one session. While there are none, it costs nothing.
@@ -56,7 +52,6 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 	defer h.mu.Unlock()
 	if h.runner != nil {
 		h.runner.close()
-		h.runner.announceMCPServers(json.RawMessage("[]"))
 	}
 	h.runner, h.crashes = nil, nil
 	sources := h.typeScript(api.Session().Workspace().Resources().Extensions)
@@ -73,7 +68,6 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 		h.retire()
 	}
 	h.runner = newRunner(api)
-	h.runner.onMCPServers = h.options.OnMCPServers
 	return h.bringUp(ctx, plan)
 }
 

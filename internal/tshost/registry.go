@@ -54,14 +54,8 @@ func (r *runner) registry(l *link) ipc.Object {
 	object["command"] = ipc.Setter(r.registerCommand)
 	object["shortcut"] = ipc.Setter(r.registerShortcut)
 	object["flag"] = ipc.Pure(r.registerFlag)
-	object["mcpServers"] = ipc.Setter(r.announceMCPServers)
+	object["mcpServers"] = ipc.Setter(r.api.Session().Workspace().MCPServers.Set)
 	return object
-}
-
-func (r *runner) announceMCPServers(servers json.RawMessage) {
-	if r.onMCPServers != nil {
-		r.onMCPServers(servers)
-	}
 }
 
 // run calls the Runner, and says where in TypeScript an error came from.

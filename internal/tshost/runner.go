@@ -2,7 +2,6 @@ package tshost
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -23,8 +22,6 @@ var errDown = errors.New("the extension host is down; /reload starts it again")
 type runner struct {
 	api       *harness.API
 	providers providers
-	// onMCPServers, if set, takes the list of the MCP servers that the extensions ask for.
-	onMCPServers func(json.RawMessage)
 
 	mu         sync.Mutex
 	current    *link

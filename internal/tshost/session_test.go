@@ -1,11 +1,12 @@
 package tshost_test
 
 import (
-	"encoding/json"
 	"testing"
 	"testing/fstest"
 
 	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/workspace"
 )
 
 func TestReloadTakesNewCodeWhileTheOldCommandFinishes(t *testing.T) {
@@ -87,13 +88,13 @@ func TestFlagsCommandsAndTheBus(t *testing.T) {
 func TestRegisteredMCPServersReachTheirClient(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded")
-	lists := make(chan string, 3)
-	w.host.OnMCPServers = func(servers json.RawMessage) { lists <- string(servers) }
 	w.extension("a", `const changes = [];
 		pi.registerMcpServer("docs", { command: "serve" });
 		pi.on("mcp_servers_change", (e) => { changes.push(e.servers.length) });
 		command("drop", () => { pi.unregisterMcpServer("docs"); return changes });`)
-	w.start().expect("/drop", "[0]")
+	lists := make(chan string, 2)
+	w.start().Workspace().MCPServers.Watch(func(servers []workspace.MCPServer) { lists <- string(jsonx.Must(servers)) })
+	w.expect("/drop", "[0]")
 	contains(t, <-lists, `"name":"docs"`, `"command":"serve"`, "a.ts")
 	equal(t, []string{<-lists}, "[]")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -87,8 +88,10 @@ func (c *Conn) Run(pipes Pipes, onNoteError func(error)) error {
 		case kindResult, kindError:
 			c.settle(f)
 		case kindNote:
-			if _, err := c.runInline(f); err != nil {
-				onNoteError(fmt.Errorf("%s: %w", f.method, err))
+			// A note for an object that was just withdrawn is no fault.
+			if _, err := c.runInline(f); err != nil && !errors.Is(err, errUnavailable) {
+				_, method, _ := strings.Cut(f.method, ".")
+				onNoteError(fmt.Errorf("%s: %w", method, err))
 			}
 		case kindAsk:
 			result, failure := c.runInline(f)

@@ -13,6 +13,8 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
+var errUnavailable = errors.New("not available")
+
 // A Method answers JavaScript. Its result is sent as JSON, except that an
 // untyped nil becomes undefined. Its error is thrown there.
 type Method func(ctx context.Context, params []byte) (any, error)
@@ -66,7 +68,7 @@ func (o Objects) find(name string) Method {
 	if found := o[object][method]; found != nil {
 		return found
 	}
-	return func(context.Context, []byte) (any, error) { return nil, fmt.Errorf("%s is not available", name) }
+	return func(context.Context, []byte) (any, error) { return nil, fmt.Errorf("%s is %w", name, errUnavailable) }
 }
 
 // run turns a panic into an error: no argument from an extension may end the agent.

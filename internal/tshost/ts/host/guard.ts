@@ -1,6 +1,9 @@
 // Extensions take the process for Pi's own. This keeps what they do to it from harming the others or the screen.
 
+import { embedded } from "tau:runtime";
 import { describeError, notify } from "./ipc.ts";
+
+let hasTerminal = false;
 
 /** Returns the one function that still ends the process. */
 export function guardProcess(): () => void {
@@ -16,7 +19,11 @@ export function guardProcess(): () => void {
 	};
 
 	shareEnvironment();
-	return () => exit(0);
+	return () => {
+		// As it exits, Node puts the terminal back as it found it: raw, although Tau has restored it by now.
+		if (!embedded && hasTerminal) process.on("exit", () => process.kill(process.pid, "SIGKILL"));
+		exit(0);
+	};
 }
 
 /** Passes changes of `process.env` on to Tau, which runs the commands and reads providers' keys. */
@@ -42,6 +49,7 @@ const BELL = "\x07";
  * What starts with a control sequence is meant for the terminal itself, and passes.
  */
 export function captureOutput(): void {
+	hasTerminal = true;
 	for (const name of ["stdout", "stderr"] as const) {
 		const original = Object.getOwnPropertyDescriptor(process, name);
 		let stream: NodeJS.WriteStream | undefined;

@@ -5,5 +5,5 @@ export function StringEnum<T extends readonly string[]>(
 	values: T,
 	options?: { description?: string; default?: T[number] },
 ) {
-	return Type.Unsafe<T[number]>({ type: "string", enum: values, ...options });
+	return Type.Unsafe<T[number]>({ type: "string", enum: [...values], ...options });
 }

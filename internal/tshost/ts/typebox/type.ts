@@ -62,7 +62,10 @@ function enumeration(values: unknown[] | Record<string, unknown>, options?: TSch
 }
 
 function index(schema: TSchema, keys: TSchema | string[], options?: TSchema): TSchema {
-	const found = namesOf(keys).flatMap((name) => propertiesOf(schema)[name] ?? []);
+	const found: TSchema[] = namesOf(keys).flatMap((name) => {
+		const property = propertiesOf(schema)[name];
+		return property ? [property] : [];
+	});
 	return found.length === 1 && found[0] ? Object.assign(copyOf(found[0]), options) : union(found, options);
 }
 
