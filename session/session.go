@@ -91,14 +91,21 @@ func (s *Session) Header() Header {
 func (s *Session) Path() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.path()
-}
-
-func (s *Session) path() string {
 	if s.writer == nil {
 		return ""
 	}
 	return s.writer.path
+}
+
+// Source returns the file that the session's entries are read from, which a
+// [View] has too, or "" if there is none.
+func (s *Session) Source() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.file == nil {
+		return ""
+	}
+	return s.file.Name()
 }
 
 // Notices returns what the user has not yet been told: damage that was found,

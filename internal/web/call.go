@@ -1,0 +1,137 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/session"
+)
+
+// call is a request and its response.
+type call struct {
+	w http.ResponseWriter
+	r *http.Request
+}
+
+func (c call) ctx() context.Context { return c.r.Context() }
+
+// field returns a value of the form or the query, with the line ends that the user typed.
+func (c call) field(name string) string {
+	return strings.ReplaceAll(c.r.FormValue(name), "\r\n", "\n")
+}
+
+// outcome tells the script what to do after a form. An empty response means nothing.
+type outcome struct {
+	Go     string `json:"go,omitempty"`
+	Reload bool   `json:"reload,omitzero"`
+	Editor string `json:"editor,omitempty"` // text for the editor, on the page that Go names if any
+}
+
+func (c call) reply(o outcome) error {
+	c.w.Header().Set("Content-Type", "application/json")
+	return jsonx.MarshalWrite(c.w, o)
+}
+
+// page writes a template whole or, if it fails, not at all.
+func (c call) page(name string, data any) error {
+	var out bytes.Buffer
+	if err := templates().ExecuteTemplate(&out, name, data); err != nil {
+		return err
+	}
+	c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, err := out.WriteTo(c.w)
+	return err
+}
+
+// handle reads the form, within its limit, and turns an error into a response.
+func handle(serve func(call) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := call{w, r}
+		err := c.readForm()
+		if err == nil {
+			err = serve(c)
+		}
+		if err != nil {
+			c.fail(err)
+		}
+	})
+}
+
+func (c call) readForm() error {
+	limit := int64(maxForm)
+	if strings.HasSuffix(c.r.Pattern, "/send") {
+		limit = maxMessage
+	}
+	err := error(&http.MaxBytesError{Limit: limit})
+	if c.r.ContentLength <= limit {
+		c.r.Body = http.MaxBytesReader(c.w, c.r.Body, limit)
+		if err = c.r.ParseForm(); err == nil {
+			err = c.r.ParseMultipartForm(limit)
+		}
+	}
+	if err == nil || errors.Is(err, http.ErrNotMultipart) {
+		return nil
+	}
+	return fmt.Errorf("cannot read the request, which may have at most %d MB: %w", limit>>20, err)
+}
+
+func (c call) fail(err error) {
+	status := statusOf(err)
+	if c.r.Method != http.MethodGet {
+		http.Error(c.w, err.Error(), status)
+		return
+	}
+	c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	c.w.WriteHeader(status)
+	_ = c.page("failure", err.Error()) // the browser has gone
+}
+
+func statusOf(err error) int {
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, session.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, fs.ErrPermission):
+		return http.StatusForbidden
+	case errors.Is(err, harness.ErrBusy), errors.Is(err, harness.ErrCancelled), errors.Is(err, live.ErrElsewhere), errors.Is(err, session.ErrInUse):
+		return http.StatusConflict
+	}
+	return http.StatusUnprocessableEntity
+}
+
+// inProject serves a route of the project in the path, or else of the one that the server started in.
+func (s *Server) inProject(serve func(call, place) error) http.Handler {
+	return handle(func(c call) error {
+		p, err := s.library.place(c.ctx(), c.r.PathValue("project"))
+		if err != nil {
+			return err
+		}
+		return serve(c, p)
+	})
+}
+
+// inRoom serves a route of the session in the path.
+func (s *Server) inRoom(serve func(call, *live.Room) error) http.Handler {
+	return handle(func(c call) error {
+		path, err := s.library.path(c.ctx(), c.r.PathValue("session"))
+		if err != nil {
+			return err
+		}
+		room, leave, err := s.hub.Visit(path)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		room.Poll()
+		return serve(c, room)
+	})
+}

@@ -1,0 +1,158 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/markup"
+	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/session"
+)
+
+// maxTitle is how many characters of a message stand in for a name.
+const maxTitle = 120
+
+// roomPage is a tab of a session.
+type roomPage struct {
+	frame
+	Tab    string
+	Status status
+	Board  *live.Board
+
+	Cursor   string
+	Progress progress
+	Tree     treePicture
+}
+
+// status is what the header and the composer show.
+type status struct {
+	live.State
+	Title, Name string
+	Model       *ai.Model
+	Providers   []providerModels
+	Thinking    ai.ThinkingLevel
+	Context     harness.ContextUsage
+	Cost        float64
+	Queue       harness.QueueUpdate
+	Commands    []harness.Command
+}
+
+type providerModels struct {
+	ID     string
+	Models []*ai.Model
+}
+
+func statusOfSession(s *harness.Session, state live.State) status {
+	st := status{
+		State: state, Title: titleOf(s.Store()), Name: s.Store().Name(), Model: s.Model(), Thinking: s.Thinking(),
+		Context: s.ContextUsage(), Cost: s.Store().Stats().Usage.Cost.Total, Queue: s.Queued(), Commands: builtinCommands(),
+	}
+	if state.Awake {
+		st.Commands = append(st.Commands, s.Commands()...)
+	}
+	models := s.Models()
+	if st.Model != nil && !slices.ContainsFunc(models, func(m *ai.Model) bool { return m.Ref() == st.Model.Ref() }) {
+		models = append([]*ai.Model{st.Model}, models...)
+	}
+	st.Providers = byProvider(models)
+	return st
+}
+
+func byProvider(models []*ai.Model) []providerModels {
+	var groups []providerModels
+	for _, model := range models {
+		if len(groups) == 0 || groups[len(groups)-1].ID != model.Provider {
+			groups = append(groups, providerModels{ID: model.Provider})
+		}
+		last := &groups[len(groups)-1]
+		last.Models = append(last.Models, model)
+	}
+	return groups
+}
+
+func titleOf(store *session.Session) string {
+	if name := store.Name(); name != "" {
+		return name
+	}
+	for _, e := range store.Entries() {
+		if e.Role() == "user" {
+			return cmp.Or(excerpt(e.Message()), "Untitled")
+		}
+	}
+	return "New session"
+}
+
+// excerpt returns the start of a message as one line.
+func excerpt(message ai.Message) string {
+	return strings.Join(strings.Fields(fmt.Sprintf("%.*s", maxTitle, textOf(message))), " ")
+}
+
+func textOf(message ai.Message) string {
+	switch m := message.(type) {
+	case *ai.UserMessage:
+		return m.Content.Text()
+	case *ai.AssistantMessage:
+		return cmp.Or(m.Content.Text(), m.ErrorMessage)
+	case *ai.ToolResultMessage:
+		return m.ToolName + ": " + m.Content.Text()
+	case *ai.CompactionSummaryMessage:
+		return m.Summary
+	case *ai.BranchSummaryMessage:
+		return m.Summary
+	}
+	return ""
+}
+
+// showRoom writes a tab of a session, after fill has added the tab's own content.
+func (s *Server) showRoom(c call, room *live.Room, tab string, fill func(*roomPage, *session.Session) error) error {
+	page := roomPage{Tab: tab, Board: &room.Board}
+	var p place
+	err := room.Read(func(hs *harness.Session) error {
+		page.Status, p = statusOfSession(hs, room.State()), s.library.admit(hs.Dir())
+		return fill(&page, hs.Store())
+	})
+	if err == nil {
+		page.frame, err = s.frame(c.ctx(), p, page.Status.Title, sessionURL(room.Path()))
+	}
+	if err != nil {
+		return err
+	}
+	return c.page(tab, page)
+}
+
+func (s *Server) chat(c call, room *live.Room) error {
+	return s.showRoom(c, room, "chat", func(page *roomPage, store *session.Session) (err error) {
+		var t transcript
+		page.Progress, err = t.advance(store, page.Status.State)
+		page.Cursor = t.cursor
+		return err
+	})
+}
+
+// earlier sends the page of entries that ends with the one named.
+func earlier(c call, room *live.Room) error {
+	var items template.HTML
+	err := room.Read(func(s *harness.Session) (err error) {
+		entries := lastPage(s.Store().Entry(c.field("until")))
+		if len(entries) == 0 {
+			return fmt.Errorf("that entry was %w", session.ErrNotFound)
+		}
+		renderer := markup.Renderer{Highlighter: markup.NewHighlighter(highlightBudget)}
+		if items, err = renderItems(renderer.Items(s.Store(), entries)); err == nil {
+			items, err = withEarlier(entries[0], items)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, err = io.WriteString(c.w, string(items))
+	return err
+}

@@ -1,0 +1,170 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/web/live"
+)
+
+const (
+	// minPause gathers the changes of about three frames of a screen into one update.
+	minPause = 50 * time.Millisecond
+	// pollTime is how often a page looks for what a terminal has appended.
+	pollTime = 250 * time.Millisecond
+)
+
+// update is one server-sent event: all that has changed for a page.
+type update struct {
+	Reset   bool                     `json:"reset,omitzero"`
+	Settled template.HTML            `json:"settled,omitempty"`
+	Regions map[string]template.HTML `json:"regions,omitempty"` // new content, by the id of the element
+	// Cursor is the last settled entry. A page that reconnects starts after it.
+	Cursor string  `json:"cursor"`
+	Editor *string `json:"editor,omitzero"`
+	Go     string  `json:"go,omitempty"`
+}
+
+// feed makes the updates for one page.
+type feed struct {
+	sent map[string]template.HTML
+	next update
+	err  error
+}
+
+// set adds a region to the next update, unless the page has it already.
+func (f *feed) set(region string, content template.HTML) {
+	if old, ok := f.sent[region]; ok && old == content {
+		return
+	}
+	if f.next.Regions == nil {
+		f.next.Regions = map[string]template.HTML{}
+	}
+	f.sent[region], f.next.Regions[region] = content, content
+}
+
+// render is set for a region with a template of its name.
+func (f *feed) render(region string, data any) {
+	if f.err == nil {
+		var content template.HTML
+		content, f.err = fragment(region, data)
+		f.set(region, content)
+	}
+}
+
+// stream sends what gather puts in the feed, now and after each change, until the page goes.
+func stream(c call, signal *live.Signal, gather func(*feed)) {
+	c.w.Header().Set("Content-Type", "text/event-stream")
+	f := &feed{sent: map[string]template.HTML{}}
+	for {
+		changed, start := signal.Changed(), time.Now()
+		f.next = update{}
+		if gather(f); f.err != nil {
+			return // the page reconnects, and so learns what is wrong
+		}
+		// A long reply takes longer to render, so the pause grows to leave the processor to others.
+		pause := max(minPause, 4*time.Since(start))
+		if u := f.next; u.Reset || u.Settled != "" || u.Regions != nil || u.Editor != nil || u.Go != "" {
+			_, _ = fmt.Fprintf(c.w, "data: %s\n\n", jsonx.Must(u)) // flushing fails too
+			if http.NewResponseController(c.w).Flush() != nil || u.Go != "" {
+				return
+			}
+		}
+		if !wait(c.ctx(), time.After(pause)) || !wait(c.ctx(), changed) {
+			return
+		}
+	}
+}
+
+func wait[T any](ctx context.Context, event <-chan T) bool {
+	select {
+	case <-event:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (s *Server) settingsEvents(c call, _ place) error {
+	stream(c, &s.board.Signal, func(f *feed) { f.render("board", &s.board) })
+	return nil
+}
+
+// roomEvents keeps a tab of a session up to date. Only the chat names a cursor, and gets the transcript.
+func (s *Server) roomEvents(c call, room *live.Room) error {
+	go func() {
+		for ticks := time.Tick(pollTime); wait(c.ctx(), ticks); {
+			room.Poll()
+		}
+	}()
+	page := newRoomFeed(s, room, c.r.URL.Query())
+	stream(c, &room.Signal, func(f *feed) {
+		if err := room.Read(func(hs *harness.Session) error { return page.gather(c.ctx(), f, hs) }); err != nil {
+			f.err = err
+		}
+	})
+	return nil
+}
+
+// roomFeed is what one page has been told of a room.
+type roomFeed struct {
+	server     *Server
+	room       *live.Room
+	path       string
+	transcript transcript
+	epoch      int
+	editor     *string
+	listing    string // what the sidebar says of this session
+}
+
+func newRoomFeed(s *Server, room *live.Room, query url.Values) *roomFeed {
+	return &roomFeed{
+		server: s, room: room, path: room.Path(), epoch: -1, editor: room.State().Editor,
+		transcript: transcript{cursor: query.Get("cursor"), known: query.Has("cursor")},
+	}
+}
+
+func (p *roomFeed) gather(ctx context.Context, f *feed, s *harness.Session) error {
+	if path := p.room.Path(); path != p.path {
+		f.next.Go = sessionURL(path)
+		return nil
+	}
+	state := p.room.State()
+	if p.transcript.known {
+		progress, err := p.transcript.advance(s.Store(), state)
+		if err != nil {
+			return err
+		}
+		f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor
+		f.set("moving", progress.Moving)
+	}
+	f.render("board", &p.room.Board)
+	if state.Editor != p.editor {
+		f.next.Editor, p.editor = state.Editor, state.Editor
+	}
+	if state.Epoch == p.epoch {
+		return nil
+	}
+	p.epoch = state.Epoch
+	return p.gatherStatus(ctx, f, statusOfSession(s, state), place(s.Dir()))
+}
+
+func (p *roomFeed) gatherStatus(ctx context.Context, f *feed, st status, project place) error {
+	for _, region := range []string{"heading", "activity", "choices", "buttons", "meters", "commands"} {
+		f.render(region, st)
+	}
+	listing := fmt.Sprint(st.Title, st.Activity != "")
+	if listing == p.listing {
+		return nil
+	}
+	p.listing = listing
+	frame, err := p.server.frame(ctx, project, "", sessionURL(p.path))
+	f.render("recent", frame)
+	return err
+}

@@ -1,0 +1,187 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/session"
+)
+
+const (
+	// linger is how long a room stays without a visitor or work. It spans a
+	// reload, and is short so that a terminal soon finds the session free.
+	linger = 20 * time.Second
+	// lingerUnsaved is for a session that has no file to come back from.
+	lingerUnsaved = time.Hour
+	closeTime     = 10 * time.Second
+)
+
+// Config is what a hub needs to make sessions.
+type Config struct {
+	// Options returns the options for one session, with extensions of its own.
+	Options func() (harness.Options, error)
+	// Warn reports what goes wrong when there is no page to tell.
+	Warn func(message string)
+}
+
+// Hub holds the rooms that are in use.
+type Hub struct {
+	Config
+	life context.Context
+	end  context.CancelFunc
+
+	mu    sync.Mutex
+	rooms []*Room
+}
+
+// NewHub returns a hub without rooms.
+func NewHub(config Config) *Hub {
+	h := &Hub{Config: config}
+	h.life, h.end = context.WithCancel(context.Background())
+	return h
+}
+
+// Rooms returns the rooms that are open.
+func (h *Hub) Rooms() []*Room {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.rooms)
+}
+
+// Visit returns the room for a session file, which stays open until leave is called.
+func (h *Hub) Visit(path string) (room *Room, leave func(), err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if i := slices.IndexFunc(h.rooms, func(r *Room) bool { return r.Path() == path }); i >= 0 {
+		room = h.rooms[i]
+	} else {
+		s, err := h.view(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		room = h.add(s, false)
+	}
+	room.visitors++
+	return room, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if room.visitors--; room.visitors == 0 {
+			h.vacate(room)
+		}
+	}, nil
+}
+
+// Host opens a room that is awake for a new session, which the room then owns.
+func (h *Hub) Host(store *session.Session) (*Room, error) {
+	s, err := h.newSession(store)
+	if err != nil {
+		return nil, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	room := h.add(s, true)
+	h.vacate(room)
+	return room, nil
+}
+
+func (h *Hub) add(s *harness.Session, awake bool) *Room {
+	room := &Room{hub: h, tasks: map[*context.CancelFunc]bool{}}
+	room.replace(s, awake)
+	h.rooms = append(h.rooms, room)
+	return room
+}
+
+// newSession returns a session with extensions. It closes store if it fails.
+func (h *Hub) newSession(store *session.Session) (*harness.Session, error) {
+	options, err := h.Options()
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	options.Dir = "" // the session's own
+	return newOver(store, options)
+}
+
+// view returns a session that is never started, to tell the model and the context's size.
+func (h *Hub) view(path string) (*harness.Session, error) {
+	options, err := h.Options()
+	if err != nil {
+		return nil, err
+	}
+	store, err := session.View(path)
+	if err != nil {
+		return nil, err
+	}
+	options.Extensions, options.Dir = nil, store.Header().CWD
+	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
+		options.Dir = "." // a session can be read after its folder is gone
+	}
+	return newOver(store, options)
+}
+
+func newOver(store *session.Session, options harness.Options) (*harness.Session, error) {
+	options.Store = store
+	s, err := harness.New(options)
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return s, nil
+}
+
+// vacate notes that a room has no visitor, and closes it later if it is still unused.
+func (h *Hub) vacate(room *Room) {
+	left := time.Now()
+	room.left = left
+	var check func()
+	check = func() {
+		h.mu.Lock()
+		superseded := room.visitors > 0 || room.left != left || !slices.Contains(h.rooms, room)
+		expired := !superseded && room.expired()
+		if expired {
+			h.remove(room)
+		}
+		h.mu.Unlock()
+		if expired {
+			room.close()
+		} else if !superseded {
+			time.AfterFunc(linger, check)
+		}
+	}
+	time.AfterFunc(linger, check)
+}
+
+// expired reports whether closing a room without visitors would lose nothing.
+func (r *Room) expired() bool {
+	s, state := r.session.Load(), r.State()
+	if state.Awake && !r.Saved() && time.Since(r.left) < lingerUnsaved {
+		return false
+	}
+	queued := s.Queued()
+	return state.Activity == "" && len(queued.Steering)+len(queued.FollowUp) == 0 && s.Store().Flush() == nil
+}
+
+func (h *Hub) remove(room *Room) {
+	h.rooms = slices.DeleteFunc(h.rooms, func(r *Room) bool { return r == room })
+}
+
+// Evict closes a room at once, aborting its work.
+func (h *Hub) Evict(room *Room) {
+	h.mu.Lock()
+	h.remove(room)
+	h.mu.Unlock()
+	room.close()
+}
+
+// Close closes every room.
+func (h *Hub) Close() {
+	h.end()
+	var closing sync.WaitGroup
+	for _, room := range h.Rooms() {
+		closing.Go(func() { h.Evict(room) })
+	}
+	closing.Wait()
+}

@@ -1,0 +1,124 @@
+// Package web is Tau in a browser. The server renders every page, and sends
+// the parts that change as server-sent events; a small script puts them in
+// place and posts forms.
+package web
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/workspace"
+)
+
+// Config describes a server.
+type Config struct {
+	// Options returns the options for one session, with extensions of its own.
+	// Its Dir is the project that the first page shows.
+	Options func() (harness.Options, error)
+	// Hosts are the names that browsers may use, besides localhost and IP addresses.
+	Hosts []string
+	// Warn reports what goes wrong when there is no page to tell.
+	Warn func(message string)
+}
+
+// Server serves the web interface.
+type Server struct {
+	guard    *guard
+	options  harness.Options
+	hub      *live.Hub
+	library  *library
+	agentDir string
+	board    live.Board // of the settings page
+}
+
+// New returns a server with a new token.
+func New(config Config) (*Server, error) {
+	options, err := config.Options()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{options: options, hub: live.NewHub(live.Config{Options: config.Options, Warn: config.Warn})}
+	home, err := s.workspace(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	root, _ := home.SessionsRoot(options.SessionDir)
+	s.library, s.agentDir = newLibrary(root, home.Dir, s.hub), home.AgentDir
+	s.guard = newGuard(config.Hosts, s.routes())
+	return s, nil
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handler := range map[string]http.Handler{
+		"GET /{$}":           s.inProject(s.allSessions),
+		"GET /assets/{name}": http.HandlerFunc(serveAsset),
+
+		"GET /p/{project}/{$}":             s.inProject(s.projectSessions),
+		"POST /p/{project}/new":            s.inProject(s.newSession),
+		"GET /p/{project}/files/{name...}": s.inProject(s.files),
+		"GET /p/{project}/changes":         s.inProject(s.changes),
+		"GET /p/{project}/settings":        s.inProject(s.settings),
+		"GET /p/{project}/events":          s.inProject(s.settingsEvents),
+		"POST /p/{project}/answer":         s.inProject(func(c call, _ place) error { return answer(c, &s.board) }),
+		"POST /p/{project}/login":          s.setting(s.login),
+		"POST /p/{project}/logout":         s.setting(logout),
+		"POST /p/{project}/defaults":       s.setting(setDefaults),
+		"POST /p/{project}/packages":       s.setting(s.changePackages),
+		"POST /p/{project}/resources":      s.setting(toggleResource),
+
+		"GET /s/{session}/{$}":       s.inRoom(s.chat),
+		"GET /s/{session}/earlier":   s.inRoom(earlier),
+		"GET /s/{session}/events":    s.inRoom(s.roomEvents),
+		"GET /s/{session}/tree":      s.inRoom(s.tree),
+		"GET /s/{session}/context":   s.inRoom(s.context),
+		"GET /s/{session}/export":    s.inRoom(download),
+		"POST /s/{session}/send":     s.inRoom(s.send),
+		"POST /s/{session}/wake":     s.inRoom(wake),
+		"POST /s/{session}/abort":    s.inRoom(abort),
+		"POST /s/{session}/answer":   s.inRoom(func(c call, room *live.Room) error { return answer(c, &room.Board) }),
+		"POST /s/{session}/model":    s.inRoom(chooseModel),
+		"POST /s/{session}/thinking": s.inRoom(chooseThinking),
+		"POST /s/{session}/compact":  s.inRoom(func(c call, room *live.Room) error { return compact(c, room, "") }),
+		"POST /s/{session}/branch":   s.inRoom(branch),
+		"POST /s/{session}/fork":     s.inRoom(s.fork),
+		"POST /s/{session}/inspect":  s.inRoom(inspectContext),
+		"POST /s/{session}/drop":     s.inRoom(dropFromContext),
+		"POST /s/{session}/rename":   s.inRoom(func(c call, room *live.Room) error { return rename(c, room, c.field("name")) }),
+		"POST /s/{session}/release":  s.inRoom(func(_ call, room *live.Room) error { return room.Sleep() }),
+		"POST /s/{session}/delete":   s.inRoom(s.delete),
+	} {
+		mux.Handle(pattern, handler)
+	}
+	return mux
+}
+
+// Path returns the path, with the token, at which a browser gets in.
+func (s *Server) Path() string { return "/?token=" + s.guard.token }
+
+// LaunchPath is like [Server.Path], but works only once.
+func (s *Server) LaunchPath() string { return "/?token=" + s.guard.launchToken }
+
+// Serve answers requests until ctx ends, and then closes every session.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	defer s.hub.Close()
+	server := &http.Server{Handler: s.guard, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// workspace reads a project's settings and credentials as they are now.
+func (s *Server) workspace(dir string) (*workspace.Workspace, error) {
+	return workspace.Open(workspace.Options{
+		Dir: dir, AgentDir: s.options.AgentDir, Settings: s.options.Settings, Trust: s.options.Trust,
+		Resources: workspace.Resources(s.options.Resources),
+	})
+}

@@ -1,0 +1,198 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/install"
+	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/workspace"
+)
+
+// settingsPage is made only of values that hold no secret, so no template can show one.
+type settingsPage struct {
+	frame
+	Board     *live.Board
+	Problems  []string
+	Accounts  []account
+	Methods   []auth.Method
+	Providers []providerModels
+	Model     string
+	Thinking  ai.ThinkingLevel
+	Levels    []ai.ThinkingLevel
+	Packages  []install.Package
+	Resources []switchable
+	Trusted   bool
+}
+
+type account struct {
+	ID, Name string
+	auth.Status
+}
+
+type switchable struct {
+	resource.Entry
+	Name string
+}
+
+func (s *Server) settings(c call, p place) error {
+	space, err := s.workspace(string(p))
+	if err != nil {
+		return err
+	}
+	defer space.Auth.Close()
+	current := space.Settings.Get()
+	page := settingsPage{
+		Board: &s.board, Problems: space.Problems(), Methods: space.Auth.Methods(), Providers: byProvider(space.Auth.Available()),
+		Model: current.DefaultProvider + "/" + current.DefaultModel, Thinking: current.DefaultThinkingLevel, Levels: ai.ThinkingLevels(),
+		Trusted: space.Settings.Trusted(),
+	}
+	for _, provider := range space.Catalog.Providers() {
+		if status := space.Auth.Status(provider.ID); status.Ready {
+			page.Accounts = append(page.Accounts, account{provider.ID, cmp.Or(provider.Name, provider.ID), status})
+		}
+	}
+	page.Packages, _ = manager(space).List() // Problems has the same faults
+	entries, _ := resource.Find(space.ResourceOptions())
+	for _, entry := range entries {
+		page.Resources = append(page.Resources, switchable{entry, resourceName(entry.Path)})
+	}
+	if page.frame, err = s.frame(c.ctx(), p, "Settings", "settings"); err != nil {
+		return err
+	}
+	return c.page("settings", page)
+}
+
+func resourceName(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if name == "SKILL" || name == "index" {
+		return filepath.Base(filepath.Dir(path))
+	}
+	return strings.TrimPrefix(name, resource.BuiltinPrefix)
+}
+
+// setting serves a form of the settings page. Leaving the page cancels it.
+func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Handler {
+	return s.inProject(func(c call, p place) error {
+		space, err := s.workspace(string(p))
+		if err != nil {
+			return err
+		}
+		defer space.Auth.Close()
+		defer s.board.ClearNotices()
+		if err := change(c, space); err != nil {
+			return err
+		}
+		for _, room := range s.hub.Rooms() {
+			_ = room.Read(func(s *harness.Session) error { // one that has closed needs no new keys
+				s.Workspace().Auth.Reload()
+				return nil
+			})
+		}
+		return c.reply(outcome{Reload: true})
+	})
+}
+
+func (s *Server) login(c call, space *workspace.Workspace) error {
+	kind, provider, _ := strings.Cut(c.field("method"), " ")
+	return space.Auth.Login(c.ctx(), provider, kind, boardUI{&s.board})
+}
+
+func logout(c call, space *workspace.Workspace) error {
+	return space.Auth.Logout(c.ctx(), c.field("provider"))
+}
+
+func setDefaults(c call, space *workspace.Workspace) error {
+	provider, model, _ := strings.Cut(c.field("model"), "/")
+	level := c.field("level")
+	if level != "" && !ai.ThinkingLevel(level).Valid() {
+		return fmt.Errorf("%q is not a thinking level", level)
+	}
+	set := func(key, value string) error {
+		if value == "" {
+			return space.Settings.Set(config.User, key, nil)
+		}
+		return space.Settings.Set(config.User, key, value)
+	}
+	if !c.r.Form.Has("model") {
+		return set("defaultThinkingLevel", level)
+	}
+	return errors.Join(set("defaultProvider", provider), set("defaultModel", model))
+}
+
+func manager(space *workspace.Workspace) *install.Manager {
+	return &install.Manager{Cwd: space.Dir, AgentDir: space.AgentDir, Settings: space.Settings}
+}
+
+func scopeOf(name string) config.Scope {
+	if name == resource.ScopeProject {
+		return config.Project
+	}
+	return config.User
+}
+
+func (s *Server) changePackages(c call, space *workspace.Workspace) error {
+	m, source, scope := manager(space), strings.TrimSpace(c.field("source")), scopeOf(c.field("scope"))
+	m.Progress = boardUI{&s.board}
+	switch c.field("do") {
+	case "remove":
+		return m.Remove(c.ctx(), source, scope)
+	case "update":
+		return m.Update(c.ctx(), source)
+	}
+	return m.Install(c.ctx(), source, scope)
+}
+
+func toggleResource(c call, space *workspace.Workspace) error {
+	entries, _ := resource.Find(space.ResourceOptions())
+	i := slices.IndexFunc(entries, func(e resource.Entry) bool { return e.Path == c.field("path") })
+	if i < 0 {
+		return errors.New("that resource is gone")
+	}
+	return manager(space).SetEnabled(entries[i], scopeOf(entries[i].Scope), c.field("enabled") != "")
+}
+
+// boardUI shows a sign-in, or the progress of an installation, on a board.
+type boardUI struct{ board *live.Board }
+
+func (ui boardUI) Ask(ctx context.Context, prompt auth.Prompt) (string, error) {
+	q := live.Question{Title: prompt.Message, Placeholder: prompt.Placeholder, Field: "text"}
+	switch prompt.Type {
+	case auth.PromptSecret:
+		q.Field = "password"
+	case auth.PromptSelect:
+		q.Field = ""
+		for _, option := range prompt.Options {
+			q.Choices = append(q.Choices, live.Choice{Value: option.ID, Label: option.Label})
+		}
+	}
+	answer, ok := ui.board.Ask(ctx, q)
+	if !ok {
+		return "", cmp.Or(ctx.Err(), harness.ErrCancelled)
+	}
+	return answer, nil
+}
+
+func (ui boardUI) Show(notice auth.Notice) {
+	text := cmp.Or(notice.Message, notice.Instructions, "Sign in here:")
+	if notice.UserCode != "" {
+		text = "Enter the code " + notice.UserCode + " here:"
+	}
+	ui.board.Tell(live.Notice{Level: "info", Text: text, Link: cmp.Or(notice.URL, notice.VerificationURI)})
+}
+
+func (ui boardUI) Write(line []byte) (int, error) {
+	ui.board.Tell(live.Notice{Level: "info", Text: strings.TrimSpace(string(line))})
+	return len(line), nil
+}
