@@ -110,9 +110,11 @@ func runWeb(ctx context.Context, argv []string) error {
 	}
 	fmt.Printf("Tau is at http://%s%s\n", &address, server.Path())
 	if !w.noOpen {
-		if err := browser.Open("http://" + address.String() + server.LaunchPath()); err != nil {
-			warn("No browser opened: " + err.Error())
-		}
+		go func() {
+			if err := browser.Open("http://" + address.String() + server.LaunchPath()); err != nil {
+				warn("No browser opened: " + err.Error())
+			}
+		}()
 	}
 	return server.Serve(ctx, listener)
 }

@@ -160,7 +160,8 @@ func toggleResource(c call, space *workspace.Workspace) error {
 	if i < 0 {
 		return errors.New("that resource is gone")
 	}
-	return manager(space).SetEnabled(entries[i], scopeOf(entries[i].Scope), c.field("enabled") != "")
+	switches := install.Switches{Manager: manager(space), Builtins: workspace.Builtins()}
+	return switches.Set(entries[i], scopeOf(entries[i].Scope), c.field("enabled") != "")
 }
 
 // boardUI shows a sign-in, or the progress of an installation, on a board.

@@ -62,12 +62,13 @@ export async function load(element: HTMLElement, url: string, method: string): P
 export function handleForms(composer: Composer | undefined): void {
 	document.addEventListener("submit", async (event) => {
 		const { target: form, submitter } = event;
-		if (!(form instanceof HTMLFormElement) || form.method !== "post" || event.defaultPrevented) return;
+		// A field hides the form's property of the same name, so these read attributes.
+		if (!(form instanceof HTMLFormElement) || form.getAttribute("method") !== "post" || event.defaultPrevented) return;
 		event.preventDefault();
 		if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
 		form.closest("details.more")?.removeAttribute("open");
 		form.ariaBusy = "true";
-		const url = submitter?.getAttribute("formaction") ?? form.action;
+		const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
 		const worked = await post(url, new FormData(form, submitter), composer);
 		form.ariaBusy = null;
 		if (!worked && !submitter) form.reset();

@@ -1,0 +1,91 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tau/tau/session"
+)
+
+func TestGuard(t *testing.T) {
+	s := newSite(t)
+	for _, test := range []struct {
+		method, header, value string
+		want                  int
+	}{
+		{"GET", "Host", "localhost:9", http.StatusOK},
+		{"GET", "Host", "[::1]:9", http.StatusOK},
+		{"GET", "Host", "rebound.invalid", http.StatusMisdirectedRequest},
+		{"GET", "Host", "localhost.rebound.invalid", http.StatusMisdirectedRequest},
+		{"GET", "Cookie", s.server.guard.cookieName + "=" + s.server.guard.token, http.StatusUnauthorized},
+		{"GET", "Cookie", "", http.StatusUnauthorized},
+		{"POST", "Origin", "http://127.0.0.1:9", http.StatusForbidden},
+		{"POST", "Origin", "null", http.StatusForbidden},
+		{"POST", "Sec-Fetch-Site", "same-site", http.StatusForbidden},
+		{"POST", "Origin", s.url, http.StatusMethodNotAllowed},
+	} {
+		request := must(http.NewRequest(test.method, s.url, nil))
+		request.AddCookie(s.client.Jar.Cookies(request.URL)[0])
+		request.Header.Set(test.header, test.value)
+		request.Host = request.Header.Get("Host")
+		response := must(http.DefaultClient.Do(request))
+		response.Body.Close()
+		if response.StatusCode != test.want || response.Header.Get("Content-Security-Policy") == "" {
+			t.Errorf("%+v: status %d", test, response.StatusCode)
+		}
+	}
+}
+
+func TestLaunchTokenWorksOnce(t *testing.T) {
+	s := newSite(t)
+	s.client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	for _, want := range []int{http.StatusSeeOther, http.StatusUnauthorized} {
+		if status, _ := s.get(s.server.LaunchPath()); status != want {
+			t.Errorf("status %d, want %d", status, want)
+		}
+	}
+}
+
+func TestLargeRequestsAreRefused(t *testing.T) {
+	s := newSite(t)
+	address := s.stored("hello")
+	if status, body := s.post(address+"rename", url.Values{"name": {strings.Repeat("x", maxForm)}}); status != http.StatusRequestEntityTooLarge {
+		t.Errorf("status %d: %s", status, body)
+	}
+	if status, body := s.post(address+"send", url.Values{"text": {strings.Repeat("x", maxForm)}}); status != http.StatusOK {
+		t.Errorf("a long message got status %d: %s", status, body)
+	}
+}
+
+func TestFilesComeOnlyFromTheProject(t *testing.T) {
+	s := newSite(t)
+	outside := s.write("../outside.txt", "secret-outside")
+	s.write("../agent/auth.json", `{"groq":{"type":"api_key","key":"secret-saved"}}`)
+	for link, target := range map[string]string{"out": outside, "up": "..", "in": filepath.Join(s.dir, "README.md")} {
+		if err := os.Symlink(target, filepath.Join(s.dir, link)); err != nil {
+			t.Skip("there are no symbolic links here:", err)
+		}
+	}
+	// A session in the home folder makes that a project, with the keys inside it.
+	home := filepath.Dir(s.dir)
+	atHome := must(s.terminal("hello").Copy(session.Options{CWD: home, Dir: filepath.Join(s.agentDir, "sessions", "home")}))
+	defer atHome.Close()
+	files := s.project() + "files/"
+	for path, want := range map[string]int{
+		files + "in": 200, files + "out": 403, files + "up/outside.txt": 403, files + "..%2Foutside.txt": 403, files + "absent": 404,
+		place(home).FileURL("shop/README.md"): 200, place(home).FileURL("agent/auth.json"): 403, place(home).FileURL("shop/up/agent/models.json"): 403,
+		place(filepath.Dir(home)).FileURL(): 404,
+	} {
+		if status, body := s.get(path); status != want || strings.Contains(body, "secret-") {
+			t.Errorf("%s: status %d, want %d", path, status, want)
+		}
+	}
+	s.git("init", "..")
+	s.git("add", "../agent/auth.json", "README.md")
+	_, page := s.get(place(home).URL() + "changes")
+	wantIn(t, page, "+# Shop", "not secret-saved", "not secret-in-models")
+}

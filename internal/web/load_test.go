@@ -1,0 +1,147 @@
+package web
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"iter"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/session"
+)
+
+const turnsPerStream = 4
+
+// counting is a model that streams numbered words, which go on from turn to
+// turn, and calls a tool at the end of each turn but the last.
+func counting(words int) func(*harness.Options) {
+	return func(o *harness.Options) {
+		script := aitest.NewProvider()
+		for turn := range turnsPerStream {
+			reply := aitest.Say(numberedWords(turn*words, words))
+			if turn < turnsPerStream-1 {
+				reply.Content = append(reply.Content, aitest.ToolCall("read", `{"path":"README.md"}`))
+			}
+			script.Plan(reply)
+		}
+		o.Provider = ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
+			return func(yield func(ai.Event) bool) {
+				for event := range script.Stream(ctx, request) {
+					if time.Sleep(time.Millisecond); !yield(event) {
+						return
+					}
+				}
+			}
+		})
+	}
+}
+
+func numberedWords(first, count int) string {
+	words := make([]string, count)
+	for i := range words {
+		words[i] = fmt.Sprintf("w%d.", first+i)
+	}
+	return strings.Join(words, " ")
+}
+
+// watch follows a session as the page does, but reconnects after every third
+// update. It returns the settled transcript once that has the text.
+func (s *site) watch(address, text string) (settled string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*patience)
+	defer cancel()
+	for cursor := ""; !strings.Contains(settled, text); {
+		response := must(s.client.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, s.url+address+"events?cursor="+cursor, nil))))
+		lines := bufio.NewScanner(response.Body)
+		lines.Buffer(nil, 1<<24)
+		for updates := 0; updates < 3 && !strings.Contains(settled, text) && lines.Scan(); {
+			if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: ")); ok {
+				var u update
+				must(0, jsonx.Unmarshal(data, &u))
+				settled, cursor, updates = settled+string(u.Settled), u.Cursor, updates+1
+			}
+		}
+		response.Body.Close()
+	}
+	return settled
+}
+
+// streamAtOnce runs sessions side by side, and checks that each page gets every reply and result exactly once.
+func streamAtOnce(s *site, sessions, words int) {
+	var group sync.WaitGroup
+	for range sessions {
+		group.Go(func() {
+			address := s.newSession()
+			s.post(address+"send", url.Values{"text": {"count"}})
+			settled := s.watch(address, fmt.Sprintf("w%d.", turnsPerStream*words-1))
+			for turn := range turnsPerStream {
+				if n := strings.Count(settled, numberedWords(turn*words, words)); n != 1 {
+					s.t.Errorf("turn %d arrived %d times", turn, n)
+				}
+			}
+			if n := strings.Count(settled, `class="tool done"`); n != turnsPerStream-1 {
+				s.t.Errorf("%d tool results arrived", n)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestSessionsStreamAtOnce(t *testing.T) { streamAtOnce(newSite(t, counting(60)), 10, 60) }
+
+func Benchmark50SessionsStreaming(b *testing.B) {
+	s := newSite(b, counting(500))
+	for b.Loop() {
+		streamAtOnce(s, 50, 500)
+	}
+}
+
+const paragraph = "The **cart** keeps `items` in order, and [the docs](https://example.com) say why.\n\n"
+
+func (s *site) mustGet(path, want string) {
+	if status, body := s.get(path); status != http.StatusOK || !strings.Contains(body, want) {
+		s.t.Fatalf("%s: status %d, without %q", path, status, want)
+	}
+}
+
+// Each session has 20 messages and 40 kB, and the server has read none of them before.
+func BenchmarkList2000Sessions(b *testing.B) {
+	s := newSite(b)
+	texts := make([]string, 20)
+	for i := range texts {
+		texts[i] = strings.Repeat(paragraph, 20)
+	}
+	for range 2000 {
+		s.stored(texts...)
+	}
+	for b.Loop() {
+		s.server.library.infos = nil
+		s.mustGet("/", "All 2000 sessions")
+	}
+}
+
+// The session has 20,000 entries, and the server has not read it before.
+func BenchmarkOpen100MBSession(b *testing.B) {
+	s := newSite(b)
+	texts := make([]string, 20_000)
+	for i := range texts {
+		texts[i] = strings.Repeat(paragraph, 56) + fmt.Sprint("end-", i)
+	}
+	store := s.terminal(texts...)
+	must(store.Append(&session.Compaction{Summary: "gist", FirstKeptEntryID: store.Entries()[19_980].ID()}))
+	must(0, store.Close())
+	for b.Loop() {
+		s.mustGet(sessionURL(store.Path()), "end-19999")
+		s.server.hub.Evict(s.server.hub.Rooms()[0])
+		s.server.library.infos = nil
+	}
+}

@@ -1,0 +1,145 @@
+package web
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/session"
+)
+
+func TestSessionsAreSearchedRenamedExportedAndDeleted(t *testing.T) {
+	s := newSite(t)
+	var long []string
+	for i := range 300 {
+		long = append(long, fmt.Sprintf("message %d of many.", i))
+	}
+	s.stored(payload, "short")
+	address := s.stored(append(long, "the Needle")...)
+	b := s.open("/")
+	b.unharmed(".list")
+	b.fill("[type=search]", "needle many")
+	b.until("location.search && document.querySelectorAll('.list li').length === 1")
+	b.click(".more summary", "")
+	b.fill(".more [name=name]", "Haystack")
+	b.click(".list a.grow", "Haystack")
+	b.sees("#settled", "the Needle")
+	b.lacks("#settled", "message 100 ")
+	b.click(".earlier", "")
+	b.sees("#settled", "message 100 ")
+	b.click(".earlier", "")
+	b.until("document.querySelectorAll('.user, .assistant').length === 301 && !document.querySelector('.earlier')")
+
+	_, page := s.get(address + "export")
+	_, lines := s.get(address + "export?format=jsonl")
+	wantIn(t, page, "<html", "Haystack", "the Needle")
+	wantIn(t, lines, `{"type":"session"`, "the Needle")
+	b.until("window.confirm = () => true")
+	b.click(".more button", "Delete")
+	b.leaves(address)
+	b.lacks("body", "Haystack")
+}
+
+func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
+	s := newSite(t)
+	terminal := s.terminal("typed in a terminal", "answered there")
+	address := sessionURL(terminal.Path())
+	b := s.open(address)
+	must(terminal.AppendMessage(ai.NewUserMessage("typed later")))
+	b.sees("#settled", "typed later")
+	b.fill("#editor", "from the page")
+	b.sees("#toast", "open in a terminal")
+	b.click("#elsewhere button", "Fork")
+	b.leaves(address)
+	b.say("from the page", "done")
+	wantIn(t, s.lastRequest(), "typed later")
+	must(terminal.AppendMessage(ai.NewUserMessage("still mine")))
+	if notices := terminal.Notices(); notices != nil {
+		t.Errorf("the terminal was disturbed: %v", notices)
+	}
+
+	fork := s.server.hub.Rooms()[1].Path()
+	if !session.InUse(fork) {
+		t.Error("the page does not hold its session")
+	}
+	b.click(".more button", "Release")
+	eventually(t, "the release", func() bool { return !session.InUse(fork) })
+	b.say("and back again", "and back again")
+}
+
+func TestFilesChangesAndWorktrees(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the payload is no file name on Windows")
+	}
+	s := newSite(t)
+	s.write("src/a #1.go", "package cart\n")
+	s.write(payload, "old\n")
+	s.git("init", "-b", "main")
+	s.git("add", ".")
+	s.git("commit", "-m", "start")
+	s.git("worktree", "add", "-b", "feature", "../shop-feature")
+	s.write(payload, payload+"\n")
+	s.write("../shop-feature/new.txt", "only in the feature\n")
+
+	b := s.open(s.project() + "files/")
+	b.unharmed(".files")
+	b.click(".files a", "src/")
+	b.click(".files a", "a #1.go")
+	b.sees(".hl-keyword", "package")
+	b.click("#sidebar a", "Changes")
+	b.unharmed(".change b")
+	b.unharmed(".change .added")
+	b.click(".change a", "View")
+	b.unharmed(".source")
+	b.click("#sidebar a", "Changes")
+	b.click(".worktrees a", "feature")
+	b.sees(".change .added", "only in the feature")
+	b.click("#new", "")
+	b.say("!pwd", "shop-feature")
+}
+
+func TestSettings(t *testing.T) {
+	s := newSite(t)
+	s.write("../kit/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidy up\n---\nTidy.")
+	b := s.open(s.project() + "settings")
+	b.choose("[name=method]", "api_key groq")
+	b.click("#providers button", "Sign in")
+	b.fill(".question [type=password]", "secret-typed")
+	b.sees("#providers li", "Sign out")
+	wantIn(t, s.read("../agent/auth.json"), "secret-typed")
+	_, page := s.get(s.project() + "settings")
+	wantIn(t, page, "not secret-")
+	b.click("#providers button", "Sign out")
+	b.lacks("#providers", "Sign out")
+
+	b.choose("#default-model", "lab/deep")
+	b.until("document.querySelector('#default-model [selected]').value === 'lab/deep'")
+	b.fill("#packages [placeholder]", filepath.Join(s.dir, "../kit"))
+	b.click("#resources label", "tidy")
+	b.until("[...document.querySelectorAll('#resources label')].some(e => e.textContent.includes('tidy') && !e.querySelector('[checked]'))")
+	wantIn(t, s.read("../agent/settings.json"), `"deep"`, "-skills/tidy")
+	b.click("#packages button", "Remove")
+	b.lacks("#resources", "tidy")
+	if _, err := os.Stat(filepath.Join(s.dir, "../kit")); err != nil {
+		t.Error("removing a local package deleted its files")
+	}
+}
+
+func TestEveryPageFitsAPhone(t *testing.T) {
+	s := newSite(t)
+	address := s.stored(fmt.Sprintf("%0300d", 1), "```\n"+fmt.Sprintf("%0300d", 2)+"\n```")
+	b := s.open("/")
+	b.run(chromedp.EmulateViewport(360, 700))
+	defer b.run(chromedp.EmulateReset())
+	for _, path := range []string{"/", address, address + "tree", s.project() + "settings", s.project() + "files/"} {
+		b.visit(path)
+		b.until("[...document.querySelectorAll('html, main, .scroll')].every(e => e.scrollWidth <= 360)")
+	}
+	b.click(".menu", "")
+	b.until("document.querySelector('#new').checkVisibility()")
+}
