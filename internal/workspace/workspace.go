@@ -98,6 +98,7 @@ func (w *Workspace) Reload() {
 	w.applyTrust(nil)
 	w.loadModels()
 	w.Auth.Reload()
+	w.Auth.Rediscover()
 	w.LoadResources()
 }
 
