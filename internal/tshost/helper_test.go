@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 // world is a session with TypeScript extensions, a scripted model, and a user who records what is shown.
 type world struct {
 	*harness.Session
-	t          *testing.T
+	t          testing.TB
 	dir        string
 	model      *aitest.Provider
 	options    harness.Options
@@ -58,7 +58,7 @@ type world struct {
 	events []harness.Event
 }
 
-func newWorld(t *testing.T, runtime string, replies ...aitest.Reply) *world {
+func newWorld(t testing.TB, runtime string, replies ...aitest.Reply) *world {
 	t.Helper()
 	if runtime == "node" {
 		testenv.Need(t, "node")

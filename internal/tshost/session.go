@@ -46,7 +46,7 @@ func (s *sessionObject) stateMethods() ipc.Object {
 		"cwd":                ipc.Getter(s.Dir),
 		"isTrusted":          ipc.Getter(func() bool { return s.Workspace().Settings.Trusted() }),
 		"settings":           ipc.Getter(s.settings),
-		"isIdle":             ipc.Getter(func() bool { return !s.Running() && !s.Compacting() && s.outbox.empty() }),
+		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.outbox.empty() }),
 		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),
 		"contextUsage":       ipc.Getter(s.contextUsage),
 		"systemPrompt":       ipc.Getter(s.SystemPrompt),

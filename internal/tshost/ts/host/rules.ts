@@ -86,6 +86,8 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 		const render = () => direct<string>("prompt.render", event.systemPromptOptions);
 		Object.defineProperty(event, "systemPrompt", { enumerable: true, get: render });
 		ctx.getSystemPrompt = render;
+		const { model } = ctx;
+		event.systemPromptOptions.model = model && { id: model.id, name: model.name, provider: model.provider };
 		const added: CustomMessage[] = [];
 		const changes = new Changes(() => [event.systemPromptOptions, added]);
 		const trace = new Trace(event);

@@ -203,6 +203,7 @@ export interface BuildSystemPromptOptions {
 	appendSystemPrompt: string;
 	/** Further sections, by tag name. */
 	sections: Record<string, string>;
+	model?: Pick<Model, "id" | "name" | "provider">;
 	cwd: string;
 	contextFiles: { path: string; content: string }[];
 	skills: Skill[];
