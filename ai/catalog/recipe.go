@@ -52,14 +52,19 @@ func (r recipe) base() []ai.Model {
 
 // add appends defined models, each in place of any with the same id.
 func (r recipe) add(models []*ai.Model, defined []ai.Model) []*ai.Model {
+	places := map[string]int{}
+	for i, model := range models {
+		places[model.ID] = i
+	}
 	for _, m := range defined {
 		if kind, ok := m.Extra["type"]; ok && string(kind) != `"chat"` {
 			continue
 		}
 		model := r.complete(m, r.file, r.registered)
-		if i := slices.IndexFunc(models, func(other *ai.Model) bool { return other.ID == m.ID }); i >= 0 {
+		if i, exists := places[m.ID]; exists {
 			models[i] = model
 		} else {
+			places[m.ID] = len(models)
 			models = append(models, model)
 		}
 	}

@@ -225,9 +225,9 @@ func TestAnExtensionsAccount(t *testing.T) {
 	s := openWith(t, map[string]string{"models.json": `{"providers": {"corp": {}}}`})
 	s.RegisterAccount("corp", Account{
 		Name:  "Corp",
-		Login: func(context.Context, UI) (Credential, error) { return Credential{Expires: 1}.with("team", "blue"), nil },
+		Login: func(context.Context, UI) (Credential, error) { return Credential{}.with("team", "blue"), nil },
 		Refresh: func(_ context.Context, c Credential) (Credential, error) {
-			c.Access, c.Expires = "new", 0
+			c.Access, c.Expires = "new", 1e15
 			return c, nil
 		},
 		Grant: func(_ context.Context, c Credential) (Grant, error) {

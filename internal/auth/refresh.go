@@ -13,6 +13,8 @@ const (
 	refreshTimeout = 30 * time.Second
 )
 
+var errNoRenewal = errors.New("there is no way to renew it")
+
 // A rotation is a refreshed credential that may not be on disk yet. The server
 // has spent the old one, so it is kept until it is.
 type rotation struct {
@@ -21,7 +23,7 @@ type rotation struct {
 }
 
 func (c Credential) expiresWithin(d time.Duration) bool {
-	return c.Expires != 0 && c.Expires <= float64(time.Now().Add(d).UnixMilli())
+	return c.Expires <= float64(time.Now().Add(d).UnixMilli())
 }
 
 // Expired reports whether c is a token that needs refreshing.
@@ -35,7 +37,7 @@ func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.
 		return "", fmt.Errorf("%s is not signed in with an account", provider)
 	}
 	grant, err := s.grant(ctx, src, max(validFor, refreshMargin))
-	if saved, _ := s.Saved(provider); err == nil && saved.expiresWithin(validFor) {
+	if saved, _ := s.Saved(provider); err == nil && validFor > 0 && saved.expiresWithin(validFor) {
 		return "", fmt.Errorf("even a new token of %s lasts less than %s", provider, validFor)
 	}
 	return grant.APIKey, err
@@ -54,6 +56,7 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 			credential = refreshed
 		case ctx.Err() != nil:
 			return Grant{}, context.Cause(ctx)
+		case credential.Expires == 0 && errors.Is(err, errNoRenewal): // a token that names no end
 		case credential.Expired():
 			return Grant{}, fmt.Errorf("the sign-in to %s has expired: %w; use /login or `tau auth login %[1]s`", provider, err)
 		}
@@ -70,7 +73,7 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 func (s *Store) refresh(ctx context.Context, provider string, stale Credential) (Credential, error) {
 	account, _ := s.account(provider)
 	if account.Refresh == nil {
-		return Credential{}, errors.New("there is no way to renew it")
+		return Credential{}, errNoRenewal
 	}
 	var fresh *Credential
 	done := make(chan error, 1)

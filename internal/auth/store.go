@@ -37,7 +37,7 @@ type Credential struct {
 
 	Access  string  `json:"access,omitempty"`
 	Refresh string  `json:"refresh,omitempty"`
-	Expires float64 `json:"expires,omitzero"` // Unix milliseconds; zero is never
+	Expires float64 `json:"expires,omitzero"` // Unix milliseconds
 
 	Extra map[string]json.RawMessage `json:",embed"`
 }

@@ -44,7 +44,7 @@ func download(ctx context.Context, url string) (source []Provider, err error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", "tau/"+version.Tau)
+	request.Header.Set("User-Agent", version.UserAgent)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -22,6 +23,7 @@ const maxProblems = 100
 // from d and named in the result, and the rest applies.
 func (d *Doc) Decode(v any) []error {
 	problems := d.misencoded()
+	d.simplifyWholeNumbers()
 	for len(problems) < maxProblems {
 		data := d.JSON()
 		// A trial keeps half-decoded values out of v.
@@ -44,8 +46,19 @@ func (d *Doc) Decode(v any) []error {
 	return append(problems, d.Errorf(nil, "more than %d problems, so the file is not used", maxProblems))
 }
 
-// misencoded names the strings that hold bytes of another encoding than Unicode.
-func (d *Doc) misencoded() (problems []error) {
+// simplifyWholeNumbers lets 1e6 and 2.0 be whole numbers, as they are in JavaScript.
+func (d *Doc) simplifyWholeNumbers() {
+	for value := range d.root.All() {
+		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '0' && bytes.ContainsAny(literal, ".eE") {
+			if n := literal.Float(); n == math.Trunc(n) && math.Abs(n) < 1<<53 {
+				value.Value = hujson.Int(int64(n))
+			}
+		}
+	}
+}
+
+// misencoded names the first string that holds bytes of another encoding than Unicode.
+func (d *Doc) misencoded() []error {
 	for value := range d.root.All() {
 		if literal, ok := value.Value.(hujson.Literal); ok && bytes.ContainsRune(literal, utf8.RuneError) {
 			return []error{d.notUnicode(value.StartOffset)}

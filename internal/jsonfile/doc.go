@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -94,10 +93,11 @@ func (d *Doc) JSON(keys ...string) []byte {
 // Keys returns the member names of the object under keys, in the order of the file.
 func (d *Doc) Keys(keys ...string) []string {
 	var names []string
+	seen := map[string]bool{}
 	if object, ok := trimmed(d.find(keys)).(*hujson.Object); ok {
 		for _, member := range object.Members {
-			if name := nameOf(member); !slices.Contains(names, name) {
-				names = append(names, name)
+			if name := nameOf(member); !seen[name] {
+				names, seen[name] = append(names, name), true
 			}
 		}
 	}

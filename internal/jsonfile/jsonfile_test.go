@@ -50,12 +50,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "{\n\"name\": \"Grüße\",\n\"size\": 3\n}"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, text := range map[string]string{
-		"clean":            clean,
-		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16":           utf16,
-		"comments, commas": "/* mine */{\"name\": \"Grüße\", // why\n\"size\": 3,} // end",
-		"Latin-1 comment":  "// caf\xe9\n" + clean,
-		"repeated key":     `{"size": 1, "name": "Grüße", "size": 3}`,
+		"clean":               clean,
+		"BOM and CRLF":        "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":              utf16,
+		"comments, commas":    "/* mine */{\"name\": \"Grüße\", // why\n\"size\": 3,} // end",
+		"Latin-1 comment":     "// caf\xe9\n" + clean,
+		"number with a point": `{"name": "Grüße", "size": 0.3e1}`,
+		"repeated key":        `{"size": 1, "name": "Grüße", "size": 3}`,
 	} {
 		var got sample
 		if err := jsonfile.Read(save(t, text), &got); err != nil || got.Name != "Grüße" || got.Size != 3 {

@@ -61,7 +61,7 @@ func (s Server) call(ctx context.Context, path string, body, v any) error {
 	if err != nil {
 		return err
 	}
-	request.Header.Set("User-Agent", "tau/"+version.Tau)
+	request.Header.Set("User-Agent", version.UserAgent)
 	request.Header.Set("Content-Type", "application/json")
 	if s.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+s.APIKey)

@@ -221,6 +221,7 @@ func (s *Set) add(doc *jsonfile.Doc, source string, scope Scope) {
 	if doc.JSON(serversKey) == nil {
 		return
 	}
+	_ = doc.Decode(new(struct{})) // whole numbers get their plain form before they are compared
 	written := map[string][]byte{}
 	for _, name := range names {
 		written[name] = doc.JSON(serversKey, name)

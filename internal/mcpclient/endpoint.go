@@ -36,7 +36,7 @@ type endpoint struct {
 }
 
 func (s *Server) newEndpoint(ctx context.Context) (transport, error) {
-	e := &endpoint{server: s, headers: http.Header{"User-Agent": {"tau/" + version.Tau}}}
+	e := &endpoint{server: s, headers: http.Header{"User-Agent": {version.UserAgent}}}
 	for name, text := range s.Entry.Headers {
 		value, err := auth.Value(ctx, text, nil)
 		if err != nil {

@@ -23,6 +23,7 @@ import (
 
 const (
 	maxResponseBytes = 1 << 20
+	never            = 1<<53 - 1 // the largest whole number that JavaScript reads exactly
 	requestTimeout   = 30 * time.Second
 )
 
@@ -42,7 +43,7 @@ type asTau struct{ next http.RoundTripper }
 
 func (t asTau) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	request.Header.Set("User-Agent", "tau/"+version.Tau)
+	request.Header.Set("User-Agent", version.UserAgent)
 	request.Header.Set("Accept", "application/json")
 	return t.next.RoundTrip(request)
 }
@@ -56,10 +57,10 @@ type Token struct {
 	Scope     string  `json:"scope"`
 }
 
-// Expires returns when a token that was just issued ends, in Unix milliseconds, or zero.
+// Expires returns when a token that was just issued ends, in Unix milliseconds.
 func (t Token) Expires() float64 {
 	if t.ExpiresIn <= 0 {
-		return 0
+		return never
 	}
 	return float64(time.Now().UnixMilli()) + t.ExpiresIn*1000
 }

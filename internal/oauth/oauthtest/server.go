@@ -101,7 +101,7 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) {
 		ok = ok && grant.Get("redirect_uri") == r.FormValue("redirect_uri") &&
 			grant.Get("code_challenge") == oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier"))
 	}
-	if !ok || grant.Get("client_id") != r.FormValue("client_id") || grant.Get("resource") != r.FormValue("resource") || !strings.HasPrefix(r.UserAgent(), "tau/") {
+	if !ok || grant.Get("client_id") != r.FormValue("client_id") || grant.Get("resource") != r.FormValue("resource") || !strings.HasPrefix(r.UserAgent(), "Tau/") {
 		answer(w, http.StatusBadRequest, map[string]any{"error": "invalid_grant", "error_description": "cannot use " + secret})
 		return
 	}

@@ -1,0 +1,4 @@
+package version
+
+// UserAgent is how Tau names itself in HTTP requests.
+const UserAgent = "Tau/" + Tau
