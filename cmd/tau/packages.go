@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -106,12 +107,20 @@ func (p packageArguments) trusts(m *install.Manager) bool {
 		return false
 	case saved.Dir != "":
 		return saved.Trusted
-	case policy == "always" || len(config.NeedsTrust(m.Cwd)) == 0:
+	case policy == "always" || len(config.NeedsTrust(m.Cwd)) == 0 && !bringsPackages(m.Cwd):
 		return true
 	case policy == "ask" && p.scope != config.Project:
 		headless.Warn(os.Stderr, "This project is not trusted, so its .pi folder is left out. Pass --approve to include it.")
 	}
 	return false
+}
+
+// bringsPackages reports whether a project has its own folders of packages, whose files npm and git would obey.
+func bringsPackages(cwd string) bool {
+	return slices.ContainsFunc([]string{"npm", "git"}, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(config.ProjectDir(cwd), name))
+		return err == nil
+	})
 }
 
 func eachSource(name string, do func(*install.Manager, context.Context, string, config.Scope) error) func(context.Context, []string) error {

@@ -67,7 +67,7 @@ func Sniff(head []byte) string {
 		return len(head) >= offset && bytes.HasPrefix(head[offset:], []byte(magic))
 	}
 	switch {
-	case at(0, "\x89PNG\r\n\x1a\n"):
+	case at(0, pngSignature):
 		return "image/png"
 	case at(0, "\xff\xd8\xff"):
 		return "image/jpeg"
@@ -86,6 +86,10 @@ func Sniff(head []byte) string {
 func Prepare(data []byte, limits Limits) (block ai.Image, note string, err error) {
 	// Even an image that fits is decoded: providers refuse a damaged one, and with it every later request.
 	picture, format, err := decode(data)
+	if err != nil && Sniff(data) == "image/png" && len(data) <= MaxFileSize {
+		data = withoutMetadata(data)
+		picture, format, err = decode(data)
+	}
 	if err != nil {
 		return ai.Image{}, "", err
 	}

@@ -98,3 +98,12 @@ func TestBadImagesAreRefused(t *testing.T) {
 		t.Errorf("text sniffed as %s", got)
 	}
 }
+
+func TestDamagedMetadataIsDropped(t *testing.T) {
+	good := file(t, png.Encode, noise(8, 8))
+	const afterHeader = 33
+	damaged := slices.Concat(good[:afterHeader], []byte("\x00\x00\x00\x01iCCPxBAD!"), good[afterHeader:])
+	if _, got, _ := prepared(t, damaged, Limits{}); !bytes.Equal(got, good) {
+		t.Errorf("got %q", got)
+	}
+}
