@@ -115,7 +115,7 @@ func (a *app) submit(text string, delivery harness.Delivery) {
 	}
 	a.screen.ScrollToBottom()
 	name, arguments, isCommand := command.Parse(text)
-	if builtin, ok := command.Find(name); ok && isCommand {
+	if builtin, ok := command.Find(a.session, name); ok && isCommand {
 		a.run(builtin.Run, arguments)
 		return
 	}

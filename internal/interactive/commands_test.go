@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/session"
 )
@@ -153,4 +154,21 @@ func TestDroppingAMessageFromTheContext(t *testing.T) {
 	r := newRig(t, aitest.Say("A1"), aitest.Say("A2")).start().turn("the walrus", "A1").turn("the seal", "A2")
 	r.submit("/context").see("next request").press(ctrl('d')).see("only a stored message").typing("walrus").press(enter).see("esc back").press(escape)
 	r.press(ctrl('d')).see("Drop this").press(enter).see("Dropped").see("next request").press(escape).expectPrompts("the seal").see("the walrus")
+}
+
+func TestSearchingSessionsReadsTheirWholeText(t *testing.T) {
+	r := newRig(t, aitest.Say(strings.Repeat("padding ", 500)+"narwhal tusk"), aitest.Say("other answer")).start()
+	r.turn("arctic", "narwhal").submit("/new").see("New session").turn("desert", "other answer").submit("/new").gone("desert")
+	r.submit("/resume").see("desert")
+	for _, query := range []string{"tusk NARWHAL", `"narwhal tusk"`, "re:narw.+sk", "arctc"} {
+		r.press(ctrl('u')).see("desert").typing(query).gone("desert").see("→ arctic")
+	}
+}
+
+func TestNamesAndKeysThatExtensionsShareWithTau(t *testing.T) {
+	r := newRig(t)
+	r.write("../.pi/agent/prompts/context.md", "My own context.")
+	r.write("../.pi/agent/prompts/tree.md", "Never sent.")
+	r.extend(func(api *harness.API) { api.RegisterShortcut(harness.Shortcut{Key: "ctrl+l"}) })
+	r.start().see("/tree of").see("is hidden by app.model.select").submit("/context").expectPrompts("My own context.")
 }

@@ -2,6 +2,7 @@ package interactive
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/interactive/command"
@@ -17,7 +18,7 @@ func newCompleter(s *harness.Session) *complete.Provider {
 
 // commandsOf returns all that can follow a slash. A built-in command hides another of its name.
 func commandsOf(s *harness.Session) (all []complete.Command) {
-	for _, builtin := range command.All() {
+	for _, builtin := range command.For(s) {
 		c := complete.Command{Name: builtin.Name, Description: builtin.Description, Hint: builtin.ArgumentHint}
 		if builtin.Arguments != nil {
 			c.Arguments = func(_ context.Context, typed string) []list.Item {
@@ -26,8 +27,9 @@ func commandsOf(s *harness.Session) (all []complete.Command) {
 		}
 		all = append(all, c)
 	}
+	builtins := len(all)
 	for _, added := range s.Commands() {
-		if _, hidden := command.Find(added.Name); hidden {
+		if slices.ContainsFunc(all[:builtins], func(c complete.Command) bool { return c.Name == added.Name }) {
 			continue
 		}
 		c := complete.Command{Name: added.Name, Description: added.Description, Hint: added.ArgumentHint}

@@ -160,6 +160,7 @@ func (f *follower) followSession(event harness.Event) {
 	case *harness.Ready:
 		f.display.load()
 		f.display.warn()
+		f.keyboard.warnOfConflicts()
 		f.layout.list()
 		f.footer.refresh()
 	case *harness.QueueUpdate:

@@ -2,6 +2,8 @@ package interactive
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -91,9 +93,26 @@ func (k *keyboard) runShortcut(data string) bool {
 	return false
 }
 
+// warnOfConflicts names what extensions registered but the user can never reach.
+func (k *keyboard) warnOfConflicts() {
+	for _, shortcut := range k.session.Shortcuts() {
+		for _, b := range k.bindings {
+			if b.reserved && slices.Contains(k.look.Keys.Keys(b.action), strings.ToLower(shortcut.Key)) {
+				k.transcript.Warn(fmt.Sprintf("The shortcut %s of %s is hidden by %s, which keybindings.json can move.", shortcut.Key, k.look.Path(shortcut.Source.Path), b.action))
+			}
+		}
+	}
+	builtins := command.For(k.session)
+	for _, added := range k.session.Commands() {
+		if slices.ContainsFunc(builtins, func(c command.Command) bool { return c.Name == added.Name }) {
+			k.transcript.Warn(fmt.Sprintf("The command /%s of %s is hidden by Tau's own.", added.Name, k.look.Path(added.Source.Path)))
+		}
+	}
+}
+
 func (k *keyboard) command(name string) func() {
 	return func() {
-		if builtin, ok := command.Find(name); ok {
+		if builtin, ok := command.Find(k.session, name); ok {
 			k.run(builtin.Run, "")
 		}
 	}

@@ -3,11 +3,13 @@ package interactive
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/history"
 	"github.com/tau/tau/internal/interactive/picker"
+	"github.com/tau/tau/internal/resource"
 )
 
 // remember adds a prompt to the history. A session that is not saved leaves no trace on disk.
@@ -28,12 +30,20 @@ func (c *composer) loadHistory(messages []ai.Message) {
 		slices.Reverse(prompts)
 		for _, message := range messages {
 			if user, ok := message.(*ai.UserMessage); ok {
-				prompts = append(prompts, user.Content.Text())
+				prompts = append(prompts, asTyped(user.Content.Text()))
 			}
 		}
 		c.screen.Post(func() { c.own.SetHistory(latestOfEach(append(c.own.History(), prompts...))) })
 		return err
 	})
+}
+
+// asTyped turns a message that a skill's command expanded to back into that command.
+func asTyped(message string) string {
+	if skill, ok := resource.ParseSkillBlock(message); ok {
+		return strings.TrimSpace("/" + resource.SkillPrefix + skill.Name + " " + skill.Request)
+	}
+	return message
 }
 
 // latestOfEach drops each prompt that comes again later.

@@ -54,8 +54,8 @@ type Command struct {
 	Arguments func(s *harness.Session) []harness.Completion
 }
 
-// All returns the commands, the most used first.
-func All() []Command {
+// all returns the commands, the most used first.
+func all() []Command {
 	return []Command{
 		{"model", "[provider/model]", "Pick a model", (*Env).model, modelNames},
 		{"thinking", "[level]", "Set how much the model reasons", (*Env).thinking, thinkingLevels},
@@ -82,11 +82,18 @@ func All() []Command {
 	}
 }
 
-// Find returns the command with a name.
-func Find(name string) (Command, bool) {
-	all := All()
-	if i := slices.IndexFunc(all, func(c Command) bool { return c.Name == name }); i >= 0 {
-		return all[i], true
+// For returns the commands of a session. /context, which Pi lacks, gives way to
+// an extension's or a template's of that name, so that a set-up made for Pi works as it did.
+func For(s *harness.Session) []Command {
+	taken := slices.ContainsFunc(s.Commands(), func(c harness.Command) bool { return c.Name == "context" })
+	return slices.DeleteFunc(all(), func(c Command) bool { return taken && c.Name == "context" })
+}
+
+// Find returns the session's built-in command with a name.
+func Find(s *harness.Session, name string) (Command, bool) {
+	commands := For(s)
+	if i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name }); i >= 0 {
+		return commands[i], true
 	}
 	return Command{}, false
 }

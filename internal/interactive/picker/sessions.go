@@ -37,6 +37,9 @@ type sessions struct {
 	source SessionSource
 	load   func()
 	infos  []session.Info
+	// search is nil when the files have to be searched anew.
+	search     *sessionSearch
+	stopSearch context.CancelFunc
 
 	everywhere, namedOnly bool
 	order                 sessionOrder
@@ -44,11 +47,11 @@ type sessions struct {
 
 // Sessions returns the picker of /resume, which reports a file. It lists in the background until ctx ends.
 func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dialog.Done[string]) dialog.Dialog {
-	s := &sessions{look: l, source: source}
+	s := &sessions{look: l, source: source, stopSearch: func() {}}
 	s.Picker = dialog.NewPicker(l, nil, dialog.Spec[sessionRow]{
 		Heading: dialog.Heading{Title: "Resume a session"},
 		Row:     s.row,
-		Search:  func(rows []sessionRow, query string) []sessionRow { return arrange(rows, query, s.order) },
+		Search:  func(rows []sessionRow, query string) []sessionRow { return s.find(ctx, query).arrange(rows, s.order) },
 		Note:    s.note,
 		Verb:    "resume",
 		Hints: []string{
@@ -78,6 +81,7 @@ func (s *sessions) list(ctx context.Context, everywhere bool) {
 	infos, err := s.source.List(ctx, everywhere)
 	s.look.Host.Post(func() {
 		if everywhere == s.everywhere {
+			s.search = nil
 			s.show(infos, "No sessions here.")
 			s.Report(err)
 		}
@@ -93,6 +97,38 @@ func (s *sessions) show(infos []session.Info, empty string) {
 		}
 	}
 	s.SetItems(rows)
+}
+
+// find returns the search for a query. A new one starts reading the files, and lists each match as it turns up.
+func (s *sessions) find(ctx context.Context, query string) *sessionSearch {
+	if s.search != nil && s.search.typed == query {
+		return s.search
+	}
+	s.stopSearch()
+	ctx, s.stopSearch = context.WithCancel(ctx)
+	search, infos := newSessionSearch(query), slices.Clone(s.infos)
+	s.search = search
+	s.look.Go(func() {
+		for _, info := range infos {
+			if search.isEmpty() || ctx.Err() != nil || !search.occursIn(ctx, info.Path) {
+				continue
+			}
+			s.look.Host.Post(func() {
+				if _, listed := search.score(&info); !listed && search == s.search {
+					search.inFile[info.Path] = true
+					s.relist()
+				}
+			})
+		}
+	})
+	return search
+}
+
+// relist arranges the sessions again, and keeps the same one selected.
+func (s *sessions) relist() {
+	selected, ok := s.Selected()
+	s.show(s.infos, s.Empty)
+	s.Select(func(row sessionRow) bool { return ok && row.Path == selected.Path })
 }
 
 func (s *sessions) note() string {
@@ -149,7 +185,7 @@ func (s *sessions) key(data string) bool {
 	default:
 		return false
 	}
-	s.show(s.infos, s.Empty)
+	s.relist()
 	return true
 }
 
@@ -175,7 +211,7 @@ func (s *sessions) rename(info *session.Info) {
 		err := rename(strings.TrimSpace(name))
 		if s.Report(err); err == nil {
 			info.Name = strings.TrimSpace(name)
-			s.show(s.infos, s.Empty)
+			s.relist()
 		}
 	}))
 }

@@ -2,11 +2,13 @@ package picker
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tau/tau/internal/tui/fuzzy"
+	"github.com/tau/tau/session"
 )
 
 type sessionOrder int
@@ -20,17 +22,48 @@ const (
 
 func (o sessionOrder) String() string { return [...]string{"threaded", "recent", "best match"}[o] }
 
-// arrange searches and orders sessions, which come latest first.
-func arrange(rows []sessionRow, query string, order sessionOrder) []sessionRow {
-	if strings.TrimSpace(query) == "" {
-		if order == threaded {
-			return thread(rows)
+// sessionSearch matches sessions against what the user typed. What a listing
+// holds of each is searched at once, and the rest of their files in the background.
+type sessionSearch struct {
+	typed string
+	// A search is a regular expression, or words and quoted phrases that must all occur.
+	expression     *regexp.Regexp
+	words, phrases []string
+	// inFile has the sessions in whose files the search has been found so far.
+	inFile map[string]bool
+}
+
+func newSessionSearch(typed string) *sessionSearch {
+	s := &sessionSearch{typed: typed, inFile: map[string]bool{}}
+	if pattern, ok := strings.CutPrefix(typed, "re:"); ok {
+		var err error
+		if s.expression, err = regexp.Compile("(?i)" + pattern); err != nil { // as it is while being typed
+			s.expression = regexp.MustCompile("(?i)" + regexp.QuoteMeta(pattern))
 		}
+		return s
+	}
+	for i, part := range strings.Split(strings.ToLower(typed), `"`) {
+		if i%2 == 1 {
+			s.phrases = append(s.phrases, part)
+		} else {
+			s.words = append(s.words, strings.Fields(part)...)
+		}
+	}
+	return s
+}
+
+func (s *sessionSearch) isEmpty() bool { return strings.TrimSpace(s.typed) == "" }
+
+// arrange filters and orders sessions, which come latest first.
+func (s *sessionSearch) arrange(rows []sessionRow, order sessionOrder) []sessionRow {
+	if s.isEmpty() && order == threaded {
+		return thread(rows)
+	} else if s.isEmpty() {
 		return rows
 	}
-	match, scores := sessionMatcher(query), map[string]float64{}
+	scores := map[string]float64{}
 	found := slices.DeleteFunc(slices.Clone(rows), func(row sessionRow) bool {
-		score, ok := match(row)
+		score, ok := s.score(row.Info)
 		scores[row.Path] = score
 		return !ok
 	})
@@ -40,35 +73,34 @@ func arrange(rows []sessionRow, query string, order sessionOrder) []sessionRow {
 	return found
 }
 
-// sessionMatcher reads a search: "re:" and a regular expression, or words and "quoted
-// phrases". A word may match the title loosely, or the conversation exactly. Low scores are best.
-func sessionMatcher(query string) func(sessionRow) (score float64, ok bool) {
-	const inConversation = 1e6
-	everything := func(row sessionRow) string {
-		return strings.Join([]string{row.Name, row.FirstMessage, row.Header.ID, row.Header.CWD, row.Text}, " ")
+// score is low for a good match. Words may match the title loosely, but the conversation only exactly.
+func (s *sessionSearch) score(info *session.Info) (score float64, ok bool) {
+	const inConversation, titleLength = 1e6, 80
+	known := strings.Join([]string{info.Name, info.FirstMessage, info.Header.ID, info.Header.CWD, info.Text}, " ")
+	if s.expression != nil {
+		return 0, s.inFile[info.Path] || s.expression.MatchString(known)
 	}
-	if pattern, isPattern := strings.CutPrefix(query, "re:"); isPattern {
-		expression, err := regexp.Compile("(?i)" + pattern) // unfinished while it is being typed
-		return func(row sessionRow) (float64, bool) { return 0, err == nil && expression.MatchString(everything(row)) }
+	title := titleOf(info)
+	if score, ok := fuzzy.Query(s.words).Score(title[:min(len(title), titleLength)]); ok && containsAll(known, s.phrases) {
+		return score, true
 	}
-	var words, phrases []string
-	for i, part := range strings.Split(strings.ToLower(query), `"`) {
-		if i%2 == 1 {
-			phrases = append(phrases, part)
+	return inConversation, s.inFile[info.Path] || containsAll(known, slices.Concat(s.words, s.phrases))
+}
+
+// occursIn reads a session's file until it has seen all that is searched for. Any goroutine may call it.
+func (s *sessionSearch) occursIn(ctx context.Context, path string) (found bool) {
+	missing := slices.Concat(s.words, s.phrases)
+	_ = session.ReadText(path, func(said string) bool { // a file that cannot be read matches nothing
+		if s.expression != nil {
+			found = s.expression.MatchString(said)
 		} else {
-			words = append(words, strings.Fields(part)...)
+			said = strings.ToLower(said)
+			missing = slices.DeleteFunc(missing, func(part string) bool { return strings.Contains(said, part) })
+			found = len(missing) == 0
 		}
-	}
-	return func(row sessionRow) (float64, bool) {
-		all, title := everything(row), titleOf(row.Info)
-		if !containsAll(all, phrases) {
-			return 0, false
-		}
-		if score, ok := fuzzy.Query(words).Score(title[:min(len(title), 80)]); ok {
-			return score, true
-		}
-		return inConversation, containsAll(all, words)
-	}
+		return !found && ctx.Err() == nil
+	})
+	return found
 }
 
 // thread lists each fork under the session that it came from. A family is as recent as its latest member.

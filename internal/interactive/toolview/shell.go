@@ -36,9 +36,7 @@ func (v shell) Head(width int) []string {
 func (v shell) Body(width int) []string {
 	rows := Tail(v.Look, v.call.output(), v.limit(tailRows), width, v.Style(theme.ToolOutput))
 	if v.call.Running() {
-		elapsed := time.Since(v.call.Started)
-		v.Host.RedrawAfter(time.Second - elapsed%time.Second)
-		if elapsed >= time.Second {
+		if elapsed := time.Since(v.call.Started); elapsed >= time.Second {
 			rows = append(rows, text.Wrap(v.Dim("running for "+look.Duration(elapsed.Truncate(time.Second))), width)...)
 		}
 	} else if v.call.Duration >= time.Second {

@@ -27,6 +27,7 @@ type toolBlock struct {
 	custom    *ToolRenderer
 	customFor *Renderers
 	cache     tui.Cache
+	drawnAt   time.Duration
 	pictures  tui.Cache
 }
 
@@ -109,10 +110,23 @@ func (b *toolBlock) Render(width int) []string {
 	if b.view == nil {
 		b.refresh()
 	}
-	if b.custom != nil || b.call.Running() { // these change unannounced
+	if b.call.Running() {
+		b.tick()
+	}
+	if b.custom != nil { // it may change unannounced
 		return b.draw(width)
 	}
 	return b.cache.Lines(width, b.draw)
+}
+
+// tick draws a running call again each second, since its view may show the time.
+func (b *toolBlock) tick() {
+	elapsed := time.Since(b.call.Started)
+	b.scene.Host.RedrawAfter(time.Second - elapsed%time.Second)
+	if seconds := elapsed.Truncate(time.Second); seconds != b.drawnAt {
+		b.drawnAt = seconds
+		b.cache.Invalidate()
+	}
 }
 
 func (b *toolBlock) refresh() {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/lucasb-eyer/go-colorful"
 )
 
@@ -89,17 +88,17 @@ func parseChannels(arguments string, full [3]float64) (values [3]float64, ok boo
 }
 
 // isFixed reports whether the colour looks the same in every terminal.
-func (c Color) isFixed() bool { return c.kind == direct || (c.kind == indexed && c.index >= 16) }
+func (c Color) isFixed() bool { return c.kind == direct || (c.kind == indexed && c.index >= cubeStart) }
 
 // resolve returns the value of an indexed or direct colour.
 func (c Color) resolve(terminal Terminal) colorful.Color {
 	if c.kind == direct {
 		return c.rgb
 	}
-	if c.index < 16 && terminal.Palette[c.index] != nil {
+	if c.index < cubeStart && terminal.Palette[c.index] != nil {
 		return toColorful(terminal.Palette[c.index])
 	}
-	return toColorful(ansi.IndexedColor(c.index))
+	return paletteValue(c.index)
 }
 
 func (c Color) sequence(depth Depth, background bool) string {
@@ -110,27 +109,22 @@ func (c Color) sequence(depth Depth, background bool) string {
 		return ""
 	case background && depth == Colors16 && c.isFixed():
 		return "" // none of sixteen colours passes for a tint
-	case background:
-		return ansi.Style{}.BackgroundColor(c.reduce(depth)).String()
 	}
-	return ansi.Style{}.ForegroundColor(c.reduce(depth)).String()
-}
-
-// reduce returns the nearest colour that a terminal of the given depth shows.
-func (c Color) reduce(depth Depth) ansi.Color {
-	if !c.isFixed() {
-		return ansi.BasicColor(c.index)
+	base := 30
+	if background {
+		base = 40
 	}
-	var exact ansi.Color = ansi.IndexedColor(c.index)
-	if c.kind == direct {
+	switch {
+	case depth == TrueColor && c.kind == direct:
 		r, g, b := c.rgb.RGB255()
-		exact = ansi.RGBColor{R: r, G: g, B: b}
+		return fmt.Sprintf("\x1b[%d;2;%d;%d;%dm", base+8, r, g, b)
+	case depth == Colors16 && c.isFixed():
+		c = Indexed(nearestEntry(c.resolve(Terminal{}), 0, cubeStart-1))
+	case c.kind == direct:
+		c = Indexed(nearestEntry(c.rgb, cubeStart, math.MaxUint8))
 	}
-	switch depth {
-	case Colors16:
-		return ansi.Convert16(exact)
-	case Colors256:
-		return ansi.Convert256(exact)
+	if c.index >= cubeStart {
+		return fmt.Sprintf("\x1b[%d;5;%dm", base+8, c.index)
 	}
-	return exact
+	return fmt.Sprintf("\x1b[%dm", base+int(c.index/8*60+c.index%8))
 }

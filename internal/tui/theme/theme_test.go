@@ -55,7 +55,7 @@ func TestDepths(t *testing.T) {
 	for depth, want := range map[Depth]string{
 		TrueColor: "\x1b[38;2;255;0;0ma\x1b[31mb\x1b[39m\x1b[38;2;255;0;0mc\x1b[39m",
 		Colors256: "\x1b[38;5;196ma\x1b[31mb\x1b[39m\x1b[38;5;196mc\x1b[39m",
-		Colors16:  "\x1b[91ma\x1b[31mb\x1b[39m\x1b[91mc\x1b[39m",
+		Colors16:  "\x1b[31ma\x1b[31mb\x1b[39m\x1b[31mc\x1b[39m",
 		NoColor:   "abc",
 	} {
 		theme := New("test", colors, Dark, Terminal{Depth: depth})
