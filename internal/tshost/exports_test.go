@@ -17,6 +17,7 @@ func TestExportedHelpers(t *testing.T) {
 		{`[1023, 1024, 5 << 20].map(agent.formatSize)`, `["1023B","1.0KB","5.0MB"]`},
 		{`[[1, 10], [5], [undefined, 7], [], ["x", 2]].map(([a, b]) => agent.formatReadLineRange(a, b))`, `[":1-10",":5",":1-7","",""]`},
 		{`agent.parseFrontmatter("\ufeff---\r\na: [1, x]\r\n---\r\n\r\nbody\r\n")`, `{"frontmatter":{"a":[1,"x"]},"body":"body"}`},
+		{`agent.parseSkillBlock("plain")`, `null`},
 		{`agent.parseFrontmatter("plain")`, `{"frontmatter":{},"body":"plain"}`},
 		{`agent.generateDiffString("a\nb\n", "a\nc\n").firstChangedLine`, `2`},
 		{`agent.generateUnifiedPatch("f", "a\n", "b\n").endsWith("-a\n+b\n")`, `true`},

@@ -9,10 +9,13 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/tshost/ipc"
 )
+
+const strayInterval = 10 * time.Second
 
 // interruptedMessage is that of the error with which the embedded engine leaves a loop.
 const interruptedMessage = "interrupted"
@@ -90,7 +93,12 @@ func (p *Process) report(path, event string, err error) {
 }
 
 // reportStray reports what was thrown outside any handler, such as in a timer.
+// An interval that fails at every tick is reported now and then.
 func (p *Process) reportStray(thrown *ipc.Error) {
+	if *thrown == p.lastStray && time.Since(p.lastStrayAt) < strayInterval {
+		return
+	}
+	p.lastStray, p.lastStrayAt = *thrown, time.Now()
 	var path string
 	for _, f := range p.frames(thrown) {
 		path = cmp.Or(path, p.ownerOf(f.file))

@@ -128,3 +128,16 @@ func TestWithoutAUserAHopelessGateBlocks(t *testing.T) {
 		contains(t, w.toolResults()[0], "did not run", "nothing is left to settle")
 	})
 }
+
+func TestAFailingIntervalIsReportedOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `command("tick", () => new Promise((done) => {
+		let n = 0;
+		const timer = setInterval(() => { if (++n < 20) throw new Error("again"); clearInterval(timer); done(n) }, 1);
+	}));`)
+	w.start().expect("/tick", "20")
+	if faults := w.faults(); len(faults) != 1 {
+		t.Errorf("got %q", faults)
+	}
+}

@@ -38,6 +38,9 @@ type Process struct {
 	commands sync.RWMutex // read-locked by each running command
 	activity activity
 	output   output
+	// Only the connection's reader touches these two.
+	lastStray   ipc.Error
+	lastStrayAt time.Time
 
 	mu       sync.Mutex
 	sessions map[*harness.Session]*sessionObject

@@ -11,12 +11,31 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	_ "github.com/tau/tau/internal/picture" // for its image decoders
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/textdiff"
 	"github.com/tau/tau/internal/tshost/ipc"
 )
 
 func formatObject() ipc.Object {
-	return ipc.Object{"frontmatter": ipc.Func(parseFrontmatter), "diff": ipc.Pure(texts.diff), "png": ipc.Func(toPNG)}
+	return ipc.Object{
+		"frontmatter": ipc.Func(parseFrontmatter),
+		"skillBlock":  ipc.Pure(parseSkillBlock),
+		"diff":        ipc.Pure(texts.diff),
+		"png":         ipc.Func(toPNG),
+	}
+}
+
+func parseSkillBlock(text string) any {
+	type parsed struct {
+		Name     string `json:"name"`
+		Location string `json:"location"`
+		Content  string `json:"content"`
+		Request  string `json:"userMessage,omitempty"`
+	}
+	if block, ok := resource.ParseSkillBlock(text); ok {
+		return parsed(block)
+	}
+	return nil
 }
 
 type document struct {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/term/clipboard"
 	"github.com/tau/tau/internal/tshost/ipc"
 )
 
@@ -24,9 +25,25 @@ const (
 func processObject(conn *ipc.Conn) ipc.Object {
 	return ipc.Object{
 		"exec":      ipc.Func(execProgram),
+		"copy":      ipc.Func(copyText),
 		"findShell": ipc.Func(func(_ context.Context, path string) (string, error) { return proc.FindShell(path) }),
 		"shell":     ipc.Func(func(ctx context.Context, s script) (int, error) { return s.run(ctx, conn) }),
 	}
+}
+
+type copying struct {
+	Text        string `json:"text"`
+	HasTerminal bool   `json:"hasTerminal"`
+}
+
+// copyText returns what the caller has to write to its terminal to finish the job, if anything.
+func copyText(ctx context.Context, c copying) (sequence string, err error) {
+	var send func(string)
+	if c.HasTerminal {
+		send = func(s string) { sequence = s }
+	}
+	err = clipboard.Write(ctx, c.Text, send)
+	return sequence, err
 }
 
 type program struct {

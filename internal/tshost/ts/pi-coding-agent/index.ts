@@ -41,7 +41,15 @@ export { ModelRegistry } from "./model-registry.ts";
 export { withFileMutationQueue } from "./mutation-queue.ts";
 export { type SessionInfo, SessionManager } from "./session-manager.ts";
 export { createLocalBashOperations, getShellConfig } from "./shell.ts";
-export { convertToPng, generateDiffString, generateUnifiedPatch, parseFrontmatter, stripFrontmatter } from "./text.ts";
+export {
+	convertToPng,
+	copyToClipboard,
+	generateDiffString,
+	generateUnifiedPatch,
+	parseFrontmatter,
+	parseSkillBlock,
+	stripFrontmatter,
+} from "./text.ts";
 export {
 	createBashTool,
 	createBashTool as createBashToolDefinition,

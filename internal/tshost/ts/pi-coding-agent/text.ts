@@ -32,3 +32,15 @@ export async function convertToPng(data: string, mimeType: string): Promise<{ da
 		() => null,
 	);
 }
+
+/** Takes apart a user message that `/skill:NAME` expanded to. */
+export function parseSkillBlock(
+	text: string,
+): { name: string; location: string; content: string; userMessage?: string } | null {
+	return direct("format.skillBlock", text) ?? null;
+}
+
+export async function copyToClipboard(text: string): Promise<void> {
+	const sequence = await call<string>("process.copy", { text, hasTerminal: !!process.stdout.isTTY });
+	if (sequence) process.stdout.write(sequence);
+}
