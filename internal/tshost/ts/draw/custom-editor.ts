@@ -35,12 +35,20 @@ export class CustomEditor extends Editor {
 	#isEditors(data: string): boolean {
 		const is = (action: string) => this.keybindings.matches(data, action);
 		return (
-			(this.isShowingAutocomplete() && is("app.interrupt")) || (this.getText() !== "" && is("app.exit")) || is("tui.editor.historyPrevious") || is("tui.editor.historyNext")
+			(this.isShowingAutocomplete() && is("app.interrupt")) ||
+			(this.getText() !== "" && is("app.exit")) ||
+			is("tui.editor.historyPrevious") ||
+			is("tui.editor.historyNext")
 		);
 	}
 
 	#handlerOf(data: string): (() => void) | undefined {
-		const handlers = [["app.interrupt", this.onEscape], ["app.exit", this.onCtrlD], ["app.clipboard.pasteImage", this.onPasteImage], ...this.actionHandlers] as const;
+		const handlers = [
+			["app.interrupt", this.onEscape],
+			["app.exit", this.onCtrlD],
+			["app.clipboard.pasteImage", this.onPasteImage],
+			...this.actionHandlers,
+		] as const;
 		return handlers.find(([action, handler]) => handler && this.keybindings.matches(data, action))?.[1]?.bind(this);
 	}
 }

@@ -1,6 +1,16 @@
 // Ready-made dialogs, for extensions that show them through `ctx.ui.custom`.
 
-import { CancellableLoader, type Component, Container, type Focusable, Input, SelectList, Spacer, Text, type TUI } from "../pi-tui/index.ts";
+import {
+	CancellableLoader,
+	type Component,
+	Container,
+	type Focusable,
+	Input,
+	SelectList,
+	Spacer,
+	Text,
+	type TUI,
+} from "../pi-tui/index.ts";
 import type { Style } from "../pi-tui/text.ts";
 import { keyHint } from "./hints.ts";
 import { colored, getSelectListTheme, type Theme, theme } from "./theme.ts";
@@ -29,7 +39,13 @@ export class BorderedLoader extends Container {
 		this.#loader = new CancellableLoader(tui, color("accent"), color("muted"), message);
 		this.#cancellable = cancellable;
 		const hint = cancellable ? [new Spacer(), new Text(keyHint("tui.select.cancel", "cancel"), 1, 0)] : [];
-		this.children = [new DynamicBorder(color("border")), this.#loader, ...hint, new Spacer(), new DynamicBorder(color("border"))];
+		this.children = [
+			new DynamicBorder(color("border")),
+			this.#loader,
+			...hint,
+			new Spacer(),
+			new DynamicBorder(color("border")),
+		];
 	}
 
 	get signal(): AbortSignal {
@@ -65,7 +81,11 @@ export class Dialog<Body extends Component> extends Container implements Focusab
 		super();
 		this.body = body;
 		const heading = new Text(theme.fg("accent", theme.bold(title)), 1, 0);
-		const hint = new Text(`${keyHint("tui.select.confirm", "confirm")}  ${keyHint("tui.select.cancel", "cancel")}`, 1, 0);
+		const hint = new Text(
+			`${keyHint("tui.select.confirm", "confirm")}  ${keyHint("tui.select.cancel", "cancel")}`,
+			1,
+			0,
+		);
 		const [rule, gap] = [new DynamicBorder(), new Spacer()];
 		this.children = [rule, gap, heading, new Text(description, 1, 0), gap, body, gap, hint, gap, rule];
 		if (!timeout) return;
@@ -100,7 +120,13 @@ export class Dialog<Body extends Component> extends Container implements Focusab
 }
 
 export class ExtensionSelectorComponent extends Dialog<SelectList> {
-	constructor(title: string, options: string[], onSelect: (option: string) => void, onCancel: () => void, settings?: DialogOptions) {
+	constructor(
+		title: string,
+		options: string[],
+		onSelect: (option: string) => void,
+		onCancel: () => void,
+		settings?: DialogOptions,
+	) {
 		const items = options.map((value) => ({ value, label: value }));
 		super(title, new SelectList(items, 12, getSelectListTheme()), onCancel, settings);
 		this.body.onSelect = ({ value }) => onSelect(value);
@@ -123,7 +149,13 @@ export class ExtensionInputComponent extends Dialog<Input> {
 	}
 }
 
-export function truncateToVisualLines(text: string, maxLines: number, width: number, paddingX = 0, keep: "start" | "end" = "end") {
+export function truncateToVisualLines(
+	text: string,
+	maxLines: number,
+	width: number,
+	paddingX = 0,
+	keep: "start" | "end" = "end",
+) {
 	const lines = new Text(text, paddingX, 0).render(width);
 	const skippedCount = Math.max(lines.length - maxLines, 0);
 	return { visualLines: keep === "end" ? lines.slice(skippedCount) : lines.slice(0, maxLines), skippedCount };

@@ -1,6 +1,21 @@
 // What @earendil-works/pi-coding-agent exports for drawing.
 
 export { CustomEditor } from "./custom-editor.ts";
-export { BorderedLoader, DynamicBorder, ExtensionInputComponent, ExtensionSelectorComponent, truncateToVisualLines } from "./dialogs.ts";
+export {
+	BorderedLoader,
+	DynamicBorder,
+	ExtensionInputComponent,
+	ExtensionSelectorComponent,
+	truncateToVisualLines,
+} from "./dialogs.ts";
 export { keyHint, keyText, rawKeyHint } from "./hints.ts";
-export { getLanguageFromPath, getMarkdownTheme, getSelectListTheme, getSettingsListTheme, highlightCode, initTheme, renderDiff, Theme } from "./theme.ts";
+export {
+	getLanguageFromPath,
+	getMarkdownTheme,
+	getSelectListTheme,
+	getSettingsListTheme,
+	highlightCode,
+	initTheme,
+	renderDiff,
+	Theme,
+} from "./theme.ts";

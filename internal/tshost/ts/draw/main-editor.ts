@@ -2,7 +2,13 @@
 
 import { ask, notify } from "../host/ipc.ts";
 import { type AutocompleteProvider, GoProvider, offerProvider } from "../pi-tui/autocomplete.ts";
-import { type EditorComponent, type EditorTheme, getKeybindings, type KeybindingsManager, type TUI } from "../pi-tui/index.ts";
+import {
+	type EditorComponent,
+	type EditorTheme,
+	getKeybindings,
+	type KeybindingsManager,
+	type TUI,
+} from "../pi-tui/index.ts";
 import type { CustomEditor } from "./custom-editor.ts";
 import { getEditorTheme } from "./theme.ts";
 import type { View, Views } from "./views.ts";
@@ -55,7 +61,10 @@ export class MainEditor {
 	wrapProvider(wrap: (current: AutocompleteProvider) => AutocompleteProvider): void {
 		const inner = this.#provider;
 		this.#provider = wrap(inner);
-		this.#provider.triggerCharacters = [...(inner.triggerCharacters ?? []), ...(this.#provider.triggerCharacters ?? [])];
+		this.#provider.triggerCharacters = [
+			...(inner.triggerCharacters ?? []),
+			...(this.#provider.triggerCharacters ?? []),
+		];
 		notify("screen.provide", offerProvider(this.#provider));
 		this.#editor?.setAutocompleteProvider?.(this.#provider);
 	}

@@ -33,11 +33,18 @@ export class Overlay implements OverlayHandle {
 	readonly #setFocus: (component: Component | null) => void;
 	#hidden = false;
 
-	constructor(views: Views, component: Component, options: OverlayOptions, setFocus: (component: Component | null) => void) {
+	constructor(
+		views: Views,
+		component: Component,
+		options: OverlayOptions,
+		setFocus: (component: Component | null) => void,
+	) {
 		this.#views = views;
 		this.#options = options;
 		this.#setFocus = setFocus;
-		this.view = views.mount(component, { slot: "overlay", placement: placement(options) }, () => ({ hidden: !this.#visible() }));
+		this.view = views.mount(component, { slot: "overlay", placement: placement(options) }, () => ({
+			hidden: !this.#visible(),
+		}));
 		if (options.visible) this.#order("show");
 	}
 

@@ -102,7 +102,8 @@ export class Renderers {
 
 	#resolve(name: string): ToolRenderers | undefined {
 		const resolvers = this.#runner.extensions.flatMap((extension) => extension.toolRenderers);
-		const from = (i: number): ToolRenderers | undefined => (resolvers[i] ? resolvers[i](name, () => from(i + 1)) : this.#runner.tool(name));
+		const from = (i: number): ToolRenderers | undefined =>
+			resolvers[i] ? resolvers[i](name, () => from(i + 1)) : this.#runner.tool(name);
 		return this.#views.guard("registerToolRenderer", () => from(0));
 	}
 
@@ -125,7 +126,17 @@ export class Renderers {
 		const context = (lastComponent: Component | undefined) => ({ ...call, ...shared, lastComponent });
 		const parts = [
 			this.#add(call.head, (last) => renderers?.renderCall?.(call.args, theme, context(last))),
-			this.#add(call.body, (last) => call.result && renderers?.renderResult?.(call.result, { expanded: call.expanded, isPartial: call.isPartial }, theme, context(last))),
+			this.#add(
+				call.body,
+				(last) =>
+					call.result &&
+					renderers?.renderResult?.(
+						call.result,
+						{ expanded: call.expanded, isPartial: call.isPartial },
+						theme,
+						context(last),
+					),
+			),
 		];
 		const refresh = () => {
 			for (const part of parts) {
@@ -148,11 +159,19 @@ export class Renderers {
 			const options = { expanded: note.expanded, outputPad: note.outputPad, keyText, keyHint };
 			if ("message" in note) {
 				const { message } = note;
-				return extensions.flatMap((extension) => extension.messageRenderers.get(message.customType) ?? [])[0]?.(message, options, theme);
+				return extensions.flatMap((extension) => extension.messageRenderers.get(message.customType) ?? [])[0]?.(
+					message,
+					options,
+					theme,
+				);
 			}
 			const { entry } = note;
 			try {
-				return extensions.flatMap((extension) => extension.entryRenderers.get(entry.customType) ?? [])[0]?.(entry, options, theme);
+				return extensions.flatMap((extension) => extension.entryRenderers.get(entry.customType) ?? [])[0]?.(
+					entry,
+					options,
+					theme,
+				);
 			} catch (thrown) {
 				return new Text(theme.fg("error", `The renderer of ${entry.customType} failed: ${thrown}`), 1, 0); // An entry has no usual view.
 			}

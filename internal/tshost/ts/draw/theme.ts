@@ -1,5 +1,13 @@
 import { ask, direct } from "../host/ipc.ts";
-import { type Color, colorsOf, enclose, styleText, type TerminalColorMode, type TextAttributes, withAttribute } from "../pi-tui/colors.ts";
+import {
+	type Color,
+	colorsOf,
+	enclose,
+	styleText,
+	type TerminalColorMode,
+	type TextAttributes,
+	withAttribute,
+} from "../pi-tui/colors.ts";
 import type { EditorTheme, MarkdownTheme, SelectListTheme, SettingsListTheme } from "../pi-tui/index.ts";
 import { look, type ThemeData } from "../pi-tui/look.ts";
 import type { Style } from "../pi-tui/text.ts";
@@ -23,8 +31,18 @@ export class Theme {
 	[DATA]: () => ThemeData;
 	[RECIPE]?: Recipe;
 
-	constructor(foreground: ColorValues, background: ColorValues, mode: TerminalColorMode, options: Pick<Recipe, "name" | "appearance"> = {}) {
-		const recipe = { name: options.name, appearance: options.appearance, trueColor: mode === "truecolor", colors: { ...foreground, ...background } };
+	constructor(
+		foreground: ColorValues,
+		background: ColorValues,
+		mode: TerminalColorMode,
+		options: Pick<Recipe, "name" | "appearance"> = {},
+	) {
+		const recipe = {
+			name: options.name,
+			appearance: options.appearance,
+			trueColor: mode === "truecolor",
+			colors: { ...foreground, ...background },
+		};
 		const data = direct<ThemeData>("render.theme", recipe);
 		this[DATA] = () => data;
 		this[RECIPE] = recipe;
@@ -55,7 +73,10 @@ export class Theme {
 		return enclose(opening(this, token), text, "\x1b[49m");
 	}
 
-	style(text: string, { fg, bg, ...attributes }: TextAttributes & { fg?: string | Color; bg?: string | Color }): string {
+	style(
+		text: string,
+		{ fg, bg, ...attributes }: TextAttributes & { fg?: string | Color; bg?: string | Color },
+	): string {
 		const concrete = (color: string | Color | undefined) => (typeof color === "string" ? undefined : color);
 		const styled = styleText(text, { ...attributes, fg: concrete(fg), bg: concrete(bg) }, this.getColorMode());
 		const colored = typeof fg === "string" ? this.fg(fg, styled) : styled;

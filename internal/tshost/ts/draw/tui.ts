@@ -1,7 +1,13 @@
 // The `tui` that factories get: Pi's interface to a screen that Go draws.
 
 import { ask, notify } from "../host/ipc.ts";
-import { type Component, isFocusable, type OverlayOptions, type TUI, type TuiInputListener } from "../pi-tui/component.ts";
+import {
+	type Component,
+	isFocusable,
+	type OverlayOptions,
+	type TUI,
+	type TuiInputListener,
+} from "../pi-tui/component.ts";
 import { Overlay } from "./overlay.ts";
 import type { Views } from "./views.ts";
 

@@ -3,7 +3,16 @@
 import { ask, describeError, notify, serve } from "../host/ipc.ts";
 import type { Runner } from "../host/runner.ts";
 import type { TuiInputListener } from "../pi-tui/component.ts";
-import { type AutocompleteProvider, type Component, getKeybindings, type KeybindingsManager, type OverlayHandle, type OverlayOptions, setKeybindings, type TUI } from "../pi-tui/index.ts";
+import {
+	type AutocompleteProvider,
+	type Component,
+	getKeybindings,
+	type KeybindingsManager,
+	type OverlayHandle,
+	type OverlayOptions,
+	setKeybindings,
+	type TUI,
+} from "../pi-tui/index.ts";
 import { forgetLook, type ThemeData } from "../pi-tui/look.ts";
 import { type EditorFactory, MainEditor } from "./main-editor.ts";
 import { Renderers } from "./renderers.ts";
@@ -12,7 +21,12 @@ import { Screen } from "./tui.ts";
 import { type View, Views } from "./views.ts";
 
 type Factory = (tui: TUI, theme: Theme) => Component;
-type CustomFactory<T> = (tui: TUI, theme: Theme, keybindings: KeybindingsManager, done: (result: T) => void) => Component | Promise<Component>;
+type CustomFactory<T> = (
+	tui: TUI,
+	theme: Theme,
+	keybindings: KeybindingsManager,
+	done: (result: T) => void,
+) => Component | Promise<Component>;
 
 interface CustomOptions {
 	overlay?: boolean;

@@ -108,8 +108,12 @@ export class Views {
 				view.width = width;
 			}),
 			invalidate: on("invalidate", (view) => view.component.invalidate?.()),
-			input: on("handleInput", (view, { data }: { id: number; data: string }) => (view.delegate ?? view.component).handleInput?.(data)),
-			mouse: on("handleMouse", (view, { event }: { id: number; event: TuiMouseEvent }) => view.component.handleMouse?.(event)),
+			input: on("handleInput", (view, { data }: { id: number; data: string }) =>
+				(view.delegate ?? view.component).handleInput?.(data),
+			),
+			mouse: on("handleMouse", (view, { event }: { id: number; event: TuiMouseEvent }) =>
+				view.component.handleMouse?.(event),
+			),
 			focus: on("focus", (view, { focused }: { id: number; focused: boolean }) => {
 				view.focused = focused;
 				const target = view.delegate ?? view.component;
@@ -135,7 +139,11 @@ export class Views {
 
 	#render(view: View): object | undefined {
 		const { id, component, width } = view;
-		const extras = { keyReleases: !!component.wantsKeyRelease, paging: !!component.capturesViewportInput, ...this.guard("render", () => view.extras?.()) };
+		const extras = {
+			keyReleases: !!component.wantsKeyRelease,
+			paging: !!component.capturesViewportInput,
+			...this.guard("render", () => view.extras?.()),
+		};
 		const lines = width === undefined ? [] : linesOf(component, width);
 		const sent = [JSON.stringify(extras), ...lines];
 		if (view.sent && sameItems(sent, view.sent)) return undefined;

@@ -34,7 +34,12 @@ interface SuggestOptions {
 
 export interface AutocompleteProvider {
 	triggerCharacters?: string[];
-	getSuggestions(lines: string[], line: number, col: number, options: SuggestOptions): Promise<AutocompleteSuggestions | null>;
+	getSuggestions(
+		lines: string[],
+		line: number,
+		col: number,
+		options: SuggestOptions,
+	): Promise<AutocompleteSuggestions | null>;
 	applyCompletion(lines: string[], line: number, col: number, item: AutocompleteItem, prefix: string): Applied;
 	shouldTriggerFileCompletion?(lines: string[], line: number, col: number): boolean;
 }
@@ -85,9 +90,18 @@ export class GoProvider implements AutocompleteProvider {
 		this.#target = target;
 	}
 
-	async getSuggestions(lines: string[], line: number, col: number, options?: SuggestOptions): Promise<AutocompleteSuggestions | null> {
+	async getSuggestions(
+		lines: string[],
+		line: number,
+		col: number,
+		options?: SuggestOptions,
+	): Promise<AutocompleteSuggestions | null> {
 		const { suggest, dir } = this.#target;
-		const found = await call<AutocompleteSuggestions>(suggest, { dir, at: toSplit(lines, line, col), force: options?.force }, options?.signal);
+		const found = await call<AutocompleteSuggestions>(
+			suggest,
+			{ dir, at: toSplit(lines, line, col), force: options?.force },
+			options?.signal,
+		);
 		return found.items.length > 0 ? found : null;
 	}
 
@@ -108,19 +122,32 @@ export class CombinedAutocompleteProvider extends GoProvider {
 
 	constructor(commands: (SlashCommand | AutocompleteItem)[] | undefined, dir: string) {
 		super({ suggest: "fields.suggestPath", apply: "fields.applyPath", dir });
-		this.#commands = (commands ?? []).map((command) => ("name" in command ? command : { name: command.value, description: command.description }));
+		this.#commands = (commands ?? []).map((command) =>
+			"name" in command ? command : { name: command.value, description: command.description },
+		);
 	}
 
-	override async getSuggestions(lines: string[], line: number, col: number, options?: SuggestOptions): Promise<AutocompleteSuggestions | null> {
+	override async getSuggestions(
+		lines: string[],
+		line: number,
+		col: number,
+		options?: SuggestOptions,
+	): Promise<AutocompleteSuggestions | null> {
 		const [typed, name, args] = /^\/([^\s/]*)(?: (.*))?$/.exec(toSplit(lines, line, col).before) ?? [];
 		if (typed !== undefined && name !== undefined) {
-			const items = await (args === undefined ? this.#named(name) : this.#commands.find((command) => command.name === name)?.getArgumentCompletions?.(args));
+			const items = await (args === undefined
+				? this.#named(name)
+				: this.#commands.find((command) => command.name === name)?.getArgumentCompletions?.(args));
 			if (items?.length) return { items, prefix: args ?? typed };
 		}
 		return super.getSuggestions(lines, line, col, options);
 	}
 
 	#named(query: string): AutocompleteItem[] {
-		return fuzzyFilter(this.#commands, query, ({ name }) => name).map(({ name, description }) => ({ value: name, label: name, description }));
+		return fuzzyFilter(this.#commands, query, ({ name }) => name).map(({ name, description }) => ({
+			value: name,
+			label: name,
+			description,
+		}));
 	}
 }

@@ -9,10 +9,18 @@ interface Rgb {
 	b: number;
 }
 
-export type Color = { kind: "indexed"; index: number } | ({ kind: "rgb" } & Rgb) | { kind: "oklch"; l: number; c: number; h: number };
+export type Color =
+	{ kind: "indexed"; index: number } | ({ kind: "rgb" } & Rgb) | { kind: "oklch"; l: number; c: number; h: number };
 export type TerminalColorMode = "256color" | "truecolor";
 
-export const ATTRIBUTES = { bold: [1, 22], dim: [2, 22], italic: [3, 23], underline: [4, 24], inverse: [7, 27], strikethrough: [9, 29] } as const;
+export const ATTRIBUTES = {
+	bold: [1, 22],
+	dim: [2, 22],
+	italic: [3, 23],
+	underline: [4, 24],
+	inverse: [7, 27],
+	strikethrough: [9, 29],
+} as const;
 export type TextAttributes = Partial<Record<keyof typeof ATTRIBUTES, boolean>>;
 
 export const indexedColor = (index: number): Color => ({ kind: "indexed", index });
@@ -49,7 +57,10 @@ export const foregroundAnsi = (color: Color, mode: TerminalColorMode): string =>
 export const backgroundAnsi = (color: Color, mode: TerminalColorMode): string => resolve(notation(color), mode).bg;
 
 export function mixColors(first: Color, second: Color, amount: number, space: "oklch" | "srgb" = "oklch"): Color {
-	return { kind: "rgb", ...fromHex(direct("render.mix", { first: colorToHex(first), second: colorToHex(second), amount, space })) };
+	return {
+		kind: "rgb",
+		...fromHex(direct("render.mix", { first: colorToHex(first), second: colorToHex(second), amount, space })),
+	};
 }
 
 /** Puts text between two sequences, and turns the style on again where the text turns it off. */
@@ -62,7 +73,11 @@ export function withAttribute(name: keyof typeof ATTRIBUTES, text: string): stri
 	return enclose(`\x1b[${on}m`, text, `\x1b[${off}m`);
 }
 
-export function styleText(text: string, options: TextAttributes & { fg?: Color; bg?: Color }, mode: TerminalColorMode): string {
+export function styleText(
+	text: string,
+	options: TextAttributes & { fg?: Color; bg?: Color },
+	mode: TerminalColorMode,
+): string {
 	const names = Object.keys(ATTRIBUTES) as (keyof typeof ATTRIBUTES)[];
 	const styled = names.reduce((inner, name) => (options[name] ? withAttribute(name, inner) : inner), text);
 	const colored = enclose(options.fg ? foregroundAnsi(options.fg, mode) : "", styled, "\x1b[39m");

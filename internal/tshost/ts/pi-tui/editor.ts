@@ -123,7 +123,12 @@ export class Editor implements EditorComponent, Focusable {
 	render(width: number): string[] {
 		const size = { width: cells(width), rows: cells(this.tui.terminal.rows), padX: this.#padX, focused: this.focused };
 		const { lines, above, below } = this.#field.read<{ lines: string[]; above: number; below: number }>("view", size);
-		return [this.renderTopBorder(width, above), ...lines.map((line) => padToWidth(line, width)), this.renderBottomBorder(width, below), ...this.#menu(width)];
+		return [
+			this.renderTopBorder(width, above),
+			...lines.map((line) => padToWidth(line, width)),
+			this.renderBottomBorder(width, below),
+			...this.#menu(width),
+		];
 	}
 
 	protected renderTopBorder(width: number, hiddenLineCount: number): string {
@@ -142,7 +147,10 @@ export class Editor implements EditorComponent, Focusable {
 	#menu(width: number): string[] {
 		const { menu, selected } = this.#field.state;
 		if (menu.length === 0) return [];
-		const list = new SelectList(menu, this.#menuRows, this.#menuTheme, { minPrimaryColumnWidth: 12, maxPrimaryColumnWidth: 32 });
+		const list = new SelectList(menu, this.#menuRows, this.#menuTheme, {
+			minPrimaryColumnWidth: 12,
+			maxPrimaryColumnWidth: 32,
+		});
 		list.setSelectedIndex(selected);
 		return frame(list.render(width - 2 * this.#padX), { width, padX: this.#padX, padY: 0 });
 	}

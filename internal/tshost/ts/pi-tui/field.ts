@@ -40,7 +40,10 @@ export class Field {
 		fields.set(this.#id, new WeakRef(this));
 		collected.register(this, this.#id);
 		const custom = Object.entries(getKeybindings().getUserBindings());
-		if (custom.length > 0) this.change("bind", { bindings: Object.fromEntries(custom.map(([action, keys]) => [action, [keys ?? []].flat()])) });
+		if (custom.length > 0)
+			this.change("bind", {
+				bindings: Object.fromEntries(custom.map(([action, keys]) => [action, [keys ?? []].flat()])),
+			});
 	}
 
 	get text(): string {

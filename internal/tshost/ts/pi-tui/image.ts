@@ -48,7 +48,12 @@ export class Image implements Component {
 				const size = { width: cells(width), maxWidth: cells(maxWidthCells), maxHeight: cells(maxHeightCells) };
 				return ask("screen.image", { data: this.#data, mime: this.#mimeType, ...size });
 			}
-			return [truncateToWidth(this.#theme.fallbackColor(imageFallback(this.#mimeType, getImageDimensions(this.#data), filename)), width)];
+			return [
+				truncateToWidth(
+					this.#theme.fallbackColor(imageFallback(this.#mimeType, getImageDimensions(this.#data), filename)),
+					width,
+				),
+			];
 		});
 	}
 }

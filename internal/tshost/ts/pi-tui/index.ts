@@ -1,12 +1,38 @@
 // @earendil-works/pi-tui
 
-export { type AutocompleteItem, type AutocompleteProvider, type AutocompleteSuggestions, CombinedAutocompleteProvider, type SlashCommand } from "./autocomplete.ts";
+export {
+	type AutocompleteItem,
+	type AutocompleteProvider,
+	type AutocompleteSuggestions,
+	CombinedAutocompleteProvider,
+	type SlashCommand,
+} from "./autocomplete.ts";
+export {
+	backgroundAnsi,
+	type Color,
+	colorToHex,
+	colorToRgb,
+	foregroundAnsi,
+	indexedColor,
+	mixColors,
+	okhslColor,
+	oklchColor,
+	parseColor,
+	rgbColor,
+	styleText,
+} from "./colors.ts";
 export type { Component, Focusable, OverlayHandle, OverlayOptions, TUI, TuiMouseEvent } from "./component.ts";
 export { CURSOR_MARKER, isFocusable, isViewportTUI, renderFakeCursor } from "./component.ts";
 export { Editor, type EditorComponent, type EditorOptions, type EditorTheme } from "./editor.ts";
 export { getImageDimensions, Image, imageFallback } from "./image.ts";
 export { Input } from "./input.ts";
-export { getKeybindings, getKeybindings as getEditorKeybindings, getSelectPageIndex, KeybindingsManager, setKeybindings } from "./keybindings.ts";
+export {
+	getKeybindings,
+	getKeybindings as getEditorKeybindings,
+	getSelectPageIndex,
+	KeybindingsManager,
+	setKeybindings,
+} from "./keybindings.ts";
 export * from "./keys.ts";
 export { Box, Container, MouseRegion, Spacer, Text, TruncatedText } from "./layout.ts";
 export { CancellableLoader, Loader } from "./loader.ts";
@@ -27,4 +53,3 @@ export {
 	visibleWidth,
 	wrapTextWithAnsi,
 } from "./text.ts";
-export { type Color, colorToHex, colorToRgb, indexedColor, mixColors, oklchColor, okhslColor, parseColor, rgbColor, styleText, foregroundAnsi, backgroundAnsi } from "./colors.ts";

@@ -37,7 +37,12 @@ export class Input implements Component, Focusable {
 	render(width: number): string[] {
 		const { prompt = "> ", placeholder: hint, placeholderStyle } = this.#options;
 		const placeholder = hint && (placeholderStyle?.(hint) ?? hint);
-		const lines = this.#field.read<string[]>("inputView", { width: cells(width), focused: this.focused, prompt, placeholder });
+		const lines = this.#field.read<string[]>("inputView", {
+			width: cells(width),
+			focused: this.focused,
+			prompt,
+			placeholder,
+		});
 		return lines.map((line) => padToWidth(line, width));
 	}
 }

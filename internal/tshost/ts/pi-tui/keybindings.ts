@@ -70,7 +70,13 @@ export function setKeybindings(keybindings: KeybindingsManager | undefined): voi
 	current = keybindings;
 }
 
-export function getSelectPageIndex(keys: KeybindingsManager, data: string, index: number, count: number, pageSize: number): number | undefined {
+export function getSelectPageIndex(
+	keys: KeybindingsManager,
+	data: string,
+	index: number,
+	count: number,
+	pageSize: number,
+): number | undefined {
 	const pages = Number(keys.matches(data, "tui.select.pageDown")) - Number(keys.matches(data, "tui.select.pageUp"));
 	return pages === 0 ? undefined : Math.max(Math.min(index + pages * pageSize, count - 1), 0);
 }
@@ -79,5 +85,7 @@ export function getSelectPageIndex(keys: KeybindingsManager, data: string, index
 export function navigate(data: string, index: number, count: number, pageSize: number): number | undefined {
 	const keys = getKeybindings();
 	const step = Number(keys.matches(data, "tui.select.down")) - Number(keys.matches(data, "tui.select.up"));
-	return step === 0 ? getSelectPageIndex(keys, data, index, count, pageSize) : (index + step + count) % Math.max(count, 1);
+	return step === 0
+		? getSelectPageIndex(keys, data, index, count, pageSize)
+		: (index + step + count) % Math.max(count, 1);
 }

@@ -4,7 +4,8 @@ import { direct } from "../host/ipc.ts";
 export type KeyId = string;
 
 const held = (modifiers: string) => (key: string) => `${modifiers}+${key}`;
-const named = "escape esc enter return tab space backspace delete insert clear home end pageUp pageDown up down left right";
+const named =
+	"escape esc enter return tab space backspace delete insert clear home end pageUp pageDown up down left right";
 const functionKeys = "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12";
 const symbols =
 	"backtick hyphen equals leftbracket rightbracket backslash semicolon quote comma period slash exclamation at hash dollar percent caret " +

@@ -60,7 +60,12 @@ export class Box extends Container {
 	}
 
 	override handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {
-		return super.handleMouse({ ...event, x: event.x - this.#padX, y: event.y - this.#padY, width: this.#inner(event.width) });
+		return super.handleMouse({
+			...event,
+			x: event.x - this.#padX,
+			y: event.y - this.#padY,
+			width: this.#inner(event.width),
+		});
 	}
 
 	override render(width: number): readonly string[] {
@@ -108,7 +113,9 @@ export class Text implements Component {
 	render(width: number): readonly string[] {
 		const { text, paddingX: padX, paddingY: padY } = this;
 		const background = this.#background;
-		return this.#cache.get([text, width, padX, padY, background], () => (text?.trim() ? frame([text], { width, padX, padY, background, wrap: true }) : []));
+		return this.#cache.get([text, width, padX, padY, background], () =>
+			text?.trim() ? frame([text], { width, padX, padY, background, wrap: true }) : [],
+		);
 	}
 }
 
@@ -127,7 +134,11 @@ export class TruncatedText implements Component {
 	invalidate(): void {}
 
 	render(width: number): string[] {
-		return frame([truncateToWidth(this.#line, Math.max(width - 2 * this.#padX, 1))], { width, padX: this.#padX, padY: this.#padY });
+		return frame([truncateToWidth(this.#line, Math.max(width - 2 * this.#padX, 1))], {
+			width,
+			padX: this.#padX,
+			padY: this.#padY,
+		});
 	}
 }
 

@@ -21,7 +21,13 @@ export class Loader extends Text {
 	#frame = 0;
 	#timer: ReturnType<typeof setInterval> | undefined;
 
-	constructor(tui: TUI, spinnerStyle: Style, messageStyle: Style, message = "Loading...", indicator?: LoaderIndicatorOptions) {
+	constructor(
+		tui: TUI,
+		spinnerStyle: Style,
+		messageStyle: Style,
+		message = "Loading...",
+		indicator?: LoaderIndicatorOptions,
+	) {
 		super("", 1, 0);
 		this.#tui = tui;
 		this.#spinnerStyle = spinnerStyle;

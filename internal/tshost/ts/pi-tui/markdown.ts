@@ -4,14 +4,29 @@ import { look } from "./look.ts";
 import { cells, type Style, sample } from "./text.ts";
 
 const ATTRIBUTES = ["bold", "italic", "strikethrough", "underline"] as const;
-const STYLES = ["heading", "link", "linkUrl", "code", "codeBlock", "codeBlockBorder", "quote", "quoteBorder", "hr", "listBullet", ...ATTRIBUTES] as const;
+const STYLES = [
+	"heading",
+	"link",
+	"linkUrl",
+	"code",
+	"codeBlock",
+	"codeBlockBorder",
+	"quote",
+	"quoteBorder",
+	"hr",
+	"listBullet",
+	...ATTRIBUTES,
+] as const;
 
 export type MarkdownTheme = Record<(typeof STYLES)[number], Style> & {
 	highlightCode?(code: string, language?: string): string[];
 	codeBlockIndent?: string;
 };
 
-export type DefaultTextStyle = Partial<Record<(typeof ATTRIBUTES)[number], boolean>> & { color?: Style; bgColor?: Style };
+export type DefaultTextStyle = Partial<Record<(typeof ATTRIBUTES)[number], boolean>> & {
+	color?: Style;
+	bgColor?: Style;
+};
 
 export interface MarkdownOptions {
 	transform?(markdown: string, availableWidth: number): string;
@@ -28,7 +43,14 @@ export class Markdown implements Component {
 	/** Blocks of code by their language, a newline and their source. */
 	#highlighted: Record<string, string[]> = {};
 
-	constructor(text: string, paddingX: number, paddingY: number, theme: MarkdownTheme, base: DefaultTextStyle = {}, options: MarkdownOptions = {}) {
+	constructor(
+		text: string,
+		paddingX: number,
+		paddingY: number,
+		theme: MarkdownTheme,
+		base: DefaultTextStyle = {},
+		options: MarkdownOptions = {},
+	) {
 		this.#text = text;
 		this.#padX = cells(paddingX);
 		this.#padY = cells(paddingY);
@@ -63,13 +85,20 @@ export class Markdown implements Component {
 
 	#draw(text: string, width: number): { lines: string[]; code: string[] } {
 		const theme = this.#theme;
-		const base = ATTRIBUTES.reduce((styled, name) => (this.#base[name] ? theme[name](styled) : styled), sample(this.#base.color));
+		const base = ATTRIBUTES.reduce(
+			(styled, name) => (this.#base[name] ? theme[name](styled) : styled),
+			sample(this.#base.color),
+		);
 		return direct("render.markdown", {
 			text,
 			width: Math.max(cells(width), 1),
 			padX: this.#padX,
 			padY: this.#padY,
-			styles: { ...Object.fromEntries(STYLES.map((name) => [name, sample(theme[name])])), base, background: sample(this.#base.bgColor) },
+			styles: {
+				...Object.fromEntries(STYLES.map((name) => [name, sample(theme[name])])),
+				base,
+				background: sample(this.#base.bgColor),
+			},
 			codeIndent: theme.codeBlockIndent ?? "  ",
 			hyperlinks: look().capabilities.hyperlinks,
 			highlighted: theme.highlightCode && this.#highlighted,

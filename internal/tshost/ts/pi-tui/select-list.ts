@@ -8,12 +8,21 @@ export interface SelectItem {
 	description?: string;
 }
 
-export type SelectListTheme = Record<"selectedPrefix" | "selectedText" | "description" | "scrollInfo" | "noMatch", Style>;
+export type SelectListTheme = Record<
+	"selectedPrefix" | "selectedText" | "description" | "scrollInfo" | "noMatch",
+	Style
+>;
 
 export interface SelectListLayoutOptions {
 	minPrimaryColumnWidth?: number;
 	maxPrimaryColumnWidth?: number;
-	truncatePrimary?(context: { text: string; maxWidth: number; columnWidth: number; item: SelectItem; isSelected: boolean }): string;
+	truncatePrimary?(context: {
+		text: string;
+		maxWidth: number;
+		columnWidth: number;
+		item: SelectItem;
+		isSelected: boolean;
+	}): string;
 }
 
 /** The first row to show of a list, so that the cursor is near the middle. */
@@ -67,8 +76,11 @@ export class SelectList implements Component {
 		if (count === 0) return [this.#theme.noMatch(truncateToWidth("  Nothing matches", width))];
 		const start = windowStart(this.selectedIndex, count, this.maxVisible);
 		const column = this.#columnWidth();
-		const lines = this.filteredItems.slice(start, start + this.maxVisible).map((item, i) => this.#row(item, start + i === this.selectedIndex, column, width));
-		if (lines.length < count) lines.push(this.#theme.scrollInfo(truncateToWidth(`  (${this.selectedIndex + 1}/${count})`, width)));
+		const lines = this.filteredItems
+			.slice(start, start + this.maxVisible)
+			.map((item, i) => this.#row(item, start + i === this.selectedIndex, column, width));
+		if (lines.length < count)
+			lines.push(this.#theme.scrollInfo(truncateToWidth(`  (${this.selectedIndex + 1}/${count})`, width)));
 		return lines;
 	}
 
@@ -107,7 +119,10 @@ export class SelectList implements Component {
 	#columnWidth(): number {
 		const { minPrimaryColumnWidth: least, maxPrimaryColumnWidth: most } = this.#layout;
 		if (least === undefined || most === undefined) return least ?? most ?? COLUMN;
-		const widest = this.filteredItems.reduce((width, item) => Math.max(width, visibleWidth(item.label || item.value)), 0);
+		const widest = this.filteredItems.reduce(
+			(width, item) => Math.max(width, visibleWidth(item.label || item.value)),
+			0,
+		);
 		return Math.min(Math.max(widest + GAP, least), most);
 	}
 
@@ -116,8 +131,17 @@ export class SelectList implements Component {
 		const described = item.description !== undefined && room >= LEAST_DESCRIPTION;
 		const maxWidth = described ? column - GAP : width - 2 * GAP;
 		const text = item.label || item.value;
-		const label = truncateToWidth(this.#layout.truncatePrimary?.({ text, maxWidth, columnWidth: column, item, isSelected }) ?? text, maxWidth, "");
-		const description = described ? " ".repeat(cells(column - visibleWidth(label))) + truncateToWidth(item.description?.replace(/\s+/g, " ") ?? "", room, "") : "";
-		return isSelected ? this.#theme.selectedText(`→ ${label}${description}`) : `  ${label}${description && this.#theme.description(description)}`;
+		const label = truncateToWidth(
+			this.#layout.truncatePrimary?.({ text, maxWidth, columnWidth: column, item, isSelected }) ?? text,
+			maxWidth,
+			"",
+		);
+		const description = described
+			? " ".repeat(cells(column - visibleWidth(label))) +
+				truncateToWidth(item.description?.replace(/\s+/g, " ") ?? "", room, "")
+			: "";
+		return isSelected
+			? this.#theme.selectedText(`→ ${label}${description}`)
+			: `  ${label}${description && this.#theme.description(description)}`;
 	}
 }

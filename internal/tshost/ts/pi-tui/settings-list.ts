@@ -74,7 +74,9 @@ export class SettingsList implements Component {
 		return [
 			...(this.#search ? [...this.#search.render(width), ""] : []),
 			...this.#rows(),
-			...(description ? ["", ...wrapTextWithAnsi(description, width - 4).map((line) => theme.description(`  ${line}`))] : []),
+			...(description
+				? ["", ...wrapTextWithAnsi(description, width - 4).map((line) => theme.description(`  ${line}`))]
+				: []),
 			"",
 			theme.hint(`  ${this.#search ? "typing filters · " : ""}${hint}`),
 		].map((line) => truncateToWidth(line, width));
@@ -88,7 +90,8 @@ export class SettingsList implements Component {
 		const keys = getKeybindings();
 		const index = navigate(data, this.#index, this.#shown.length, this.#visible);
 		if (index !== undefined) this.#index = index;
-		else if (keys.matches(data, "tui.select.confirm") || (matchesKey(data, "space") && !this.#search?.getValue())) this.#activate();
+		else if (keys.matches(data, "tui.select.confirm") || (matchesKey(data, "space") && !this.#search?.getValue()))
+			this.#activate();
 		else if (keys.matches(data, "tui.select.cancel")) this.#onCancel();
 		else if (this.#search) {
 			this.#search.handleInput(data);

@@ -6,7 +6,6 @@ export type Style = (text: string) => string;
 
 const RESET = "\x1b[0m";
 const plain = /^[ -~]*$/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches escape sequences
 const colors = /\x1b\[[0-9;]*m/g;
 
 /** Makes a computed size fit for JSON and for Go's integers. */
@@ -40,7 +39,8 @@ export function wrapTextWithAnsi(text: string, width: number): string[] {
 /** Unless `strict`, a wide character that starts in the last column is kept. */
 export function sliceByColumn(line: string, start: number, length: number, strict = false): string {
 	if (plain.test(line)) return line.slice(cells(start), cells(start) + cells(length));
-	const slice = (width: number) => direct<string>("text.slice", { text: line, start: cells(start), width: cells(width) });
+	const slice = (width: number) =>
+		direct<string>("text.slice", { text: line, start: cells(start), width: cells(width) });
 	const within = slice(length);
 	return strict || length <= 0 || visibleWidth(within) >= length ? within : slice(length + 1);
 }
@@ -82,7 +82,14 @@ export interface Framing {
 
 /** Pads lines on all sides and fills them to the width. */
 export function frame(lines: readonly string[], { width, padX, padY, background, wrap }: Framing): string[] {
-	return direct("text.frame", { lines, wrap, width: cells(width), padX: cells(padX), padY: cells(padY), background: sample(background) });
+	return direct("text.frame", {
+		lines,
+		wrap,
+		width: cells(width),
+		padX: cells(padX),
+		padY: cells(padY),
+		background: sample(background),
+	});
 }
 
 export interface FuzzyMatch {
@@ -96,11 +103,18 @@ export function fuzzyMatch(query: string, text: string): FuzzyMatch {
 	return { matches: typeof score === "number", score: score ?? 0 };
 }
 
-export function fuzzyFilter<T>(items: T[], query: string, getText: (item: T) => string, getPenalty?: (item: T) => number): T[] {
+export function fuzzyFilter<T>(
+	items: T[],
+	query: string,
+	getText: (item: T) => string,
+	getPenalty?: (item: T) => number,
+): T[] {
 	if (!query.trim()) return items;
 	const scores = direct<(number | null)[]>("text.fuzzy", { query, texts: items.map((item) => getText(item)) });
 	return items
-		.flatMap((item, i) => (typeof scores[i] === "number" ? [{ item, score: scores[i] + (getPenalty?.(item) ?? 0) }] : []))
+		.flatMap((item, i) =>
+			typeof scores[i] === "number" ? [{ item, score: scores[i] + (getPenalty?.(item) ?? 0) }] : [],
+		)
 		.sort((a, b) => a.score - b.score)
 		.map(({ item }) => item);
 }
