@@ -88,9 +88,10 @@ func titleOf(store *session.Session) string {
 	return "New session"
 }
 
-// excerpt returns the start of a message as one line.
+// excerpt returns the start of a message as one line, without the commonest marks of Markdown.
 func excerpt(message ai.Message) string {
-	return strings.Join(strings.Fields(fmt.Sprintf("%.*s", maxTitle, textOf(message))), " ")
+	start := strings.NewReplacer("**", "", "`", "").Replace(fmt.Sprintf("%.*s", maxTitle, textOf(message)))
+	return strings.Join(strings.Fields(start), " ")
 }
 
 func textOf(message ai.Message) string {

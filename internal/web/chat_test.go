@@ -39,6 +39,7 @@ func TestChatShowsThinkingToolsAndDiffsAsText(t *testing.T) {
 		b.unharmed(part)
 	}
 	b.sees("strong", "done")
+	b.until("document.querySelector('#editor').value === ''")
 	b.sees("#meters", "110 of 200k")
 	b.sees("#meters", "$0.001")
 }
@@ -67,7 +68,7 @@ func TestSteerFollowUpAndAbort(t *testing.T) {
 	b := s.open(s.newSession())
 	b.fill("#editor", "start")
 	b.sees("#buttons", "Steer")
-	b.fill("#editor", "and then", chromedp.ModifierAlt)
+	b.fillWith("#editor", "and then", chromedp.ModifierAlt)
 	b.sees(".queued", "afterwardsand then")
 	b.fill("#editor", "meanwhile")
 	b.sees(".queued", "nextmeanwhile")

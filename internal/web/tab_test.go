@@ -7,8 +7,8 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/testenv"
@@ -122,10 +122,18 @@ func (b *tab) choose(selector, value string) {
 }
 
 // fill puts text in a field and presses Enter there.
-func (b *tab) fill(selector, text string, modifiers ...chromedp.Modifier) {
+func (b *tab) fill(selector, text string) {
+	b.t.Helper()
+	b.fillWith(selector, text, chromedp.ModifierNone)
+}
+
+func (b *tab) fillWith(selector, text string, modifier chromedp.Modifier) {
 	b.t.Helper()
 	b.until("(e => (e.focus(), e.select(), document.execCommand('insertText', false, %s)))(document.querySelector(%s))", text, selector)
-	b.run(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(modifiers...)))
+	// One event with its text, as from a keyboard. chromedp.KeyEvent types the text even if the page prevents it.
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: "keyDown", Key: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, Modifiers: int64(modifier),
+	}))
 }
 
 // say sends a prompt and waits until the session is idle and shows the answer.
@@ -134,10 +142,6 @@ func (b *tab) say(prompt, answer string) {
 	b.fill("#editor", prompt)
 	b.sees("#settled", answer)
 	b.lacks("#buttons", "Stop")
-}
-
-func (b *tab) path() string {
-	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.pathname")))
 }
 
 func (b *tab) leaves(path string) { b.t.Helper(); b.until("location.pathname !== %s", path) }

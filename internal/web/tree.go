@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -51,8 +52,8 @@ func drawTree(store *session.Session) treePicture {
 		row.X, row.Y = row.lane*laneWidth+laneWidth/2, (row.index-picture.Hidden)*rowHeight+rowHeight/2
 	}
 	for _, row := range picture.Rows {
-		row.ID, row.Who, row.Text, row.Label = row.entry.ID(), speaker(row.entry), excerpt(row.entry.Message()), store.Label(row.entry.ID())
 		if p := row.parent; p != nil {
+			row.ID, row.Who, row.Text, row.Label = row.entry.ID(), speaker(row.entry), excerpt(row.entry.Message()), store.Label(row.entry.ID())
 			row.Edge = fmt.Sprintf("M%d %dc0 %d %d %d %d %dV%d", p.X, p.Y, rowHeight/2, row.X-p.X, rowHeight/4, row.X-p.X, rowHeight*3/4, row.Y)
 		}
 	}
@@ -85,10 +86,10 @@ func turns(store *session.Session) []*treeRow {
 		}
 		previous[e] = e
 	}
-	var rows []*treeRow
-	nearest := map[*session.Entry]*treeRow{}
+	rows := []*treeRow{{}} // the start, from which every root hangs
+	nearest := map[*session.Entry]*treeRow{nil: rows[0]}
 	for _, e := range store.Entries() {
-		if nearest[e] = nearest[e.Parent()]; isStep(e) && !midRun[e] {
+		if nearest[e] = cmp.Or(nearest[e.Parent()], rows[0]); isStep(e) && !midRun[e] {
 			row := &treeRow{entry: e, parent: nearest[e], index: len(rows)}
 			nearest[e], rows = row, append(rows, row)
 		}
@@ -115,17 +116,14 @@ func assignLanes(rows []*treeRow) int {
 	for _, row := range rows {
 		switch p := row.parent; {
 		case row.Active:
-		case p != nil && p.heir == row:
+		case p.heir == row:
 			row.lane = p.lane
 		default:
-			from, last := row.index-1, row
-			if p != nil {
-				from = p.index
-			}
+			last := row
 			for last.heir != nil {
 				last = last.heir
 			}
-			if row.lane = slices.IndexFunc(ends, func(end int) bool { return end <= from }); row.lane < 0 {
+			if row.lane = slices.IndexFunc(ends, func(end int) bool { return end <= p.index }); row.lane < 0 {
 				row.lane, ends = len(ends), append(ends, 0)
 			}
 			ends[row.lane] = last.index
