@@ -60,6 +60,14 @@ func (s *Surface) SetWidget(key string, widget tui.Component, below bool) {
 // Show puts a component in the editor's place, with the focus, until remove is called.
 func (s *Surface) Show(component tui.Component) (remove func()) { return s.a.dialogs.Push(component) }
 
+// Block tells the terminal that Tau waits for the user, until unblock is called.
+func (s *Surface) Block(kind, message string) (unblock func()) {
+	p := s.a.presence
+	p.questions = append(p.questions, term.Status{State: "blocked", Kind: kind, Message: message})
+	p.tell()
+	return p.unblock
+}
+
 // SetRenderers replaces the views of tools, messages and entries, also in what is already shown.
 func (s *Surface) SetRenderers(renderers transcript.Renderers) {
 	s.a.transcript.SetRenderers(renderers)

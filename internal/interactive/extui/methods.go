@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -23,6 +24,7 @@ func (b *bridge) object() ipc.Object {
 	return ipc.Object{
 		"mount":     command(b, b.mount),
 		"unmount":   command(b, b.unmount),
+		"block":     command(b, b.block),
 		"frame":     command(b, b.receive),
 		"overlay":   query(b, b.orderOverlay),
 		"renderers": command(b, b.renderers.set),
@@ -54,6 +56,7 @@ func (b *bridge) object() ipc.Object {
 		"expanded":         read(b, func() bool { return surface.Look().Expanded }),
 		"expand":           command(b, surface.SetExpanded),
 		"footer":           read(b, b.footer),
+		"drawFooter":       query(b, b.drawFooter),
 		"providers":        ipc.Getter(func() int { return countProviders(b.session.Workspace().Auth.Available()) }),
 
 		"themes":   read(b, b.themes),
@@ -109,6 +112,22 @@ func (b *bridge) setIndicator(i indicator) {
 func (b *bridge) footer() map[string]any {
 	facts := b.surface.FooterFacts()
 	return map[string]any{"branch": facts.Branch, "statuses": maps.Clone(facts.Statuses)}
+}
+
+type footerOrder struct {
+	Width    int               `json:"width"`
+	Branch   string            `json:"branch"`
+	Statuses map[string]string `json:"statuses"`
+}
+
+// drawFooter draws Tau's own footer with an extension's changes.
+func (b *bridge) drawFooter(order footerOrder) []string {
+	footer := chrome.NewFooter(b.surface.Look())
+	footer.Update(func(facts *chrome.Facts) {
+		*facts = b.surface.FooterFacts()
+		facts.Branch, facts.Statuses = order.Branch, order.Statuses
+	})
+	return footer.Render(order.Width)
 }
 
 func countProviders(models []*ai.Model) int {

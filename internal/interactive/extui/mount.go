@@ -74,6 +74,20 @@ func (b *bridge) unmount(id int) {
 	delete(b.views, id)
 }
 
+type question struct {
+	ID      int    `json:"id"`
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// block tells the terminal that a view waits for the user, for as long as it is mounted.
+func (b *bridge) block(q question) {
+	if m := b.mounted[q.ID]; m != nil {
+		remove, unblock := m.remove, b.surface.Block(q.Kind, q.Message)
+		m.remove = func() { remove(); unblock() }
+	}
+}
+
 type overlayOrder struct {
 	ID     int    `json:"id"`
 	Action string `json:"action"`

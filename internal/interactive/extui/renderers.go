@@ -18,6 +18,8 @@ type offer struct {
 	Resolvers bool     `json:"resolvers"`
 	Messages  []string `json:"messages"`
 	Entries   []string `json:"entries"`
+	// Transforms are the kinds of Markdown that extensions rewrite.
+	Transforms []string `json:"transforms"`
 }
 
 // shape says which parts of a tool's view an extension draws.

@@ -42,6 +42,8 @@ func Pure() ipc.Objects {
 		},
 		"render": {
 			"markdown":  ipc.Pure(renderMarkdown),
+			"blocks":    ipc.Pure(lex),
+			"html":      ipc.Func(toHTML),
 			"language":  ipc.Pure(markdown.LanguageOf),
 			"theme":     ipc.Func(makeTheme),
 			"color":     ipc.Func(resolveColor),

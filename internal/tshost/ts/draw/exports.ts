@@ -8,7 +8,10 @@ export {
 	ExtensionSelectorComponent,
 	truncateToVisualLines,
 } from "./dialogs.ts";
+export { FooterComponent } from "./footer.ts";
 export { keyHint, keyText, rawKeyHint } from "./hints.ts";
+export { LoginDialogComponent } from "./login-dialog.ts";
+export { ModelSelectorComponent } from "./model-selector.ts";
 export {
 	getLanguageFromPath,
 	getMarkdownTheme,

@@ -3,7 +3,7 @@
 import { notify } from "../host/ipc.ts";
 import type { Runner } from "../host/runner.ts";
 import { type Component, Text } from "../pi-tui/index.ts";
-import type { EntryRenderer, MessageRenderer } from "../types/api.ts";
+import type { EntryRenderer, MarkdownTransformer, MessageRenderer } from "../types/api.ts";
 import type { AgentToolResult, ToolRenderContext, ToolRenderers } from "../types/tools.ts";
 import { keyHint, keyText } from "./hints.ts";
 import { theme } from "./theme.ts";
@@ -16,6 +16,8 @@ type CallState = Omit<ToolRenderContext, "state" | "lastComponent" | "invalidate
 	body: number;
 	result?: AgentToolResult;
 };
+
+type TransformContext = Parameters<MarkdownTransformer>[1];
 
 type NoteState = { id: number; expanded: boolean; outputPad: number } & (
 	| { message: Parameters<MessageRenderer>[0] }
@@ -76,6 +78,7 @@ export class Renderers {
 			resolvers: extensions.some((extension) => extension.toolRenderers.length > 0),
 			messages: extensions.flatMap((extension) => [...extension.messageRenderers.keys()]),
 			entries: extensions.flatMap((extension) => [...extension.entryRenderers.keys()]),
+			transforms: extensions.flatMap((extension) => [...(extension.markdownTransformer?.messageTypes ?? [])]),
 		};
 		const json = JSON.stringify(offer);
 		if (json !== this.#announced) notify("screen.renderers", offer);
@@ -87,6 +90,7 @@ export class Renderers {
 			shape: (name: string) => this.#shape(name),
 			call: (state: CallState) => this.#update(state.head, state, () => this.#openCall(state)),
 			note: (state: NoteState) => this.#update(state.id, state, () => this.#openNote(state)),
+			transform: ({ source, ...context }: { source: string } & TransformContext) => this.#transform(source, context),
 			dropTranscript: () => {
 				this.#updaters.clear();
 				this.#views.unmountAll((view) => !view.live);
@@ -98,6 +102,19 @@ export class Renderers {
 		const update = this.#updaters.get(id) ?? open();
 		this.#updaters.set(id, update);
 		update(state as never);
+	}
+
+	/** A transformer that throws, or returns no text, is passed over. */
+	#transform(source: string, context: TransformContext): string {
+		return this.#runner.extensions.reduce((text, { markdownTransformer: registered }) => {
+			if (!registered?.messageTypes.has(context.messageType)) return text;
+			try {
+				const result = registered.transformer(text, context);
+				return typeof result === "string" ? result : text;
+			} catch {
+				return text;
+			}
+		}, source);
 	}
 
 	#resolve(name: string): ToolRenderers | undefined {

@@ -14,6 +14,7 @@ import {
 	type TUI,
 } from "../pi-tui/index.ts";
 import { forgetLook, type ThemeData } from "../pi-tui/look.ts";
+import type { FooterData } from "./footer.ts";
 import { type EditorFactory, MainEditor } from "./main-editor.ts";
 import { Renderers } from "./renderers.ts";
 import { RECIPE, type Theme, theme, themeOf } from "./theme.ts";
@@ -31,14 +32,9 @@ type CustomFactory<T> = (
 interface CustomOptions {
 	overlay?: boolean;
 	overlayOptions?: OverlayOptions | (() => OverlayOptions);
+	/** What to tell the terminal that the user is being asked. */
+	blocked?: { kind: "question" | "permission" | "auth"; message: string };
 	onHandle?(handle: OverlayHandle): void;
-}
-
-interface FooterData {
-	getGitBranch(): string | null;
-	getExtensionStatuses(): ReadonlyMap<string, string>;
-	getAvailableProviderCount(): number;
-	onBranchChange(listener: () => void): () => void;
 }
 
 export function createDrawing(runner: Runner): DrawingUI {
@@ -94,6 +90,7 @@ export class DrawingUI {
 					view = overlay.view;
 					options.onHandle?.(overlay);
 				} else view = this.#views.mount(component, { slot: "dialog" });
+				if (view && options.blocked) notify("screen.block", { ...options.blocked, id: view.id });
 			};
 			this.#interactions.add(abandon);
 			show().catch(reject);

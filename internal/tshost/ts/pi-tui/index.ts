@@ -34,12 +34,15 @@ export {
 	setKeybindings,
 } from "./keybindings.ts";
 export * from "./keys.ts";
+export { renderLatex } from "./latex.ts";
 export { Box, Container, MouseRegion, Spacer, Text, TruncatedText } from "./layout.ts";
 export { CancellableLoader, Loader } from "./loader.ts";
 export { getCapabilities, getTerminalColorMode } from "./look.ts";
 export { Markdown, type MarkdownTheme } from "./markdown.ts";
+export { Marked } from "./marked.ts";
 export { type SelectItem, SelectList, type SelectListTheme } from "./select-list.ts";
 export { type SettingItem, SettingsList, type SettingsListTheme } from "./settings-list.ts";
+export { HStack, ScrollView, VStack } from "./stack.ts";
 export {
 	compositeTuiLine,
 	fuzzyFilter,
