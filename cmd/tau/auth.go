@@ -50,14 +50,22 @@ func runAuth(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.Workspace, err = workspace.Open(workspace.Options{}); err != nil {
+	if c.Workspace, err = openWorkspaceAloud(); err != nil {
 		return err
 	}
 	defer c.Auth.Close()
-	for _, problem := range c.Problems() {
-		headless.Warn(os.Stderr, problem)
-	}
 	return run(ctx)
+}
+
+// openWorkspaceAloud opens the current folder for a command without a session, and reports faulty files.
+func openWorkspaceAloud() (*workspace.Workspace, error) {
+	space, err := workspace.Open(workspace.Options{})
+	if err == nil {
+		for _, problem := range space.Problems() {
+			headless.Warn(os.Stderr, problem)
+		}
+	}
+	return space, err
 }
 
 func (c *authCommand) parse(name string, args []string) (run func(context.Context) error, err error) {

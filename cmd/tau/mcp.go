@@ -50,7 +50,7 @@ type mcpCommand struct {
 }
 
 func runMCP(ctx context.Context, args []string) error {
-	space, err := workspace.Open(workspace.Options{})
+	space, err := openWorkspaceAloud()
 	if err != nil {
 		return err
 	}

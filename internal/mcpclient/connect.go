@@ -111,7 +111,7 @@ func (s *Server) client(life context.Context, l *link) *sdk.Client {
 				report.(func(string))(describeProgress(r.Params))
 			}
 		},
-		LoggingMessageHandler: func(_ context.Context, r *sdk.LoggingMessageRequest) { s.log(r.Params) }, //nolint:staticcheck // servers still log
+		LoggingMessageHandler: func(_ context.Context, r *sdk.LoggingMessageRequest) { s.log(r.Params) },
 	})
 	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.options.Dir), "/")}
 	client.AddRoots(&sdk.Root{URI: root.String(), Name: filepath.Base(s.options.Dir)}) //nolint:staticcheck // servers still ask
