@@ -1,3 +1,48 @@
 package main
 
-func runCommands() []command { return nil }
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/signal"
+
+	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/tshost"
+)
+
+func runCommands() []command {
+	return []command{
+		{name: "run", summary: "Run a TypeScript program that uses the SDK", run: runScript},
+		{name: tshost.ScriptCommand, run: serveScript},
+	}
+}
+
+// The command has no usage of its own, because --help after the script's name is the script's.
+const runUsage = `usage: tau run SCRIPT [ARGUMENT...]
+
+Runs a TypeScript or JavaScript file, which can import Pi's packages. See tau docs sdk-typescript.`
+
+func runScript(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return errors.New(runUsage)
+	}
+	if asksForHelp(args[:1]) {
+		_, err := fmt.Println(runUsage)
+		return err
+	}
+	settings := config.Open(config.AgentDir(), ".").Get()
+	return statusOf(tshost.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime}.Run(ctx))
+}
+
+// serveScript is the script's own process.
+func serveScript(_ context.Context, args []string) error {
+	signal.Reset() // signals are the script's to handle
+	return statusOf(tshost.ServeScript(args))
+}
+
+func statusOf(code int, err error) error {
+	if err != nil || code == 0 {
+		return err
+	}
+	return exitCode(code)
+}

@@ -1,1 +1,8 @@
-export {};
+// What pi-coding-agent exports of the SDK.
+
+export { type CreateAgentSessionOptions, createAgentSession } from "./create.ts";
+export { AuthStorage, ModelRuntime, resolveCliModel } from "./models.ts";
+export { createExtensionRuntime, createSyntheticSourceInfo, DefaultResourceLoader, type ResourceLoader } from "./resources.ts";
+export { AgentSessionRuntime, createAgentSessionFromServices, createAgentSessionRuntime, createAgentSessionServices } from "./runtime.ts";
+export { AgentSession } from "./session.ts";
+export { SettingsManager } from "./settings.ts";

@@ -1,0 +1,61 @@
+import type { SessionManager } from "../pi-coding-agent/session-manager.ts";
+import type { Model, ScopedModel } from "../types/models.ts";
+import type { ToolDefinition } from "../types/tools.ts";
+import { Link } from "./link.ts";
+import { ModelRuntime } from "./models.ts";
+import { DefaultResourceLoader, type ResourceLoader } from "./resources.ts";
+import { AgentSession } from "./session.ts";
+import { SettingsManager } from "./settings.ts";
+
+export interface CreateAgentSessionOptions {
+	cwd?: string;
+	agentDir?: string;
+	model?: Model;
+	thinkingLevel?: string;
+	scopedModels?: ScopedModel[];
+	/** Names. Programs for older releases of Pi pass the tools themselves. */
+	tools?: (string | ToolDefinition)[];
+	excludeTools?: string[];
+	noTools?: "all" | "builtin";
+	customTools?: ToolDefinition[];
+	modelRuntime?: ModelRuntime;
+	/** An extension's `ctx.modelRegistry`, to use the models of the session that it is in. */
+	modelRegistry?: { handle: string };
+	authStorage?: { handle: string };
+	resourceLoader?: ResourceLoader;
+	sessionManager?: SessionManager;
+	settingsManager?: SettingsManager;
+}
+
+export function defaultModels(agentDir?: string): Promise<ModelRuntime> {
+	return ModelRuntime.create(agentDir ? { authPath: `${agentDir}/auth.json`, modelsPath: `${agentDir}/models.json` } : {});
+}
+
+export async function createAgentSession(options: CreateAgentSessionOptions = {}) {
+	const { agentDir, sessionManager, model, thinkingLevel, excludeTools, noTools } = options;
+	const cwd = options.cwd ?? sessionManager?.getCwd() ?? process.cwd();
+	const settingsManager = options.settingsManager ?? SettingsManager.create(cwd, agentDir);
+	const shared = (options.modelRegistry ?? options.authStorage)?.handle;
+	const modelRuntime = options.modelRuntime ?? (shared ? new ModelRuntime(shared) : await defaultModels(agentDir));
+	const resourceLoader = options.resourceLoader ?? new DefaultResourceLoader({ cwd, agentDir, settingsManager });
+	if (!options.resourceLoader) await resourceLoader.reload();
+
+	const link = new Link(resourceLoader);
+	const session = new AgentSession(link, { settingsManager, modelRuntime, resourceLoader, sessionManager });
+	link.extend = (pi) => {
+		for (const tool of [...(options.tools ?? []), ...(options.customTools ?? [])]) if (typeof tool !== "string") pi.registerTool(tool);
+		session.agent.attach(pi);
+	};
+	const extensionsResult = resourceLoader.getExtensions();
+	await link.open({
+		...{ cwd, agentDir, model, thinkingLevel, excludeTools, noTools },
+		tools: options.tools?.map((tool) => (typeof tool === "string" ? tool : tool.name)),
+		flags: Object.fromEntries([...extensionsResult.runtime.flagValues].map(([name, value]) => [name, String(value)])),
+		log: sessionManager?.handle,
+		settings: settingsManager.handle,
+		models: modelRuntime.handle,
+	});
+	if (options.scopedModels) session.setScopedModels(options.scopedModels);
+	const modelFallbackMessage = session.model ? undefined : "No model is available: run tau and use /login, or set a provider's key.";
+	return { session, extensionsResult, modelFallbackMessage };
+}

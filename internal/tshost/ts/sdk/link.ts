@@ -1,0 +1,89 @@
+import { ask, call, describeError, expose } from "../host/ipc.ts";
+import { type Runner, runnerNamed } from "../host/runner.ts";
+import type { ExtensionFactory } from "../types/api.ts";
+import { type AgentEvent, eventDecoder } from "./events.ts";
+import { inlineExtension, type ResourceLoader } from "./resources.ts";
+
+/** Sessions on their way out. A new one waits for them, since it may be after the same file. */
+const closing = new Set<Promise<void>>();
+
+/** The connection between an AgentSession and its session in Go (../../sdk/session.go). */
+export class Link {
+	readonly listeners = new Set<(event: AgentEvent) => void>();
+	/** Runs after the loader's extensions, at each load. */
+	extend: ExtensionFactory = () => undefined;
+	onError: (error: object) => void = (error) => console.error(error);
+	readonly #resources: ResourceLoader;
+	readonly #decode = eventDecoder();
+	readonly #owner = expose({
+		load: (registry: string) => this.#load(registry),
+		event: (event: AgentEvent) => this.#emit(this.#decode(event)),
+	});
+	#name = "";
+	#runner: Runner | undefined;
+	#closed: Promise<void> | undefined;
+
+	constructor(resources: ResourceLoader) {
+		this.#resources = resources;
+	}
+
+	/** The extensions, whose own way to the session serves for most of what a program asks. */
+	get runner(): Runner {
+		if (!this.#runner) throw new Error("The session has not started");
+		return this.#runner;
+	}
+
+	async open(options: object): Promise<void> {
+		await Promise.allSettled(closing);
+		try {
+			this.#name = await call<string>("sdk.openSession", { ...options, owner: this.#owner.name });
+			await this.call("start");
+		} catch (error) {
+			await this.close();
+			throw error;
+		}
+	}
+
+	ask<T = void>(method: string, params?: unknown): T {
+		return ask<T>(`${this.#name}.${method}`, params);
+	}
+
+	async call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
+		if (this.#closed) throw new Error("The session has been disposed of");
+		return call<T>(`${this.#name}.${method}`, params, signal);
+	}
+
+	close(): Promise<void> {
+		this.listeners.clear();
+		if (this.#closed) return this.#closed;
+		const closed = (this.#name ? this.call("close") : Promise.resolve()).catch(this.onError).then(() => {
+			this.#runner?.close();
+			this.#owner.close();
+			closing.delete(closed);
+		});
+		closing.add(closed);
+		this.#closed = closed;
+		return closed;
+	}
+
+	async #load(registry: string): Promise<void> {
+		const resources = this.#resources;
+		this.#runner = runnerNamed(registry);
+		this.ask("useResources", {
+			skills: resources.getSkills().skills,
+			prompts: resources.getPrompts().prompts,
+			agentsFiles: resources.getAgentsFiles().agentsFiles,
+			systemPrompt: resources.getSystemPrompt(),
+			appendSystemPrompt: resources.getAppendSystemPrompt(),
+		});
+		const { extensions, errors } = resources.getExtensions();
+		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", this.extend)]) {
+			await this.#runner.load(sourceInfo, factory).catch((error) => errors.push({ path, error: describeError(error).message }));
+		}
+	}
+
+	#emit(event: AgentEvent): void {
+		if (event.type === "extension_error") this.onError(event);
+		else for (const listener of [...this.listeners]) listener(event);
+	}
+}

@@ -1,0 +1,143 @@
+import { importBundle } from "tau:runtime";
+import { call, describeError } from "../host/ipc.ts";
+import type { ExtensionFactory, SourceInfo } from "../types/api.ts";
+import type { Skill } from "../types/events.ts";
+import type { SettingsManager } from "./settings.ts";
+
+export interface PromptTemplate {
+	name: string;
+	description: string;
+	content: string;
+	filePath: string;
+	sourceInfo: SourceInfo;
+}
+
+interface Diagnostic {
+	type: string;
+	message: string;
+	path?: string;
+}
+
+/** An extension whose factory each session runs for itself. */
+export interface LoadedExtension {
+	path: string;
+	resolvedPath: string;
+	sourceInfo: SourceInfo;
+	factory: ExtensionFactory;
+}
+
+export interface LoadExtensionsResult {
+	extensions: LoadedExtension[];
+	errors: { path: string; error: string }[];
+	runtime: { flagValues: Map<string, boolean | string> };
+}
+
+interface Found {
+	extensions: LoadExtensionsResult;
+	skills: { skills: Skill[]; diagnostics: Diagnostic[] };
+	prompts: { prompts: PromptTemplate[]; diagnostics: Diagnostic[] };
+	agentsFiles: { agentsFiles: { path: string; content: string }[] };
+	systemPrompt: string | undefined;
+	appendSystemPrompt: string[];
+}
+
+/** Gives a session its extensions, skills, templates and instructions. */
+export type ResourceLoader = { [Kind in keyof Found as `get${Capitalize<Kind>}`]: () => Found[Kind] } & {
+	reload(): Promise<void>;
+};
+
+type Overrides = { [Kind in keyof Found as `${Kind}Override`]?: (found: Found[Kind]) => Found[Kind] };
+
+/** The options that Go reads are those of `search` in ../../sdk/resources.go. */
+export interface ResourceLoaderOptions extends Overrides {
+	cwd?: string;
+	agentDir?: string;
+	settingsManager?: SettingsManager;
+	extensionFactories?: (ExtensionFactory | { name: string; factory: ExtensionFactory })[];
+}
+
+interface Discovery extends Pick<Found, "systemPrompt" | "appendSystemPrompt"> {
+	extensions: SourceInfo[];
+	skills: Skill[];
+	prompts: PromptTemplate[];
+	agentsFiles: Found["agentsFiles"]["agentsFiles"];
+	diagnostics: Diagnostic[];
+}
+
+export function createExtensionRuntime(): LoadExtensionsResult["runtime"] {
+	return { flagValues: new Map() };
+}
+
+export function createSyntheticSourceInfo(path: string, options: Partial<SourceInfo> & { source: string }): SourceInfo {
+	return { path, scope: "temporary", origin: "top-level", ...options };
+}
+
+export function inlineExtension(name: string, factory: ExtensionFactory): LoadedExtension {
+	const path = `<inline:${name}>`;
+	return { path, resolvedPath: path, sourceInfo: createSyntheticSourceInfo(path, { source: "inline" }), factory };
+}
+
+async function importExtension(sourceInfo: SourceInfo): Promise<LoadedExtension> {
+	const { path } = sourceInfo;
+	const exported = (await importBundle(await call<string>("host.build", path))).default;
+	const factory = typeof exported === "function" ? exported : Object(exported).default;
+	if (typeof factory !== "function") throw new Error("the file's default export must be a function");
+	return { path, resolvedPath: path, sourceInfo, factory };
+}
+
+/** Finds what the command would find, once it is reloaded. */
+export class DefaultResourceLoader implements ResourceLoader {
+	readonly #options: ResourceLoaderOptions;
+	#found: Found = {
+		extensions: { extensions: [], errors: [], runtime: createExtensionRuntime() },
+		skills: { skills: [], diagnostics: [] },
+		prompts: { prompts: [], diagnostics: [] },
+		agentsFiles: { agentsFiles: [] },
+		systemPrompt: undefined,
+		appendSystemPrompt: [],
+	};
+
+	constructor(options: ResourceLoaderOptions = {}) {
+		this.#options = options;
+	}
+
+	getExtensions = () => this.#found.extensions;
+	getSkills = () => this.#found.skills;
+	getPrompts = () => this.#found.prompts;
+	getAgentsFiles = () => this.#found.agentsFiles;
+	getSystemPrompt = () => this.#found.systemPrompt;
+	getAppendSystemPrompt = () => this.#found.appendSystemPrompt;
+	/** A session of the SDK draws nothing. */
+	getThemes = () => ({ themes: [], diagnostics: [] });
+
+	async reload(): Promise<void> {
+		const { settingsManager, ...options } = this.#options;
+		const search = { ...options, cwd: options.cwd ?? process.cwd(), settings: settingsManager?.handle };
+		const { skills, prompts, agentsFiles, diagnostics, ...rest } = await call<Discovery>("sdk.discover", search);
+		const apply = <T>(found: T, override?: (found: T) => T) => (override ? override(found) : found);
+		this.#found = {
+			extensions: apply(await this.#importAll(rest.extensions, diagnostics), options.extensionsOverride),
+			skills: apply({ skills, diagnostics: diagnostics.filter(({ type }) => type !== "error") }, options.skillsOverride),
+			prompts: apply<Found["prompts"]>({ prompts, diagnostics: [] }, options.promptsOverride),
+			agentsFiles: apply({ agentsFiles }, options.agentsFilesOverride),
+			systemPrompt: apply(rest.systemPrompt, options.systemPromptOverride),
+			appendSystemPrompt: apply(rest.appendSystemPrompt, options.appendSystemPromptOverride),
+		};
+	}
+
+	async #importAll(sources: SourceInfo[], diagnostics: Diagnostic[]): Promise<LoadExtensionsResult> {
+		const errors = diagnostics.filter(({ type }) => type === "error").map(({ path = "", message }) => ({ path, error: message }));
+		const extensions: LoadedExtension[] = [];
+		for (const source of sources) {
+			try {
+				extensions.push(await importExtension(source));
+			} catch (error) {
+				errors.push({ path: source.path, error: describeError(error).message });
+			}
+		}
+		for (const [i, inline] of (this.#options.extensionFactories ?? []).entries()) {
+			extensions.push(typeof inline === "function" ? inlineExtension(String(i + 1), inline) : inlineExtension(inline.name, inline.factory));
+		}
+		return { extensions, errors, runtime: createExtensionRuntime() };
+	}
+}

@@ -1,0 +1,46 @@
+import type { AgentHooks } from "../pi-agent-core/types.ts";
+import type { ExtensionAPI } from "../types/api.ts";
+import type { AgentEvent } from "./events.ts";
+import type { AgentSession } from "./session.ts";
+
+/** `session.agent`: a session as programs for pi-agent-core's Agent know it. */
+export class SessionAgent {
+	beforeToolCall: AgentHooks["beforeToolCall"];
+	afterToolCall: AgentHooks["afterToolCall"];
+	transformContext: AgentHooks["transformContext"];
+	readonly #session: AgentSession;
+
+	constructor(session: AgentSession) {
+		this.#session = session;
+	}
+
+	/** A copy: the session's own methods change it. */
+	get state() {
+		const { messages, model, thinkingLevel, systemPrompt, isStreaming } = this.#session;
+		const active = this.#session.getActiveToolNames();
+		const tools = this.#session.getAllTools().filter(({ name }) => active.includes(name));
+		const errorMessage = messages.findLast((message) => message.role === "assistant")?.errorMessage;
+		return Object.freeze({ messages, model, thinkingLevel, systemPrompt, isStreaming, tools, errorMessage });
+	}
+
+	subscribe = (listener: (event: AgentEvent) => void) => this.#session.subscribe(listener);
+	prompt = (text: string) => this.#session.prompt(text, { expandPromptTemplates: false });
+	abort = () => void this.#session.abort();
+	waitForIdle = () => this.#session.waitForIdle();
+
+	/** Runs the hooks as the last of the session's extensions. */
+	attach(pi: ExtensionAPI): void {
+		pi.on("tool_call", (event, ctx) => this.beforeToolCall?.(this.#use(event), ctx.signal));
+		pi.on("tool_result", (event, ctx) => {
+			const { content, details, isError } = event;
+			return this.afterToolCall?.({ ...this.#use(event), result: { content, details }, isError }, ctx.signal);
+		});
+		pi.on("context", async ({ messages }, ctx) => this.transformContext && { messages: await this.transformContext(messages, ctx.signal) });
+	}
+
+	#use({ toolCallId: id, toolName: name, input: args }: { toolCallId: string; toolName: string; input: Record<string, unknown> }) {
+		const { messages } = this.#session;
+		const assistantMessage = messages.findLast((message) => message.role === "assistant");
+		return { assistantMessage, toolCall: { type: "toolCall" as const, id, name, arguments: args }, args, context: { messages } };
+	}
+}

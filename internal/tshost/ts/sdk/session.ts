@@ -1,0 +1,212 @@
+import { lend } from "../host/ipc.ts";
+import { getSupportedThinkingLevels } from "../pi-ai/models.ts";
+import { contentText } from "../pi-ai/transcript.ts";
+import { SessionManager } from "../pi-coding-agent/session-manager.ts";
+import type { SendMessageOptions, SendUserMessageOptions } from "../types/api.ts";
+import type { ImageContent, UserContent } from "../types/messages.ts";
+import type { Model, ScopedModel } from "../types/models.ts";
+import type { AgentEvent } from "./events.ts";
+import type { Link } from "./link.ts";
+import type { ModelRuntime } from "./models.ts";
+import type { ResourceLoader } from "./resources.ts";
+import { SessionAgent } from "./session-agent.ts";
+import type { SettingsManager } from "./settings.ts";
+import { sessionStats } from "./stats.ts";
+
+interface Parts {
+	settingsManager: SettingsManager;
+	modelRuntime: ModelRuntime;
+	resourceLoader: ResourceLoader;
+	sessionManager: SessionManager | undefined;
+}
+
+interface PromptOptions {
+	images?: ImageContent[];
+	streamingBehavior?: "steer" | "followUp";
+	expandPromptTemplates?: boolean;
+	source?: string;
+}
+
+type Queues = Record<"steering" | "followUp", string[]>;
+
+/** A conversation that runs in Go. `createAgentSession` makes one. */
+export class AgentSession {
+	readonly agent = new SessionAgent(this);
+	readonly settingsManager: SettingsManager;
+	readonly modelRuntime: ModelRuntime;
+	readonly resourceLoader: ResourceLoader;
+	readonly #link: Link;
+	#manager: SessionManager | undefined;
+	#bash: AbortController | undefined;
+
+	constructor(link: Link, parts: Parts) {
+		this.#link = link;
+		this.#manager = parts.sessionManager;
+		this.settingsManager = parts.settingsManager;
+		this.modelRuntime = parts.modelRuntime;
+		this.resourceLoader = parts.resourceLoader;
+	}
+
+	get #remote() {
+		return this.#link.runner.session;
+	}
+
+	get sessionManager(): SessionManager {
+		this.#manager ??= new SessionManager(this.#remote.ask("log"));
+		return this.#manager;
+	}
+
+	get extensionRunner() {
+		return this.#link.runner;
+	}
+
+	get state() {
+		return this.agent.state;
+	}
+
+	get messages() {
+		return this.sessionManager.buildSessionContext().messages;
+	}
+
+	get model(): Model | undefined {
+		return this.#remote.ask<Model | null>("model") ?? undefined;
+	}
+
+	get thinkingLevel(): string {
+		return this.#remote.ask("thinkingLevel");
+	}
+
+	get scopedModels(): ScopedModel[] {
+		return this.#remote.ask("scopedModels");
+	}
+
+	get systemPrompt(): string {
+		return this.#remote.ask("systemPrompt");
+	}
+
+	get promptTemplates() {
+		return this.resourceLoader.getPrompts().prompts;
+	}
+
+	get isStreaming(): boolean {
+		return this.#link.ask("running");
+	}
+
+	get isCompacting(): boolean {
+		return this.#link.ask("compacting");
+	}
+
+	get isIdle(): boolean {
+		return this.#remote.ask("isIdle");
+	}
+
+	get pendingMessageCount(): number {
+		return Object.values(this.#link.ask<Queues>("queued")).flat().length;
+	}
+
+	get sessionFile() {
+		return this.sessionManager.getSessionFile();
+	}
+
+	get sessionId() {
+		return this.sessionManager.getSessionId();
+	}
+
+	get sessionName() {
+		return this.sessionManager.getSessionName();
+	}
+
+	subscribe(listener: (event: AgentEvent) => void): () => void {
+		this.#link.listeners.add(listener);
+		return () => void this.#link.listeners.delete(listener);
+	}
+
+	/** Resolves when the run has settled, or at once if the text only joins a queue. */
+	async prompt(text: string, { images, expandPromptTemplates, ...options }: PromptOptions = {}): Promise<void> {
+		await this.#submit(text, images, { ...options, literal: expandPromptTemplates === false });
+	}
+
+	steer = (text: string, images?: ImageContent[]) => this.#submit(text, images, { streamingBehavior: "steer", hold: true });
+	followUp = (text: string, images?: ImageContent[]) => this.#submit(text, images, { streamingBehavior: "followUp", hold: true });
+	getSteeringMessages = () => this.#link.ask<Queues>("queued").steering;
+	getFollowUpMessages = () => this.#link.ask<Queues>("queued").followUp;
+	clearQueue = () => this.#link.ask<Queues>("clearQueue");
+
+	sendUserMessage = (content: UserContent, options?: SendUserMessageOptions) =>
+		this.#remote.call("sendUserMessage", { content, ...options, wait: !this.isStreaming });
+	sendCustomMessage = (message: object, options?: SendMessageOptions) =>
+		this.#remote.call("sendMessage", { message: { ...message, timestamp: Date.now() }, ...options, wait: !this.isStreaming });
+
+	waitForIdle = () => this.#remote.call("waitForIdle");
+	abortRetry = () => this.#link.ask("abortRetry");
+	abortCompaction = () => void (this.isCompacting && this.#remote.ask("abort"));
+	abortBash = () => this.#bash?.abort();
+
+	async abort(): Promise<void> {
+		this.#remote.ask("abort");
+		await this.waitForIdle();
+	}
+
+	getAllTools = () => this.#remote.ask<{ name: string }[]>("tools");
+	getActiveToolNames = () => this.#remote.ask<string[]>("activeTools");
+	setActiveToolsByName = (names: string[]) => this.#remote.ask("setActiveTools", names);
+	getToolDefinition = (name: string) => this.#link.runner.tool(name);
+
+	setThinkingLevel = (level: string) => this.#remote.ask("setThinkingLevel", level);
+	getAvailableThinkingLevels = () => (this.model ? getSupportedThinkingLevels(this.model) : ["off"]);
+	supportsThinking = () => this.model?.reasoning ?? false;
+	setScopedModels = (models: ScopedModel[]) => this.#link.ask("setScope", models);
+
+	async setModel(model: Model): Promise<void> {
+		if (!(await this.#remote.call<boolean>("setModel", model))) throw new Error(`There are no credentials for ${model.provider}`);
+	}
+
+	async cycleModel(direction: "forward" | "backward" = "forward") {
+		if (!(await this.#link.call<boolean>("cycleModel", direction === "forward" ? 1 : -1))) return undefined;
+		return { model: this.model, thinkingLevel: this.thinkingLevel, isScoped: this.scopedModels.length > 0 };
+	}
+
+	setSteeringMode = (mode: string) => this.settingsManager.set("steeringMode", mode);
+	setFollowUpMode = (mode: string) => this.settingsManager.set("followUpMode", mode);
+	setAutoCompactionEnabled = (enabled: boolean) => this.settingsManager.set("compaction.enabled", enabled);
+	setAutoRetryEnabled = (enabled: boolean) => this.settingsManager.set("retry.enabled", enabled);
+
+	compact = (instructions = "") => this.#remote.call<object>("compact", instructions);
+	setSessionName = (name: string) => this.#remote.ask("setName", name);
+	getContextUsage = () => this.#remote.ask<object | undefined>("contextUsage");
+	getSessionStats = () => ({ ...sessionStats(this.sessionManager), contextUsage: this.getContextUsage() });
+
+	getLastAssistantText(): string | undefined {
+		const reply = this.messages.findLast((message) => message.role === "assistant");
+		return (reply && contentText(reply.content, "").trim()) || undefined;
+	}
+
+	async navigateTree(targetId: string, options: { summarize?: boolean } = {}) {
+		return { cancelled: await this.#remote.call<boolean>("navigateTree", { ...options, targetId, userWantsSummary: options.summarize }) };
+	}
+
+	executeBash(command: string, output: (text: string) => void = () => undefined, options?: { excludeFromContext?: boolean }) {
+		this.#bash = new AbortController();
+		return lend({ output }, (observer) => this.#link.call<object>("bash", { ...options, command, observer }, this.#bash?.signal));
+	}
+
+	/** Extensions have started with the session. This only says where their errors go. */
+	async bindExtensions({ onError }: { onError?: (error: object) => void } = {}): Promise<void> {
+		if (onError) this.#link.onError = onError;
+	}
+
+	async reload(): Promise<void> {
+		await this.resourceLoader.reload();
+		await this.#remote.call("reload");
+	}
+
+	/** Aborts the session and shuts its extensions down. Nothing needs to wait for the promise. */
+	dispose(): Promise<void> {
+		void this.sessionManager; // it stays readable
+		return this.#link.close();
+	}
+
+	#submit(text: string, images: ImageContent[] = [], options: object = {}): Promise<string> {
+		return this.#link.call("submit", { ...options, content: [{ type: "text", text }, ...images] });
+	}
+}

@@ -1,0 +1,7 @@
+package workspace
+
+import "github.com/tau/tau/internal/resource"
+
+// UseResources puts a set that a program made in place of the one that was
+// found, until [Workspace.LoadResources].
+func (w *Workspace) UseResources(set *resource.Set) { w.resources.Store(set) }
