@@ -25,7 +25,9 @@ const interruptMethod = "host.interrupt"
 
 // Serve is the embedded host process, given the arguments after [ChildCommand].
 // It returns the exit code.
-func Serve(args []string) (int, error) {
+func Serve(args []string) (int, error) { return serve(mainFile, args) }
+
+func serve(main string, args []string) (int, error) {
 	if len(args) < 4 {
 		return 2, errors.New(ChildCommand + " is for Tau's own use")
 	}
@@ -42,7 +44,7 @@ func Serve(args []string) (int, error) {
 	c := &child{out: out, answers: bufio.NewReader(answers), lines: make(chan string, 4096), objects: objects}
 	runtime := jsrt.New(jsrt.Config{
 		Bundler: NewBundler(),
-		Main:    mainFile,
+		Main:    main,
 		Funcs:   map[string]any{"ipc.write": c.write, "ipc.readAnswer": c.readAnswer, "ipc.next": c.next, "ipc.direct": c.direct},
 		// With no script in argv[1], extensions take execPath for the agent itself.
 		Process: jsrt.Process{

@@ -53,16 +53,14 @@ func newProcess(plan *plan, bundler *bundle.Bundler, api *harness.API) *Process 
 	}
 	p.Logs = piapi.Serve(p.Conn)
 	draw.Attach(p.Conn)
+	p.serveSDK(api.Session())
 	p.Conn.Serve("host", ipc.Object{
 		"enter":          ipc.Setter(p.activity.enter),
 		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
 		"fault":          ipc.Setter(p.reportStray),
 		"output":         ipc.Setter(p.output.write),
 		"setenv":         ipc.Action(setenv),
-		"build": ipc.Func(func(_ context.Context, path string) (string, error) {
-			built, err := bundler.Build(path)
-			return built.File, err
-		}),
+		"build":          ipc.Func(p.build),
 	})
 	return p
 }

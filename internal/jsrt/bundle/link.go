@@ -42,12 +42,16 @@ func (b *Bundler) link(entry string) (linked, error) {
 		`(async function (__tau) { "use strict"; const require = __tau.meta(%s).require, __tau_import = __tau.meta(%[1]s).import; {`, quote(entry))}
 	options.Footer = map[string]string{"js": "}})"}
 	out, err := b.run(options)
-	if err == nil && bytes.Contains(out.code, []byte("AsyncLocalStorage")) {
-		// The embedded engine can follow a context through then, but not through await.
-		options.Supported["async-await"] = false
-		out, err = b.run(options)
+	if err != nil || !bytes.Contains(out.code, []byte("AsyncLocalStorage")) {
+		return out, err
 	}
-	return out, err
+	// The embedded engine can follow a context through then, but not through await.
+	options.Supported["async-await"] = false
+	if lowered, err := b.run(options); err == nil {
+		return lowered, nil
+	}
+	out.needsNode = append(out.needsNode, "AsyncLocalStorage with await at the top level")
+	return out, nil
 }
 
 func (b *Bundler) run(options api.BuildOptions) (linked, error) {

@@ -48,13 +48,17 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 
 	object := piapi.Models(s.Conn, func() *workspace.Workspace { return space }, space)
 	maps.Copy(object, ipc.Object{
-		"check":    ipc.Action(func(context.Context, struct{}) error { return errors.Join(problem, space.Auth.Problem()) }),
-		"saved":    ipc.Getter(space.Auth.SavedProviders),
-		"setKey":   ipc.Setter(func(c providerChange) { space.Auth.SetRuntimeKey(c.Provider, c.Key) }),
-		"save":     ipc.Action(func(ctx context.Context, c providerChange) error { return space.Auth.Save(ctx, c.Provider, c.Credential) }),
-		"logout":   ipc.Action(space.Auth.Logout),
-		"register": ipc.Action(func(_ context.Context, c providerChange) error { return space.AddProvider(c.Provider, c.Definition, nil) }),
-		"remove":   ipc.Setter(space.RemoveProvider),
+		"check":  ipc.Action(func(context.Context, struct{}) error { return errors.Join(problem, space.Auth.Problem()) }),
+		"saved":  ipc.Getter(space.Auth.SavedProviders),
+		"setKey": ipc.Setter(func(c providerChange) { space.Auth.SetRuntimeKey(c.Provider, c.Key) }),
+		"save": ipc.Action(func(ctx context.Context, c providerChange) error {
+			return space.Auth.Save(ctx, c.Provider, c.Credential)
+		}),
+		"logout": ipc.Action(space.Auth.Logout),
+		"register": ipc.Action(func(_ context.Context, c providerChange) error {
+			return space.AddProvider(c.Provider, c.Definition, nil)
+		}),
+		"remove": ipc.Setter(space.RemoveProvider),
 	})
 	name, _ := s.hold(space, object)
 	return name, nil

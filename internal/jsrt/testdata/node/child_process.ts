@@ -4,10 +4,20 @@ import { promisify } from "node:util";
 import { failure, show } from "./show.ts";
 
 process.env.GREETING = "hi";
-show(String(execSync("echo $GREETING")), execFileSync("cat", { input: "é", encoding: "utf8" }), execSync("pwd", { cwd: "/", encoding: "utf8" }));
-const { status, signal, stdout, stderr } = spawnSync("sh", ["-c", "echo $A; echo err >&2; exit 3"], { env: { A: "1" }, encoding: "utf8" });
+show(
+	String(execSync("echo $GREETING")),
+	execFileSync("cat", { input: "é", encoding: "utf8" }),
+	execSync("pwd", { cwd: "/", encoding: "utf8" }),
+);
+const { status, signal, stdout, stderr } = spawnSync("sh", ["-c", "echo $A; echo err >&2; exit 3"], {
+	env: { A: "1" },
+	encoding: "utf8",
+});
 show(status, signal, stdout, stderr, spawnSync("no-such-program").error.code);
-show(failure(() => execSync("exec sleep 30", { timeout: 20 })), failure(() => execSync("exec yes", { maxBuffer: 99 })));
+show(
+	failure(() => execSync("exec sleep 30", { timeout: 20 })),
+	failure(() => execSync("exec yes", { maxBuffer: 99 })),
+);
 try {
 	execSync("echo why >&2; exit 2", { stdio: "pipe" });
 } catch (error) {
@@ -28,7 +38,12 @@ cat.stdin.end();
 show(await once(cat, "close"), size, cat.exitCode);
 
 const sleeper = spawn("sleep", ["30"], { detached: true, stdio: "ignore" });
-show(sleeper.stdout, process.kill(-sleeper.pid, "SIGKILL"), await once(sleeper, "exit"), failure(() => process.kill(sleeper.pid, 0)));
+show(
+	sleeper.stdout,
+	process.kill(-sleeper.pid, "SIGKILL"),
+	await once(sleeper, "exit"),
+	failure(() => process.kill(sleeper.pid, 0)),
+);
 
 const events = [];
 const absent = spawn("no-such-program").on("error", (error) => events.push(error.code));

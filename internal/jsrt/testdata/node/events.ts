@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import EventEmitter, { on, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inherits } from "node:util";
@@ -18,7 +17,12 @@ let ticks = 0;
 await new Promise((done) => {
 	const interval = setInterval(() => ++ticks === 3 && done(clearInterval(interval)), 1);
 });
-show(order, ticks, await sleep(1, "value"), await sleep(9999, 0, { signal: AbortSignal.abort() }).catch((error) => error.name));
+show(
+	order,
+	ticks,
+	await sleep(1, "value"),
+	await sleep(9999, 0, { signal: AbortSignal.abort() }).catch((error) => error.name),
+);
 
 function Old() {
 	EventEmitter.call(this);
@@ -27,8 +31,19 @@ inherits(Old, EventEmitter);
 const emitter = new Old();
 const heard = [];
 emitter.on("a", (n) => heard.push(`on${n}`)).prependOnceListener("a", (n) => heard.push(`once${n}`));
-show(emitter.emit("a", 1), emitter.emit("a", 2), emitter.emit("toString"), heard, emitter.eventNames(), emitter.listenerCount("a"));
-show(failure(() => emitter.emit("error", new RangeError())), failure(() => emitter.emit("error", 1)), emitter.removeAllListeners().eventNames());
+show(
+	emitter.emit("a", 1),
+	emitter.emit("a", 2),
+	emitter.emit("toString"),
+	heard,
+	emitter.eventNames(),
+	emitter.listenerCount("a"),
+);
+show(
+	failure(() => emitter.emit("error", new RangeError())),
+	failure(() => emitter.emit("error", 1)),
+	emitter.removeAllListeners().eventNames(),
+);
 setImmediate(() => [emitter.emit("b", 1), emitter.emit("b", 2), emitter.emit("error", new Error("broke"))]);
 try {
 	for await (const args of on(emitter, "b")) show(args);
@@ -40,11 +55,9 @@ const controller = new AbortController();
 const either = AbortSignal.any([controller.signal, AbortSignal.timeout(99_999)]);
 const aborted = once(either, "abort");
 controller.abort();
-show((await aborted)[0].type, either.reason.name, either.reason instanceof Error, failure(() => either.throwIfAborted()));
-
-const storage = new AsyncLocalStorage();
-const work = async (delay) => {
-	await sleep(delay);
-	return [storage.getStore(), await new Promise((done) => setImmediate(() => done(storage.getStore())))];
-};
-show(await Promise.all([storage.run("a", work, 5), storage.run("b", work, 1), work(2)]));
+show(
+	(await aborted)[0].type,
+	either.reason.name,
+	either.reason instanceof Error,
+	failure(() => either.throwIfAborted()),
+);

@@ -18,9 +18,23 @@ fs.writeFileSync(at("a/f"), "one\r\ntwo\n", { mode: 0o600 });
 await fsp.appendFile(pathToFileURL(at("a/f")), Buffer.from("thrée"));
 fs.symlinkSync("a/f", at("link"));
 const stats = await promisify(fs.stat)(at("link"));
-show(stats.size, stats.isFile(), stats.mode & 0o777, stats.mtime instanceof Date, fs.lstatSync(at("link")).isSymbolicLink());
-show(fs.readlinkSync(at("link")), short(await fsp.realpath(at("link"))), fs.existsSync(at("none")), fs.statSync(at("none"), { throwIfNoEntry: false }));
-show(fs.readdirSync(root, { recursive: true }).sort(), fs.readdirSync(at("a"), { withFileTypes: true }).map((e) => [e.name, e.isDirectory()]));
+show(
+	stats.size,
+	stats.isFile(),
+	stats.mode & 0o777,
+	stats.mtime instanceof Date,
+	fs.lstatSync(at("link")).isSymbolicLink(),
+);
+show(
+	fs.readlinkSync(at("link")),
+	short(await fsp.realpath(at("link"))),
+	fs.existsSync(at("none")),
+	fs.statSync(at("none"), { throwIfNoEntry: false }),
+);
+show(
+	fs.readdirSync(root, { recursive: true }).sort(),
+	fs.readdirSync(at("a"), { withFileTypes: true }).map((e) => [e.name, e.isDirectory()]),
+);
 
 for (const attempt of [
 	() => fsp.readFile(at("none")),
@@ -31,16 +45,33 @@ for (const attempt of [
 	() => fsp.writeFile(at("a/f"), "", { flag: "wx" }),
 	() => fsp.access(at("none")),
 ]) {
-	await attempt().catch((error) => show(error.code, error.syscall, short(error.path), short(error.message), error instanceof Error));
+	await attempt().catch((error) =>
+		show(error.code, error.syscall, short(error.path), short(error.message), error instanceof Error),
+	);
 }
-show(failure(() => fs.readFileSync(root)), failure(() => fs.rmSync(at("a"))), failure(() => fs.writeFileSync(at("x"), 1 as any)), failure(() => fs.closeSync(999)));
+show(
+	failure(() => fs.readFileSync(root)),
+	failure(() => fs.rmSync(at("a"))),
+	failure(() => fs.writeFileSync(at("x"), 1 as any)),
+	failure(() => fs.closeSync(999)),
+);
 
 const fd = fs.openSync(at("a/f"), "r+");
 const buffer = Buffer.alloc(6, ".");
-show(fs.readSync(fd, buffer, 1, 3, 5), String(buffer), fs.writeSync(fd, "ON", 0), fs.fstatSync(fd).size, fs.readSync(fd, buffer, { position: 99 }));
+show(
+	fs.readSync(fd, buffer, 1, 3, 5),
+	String(buffer),
+	fs.writeSync(fd, "ON", 0),
+	fs.fstatSync(fd).size,
+	fs.readSync(fd, buffer, { position: 99 }),
+);
 fs.closeSync(fd);
 const handle = await fsp.open(at("empty"), "w+");
-show(await handle.readFile("utf8"), (await handle.write("abc")).bytesWritten, (await handle.read(buffer, 0, 6, 1)).bytesRead);
+show(
+	await handle.readFile("utf8"),
+	(await handle.write("abc")).bytesWritten,
+	(await handle.read(buffer, 0, 6, 1)).bytesRead,
+);
 await handle.close();
 
 fs.utimesSync(at("empty"), 10, new Date(20500));

@@ -6,11 +6,23 @@ import { inherits } from "node:util";
 import { show } from "./show.ts";
 
 const written = [];
-const slow = () => new Writable({ highWaterMark: 1, write: (chunk, _, done) => setImmediate(() => done(void written.push(String(chunk)))) });
-const upper = new Transform({ transform: (chunk, _, done) => done(null, String(chunk).toUpperCase()), flush: (done) => done(null, "!") });
-await pipeline(Readable.from(["a", "b"]), upper, async function* (source) {
-	for await (const chunk of source) yield* String(chunk);
-}, slow());
+const slow = () =>
+	new Writable({
+		highWaterMark: 1,
+		write: (chunk, _, done) => setImmediate(() => done(void written.push(String(chunk)))),
+	});
+const upper = new Transform({
+	transform: (chunk, _, done) => done(null, String(chunk).toUpperCase()),
+	flush: (done) => done(null, "!"),
+});
+await pipeline(
+	Readable.from(["a", "b"]),
+	upper,
+	async function* (source) {
+		for await (const chunk of source) yield* String(chunk);
+	},
+	slow(),
+);
 show(written, upper.destroyed, upper instanceof Writable, upper instanceof Readable);
 
 const source = new PassThrough();
@@ -50,7 +62,17 @@ show((await client.setEncoding("utf8").toArray()).join(""), net.isIP("::1"), net
 await new Promise((done) => server.close(done));
 show((await once(net.connect(port, "127.0.0.1"), "error"))[0].code);
 
-const [left, right] = ReadableStream.from(["é", "ü"]).pipeThrough(new TextEncoderStream()).pipeThrough(new TextDecoderStream()).tee();
+const [left, right] = ReadableStream.from(["é", "ü"])
+	.pipeThrough(new TextEncoderStream())
+	.pipeThrough(new TextDecoderStream())
+	.tee();
 const collected = [];
 await left.pipeTo(new WritableStream({ write: (chunk) => void collected.push(chunk) }));
-show(collected, await right.getReader().read().then(({ value }) => value), right.locked);
+show(
+	collected,
+	await right
+		.getReader()
+		.read()
+		.then(({ value }) => value),
+	right.locked,
+);

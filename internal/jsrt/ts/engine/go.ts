@@ -51,8 +51,9 @@ export function callAsync<T = void>(owner: Referable | undefined, name: string, 
 	});
 }
 
-export function bindAsync<F extends (...args: never[]) => Promise<unknown>>(name: string): F {
-	return ((...args: never[]) => callAsync(undefined, name, ...args)) as F;
+export function bindAsync<F extends (...args: never[]) => Promise<unknown>>(name: string, options = { ref: true }): F {
+	const owner = options.ref ? undefined : new Referable().unref();
+	return ((...args: never[]) => callAsync(owner, name, ...args)) as F;
 }
 
 /** Settles the promise of the call that the loop has just seen finish. */

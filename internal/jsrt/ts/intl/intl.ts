@@ -50,10 +50,6 @@ export const formatDateTime = dateMethod(
 export const formatDate = dateMethod(dateFields, hasDate);
 export const formatTime = dateMethod(timeFields, hasTime);
 
-export function formatNumber(
-	value: number | bigint,
-	locales?: unknown,
-	options?: Intl.NumberFormatOptions,
-): string {
+export function formatNumber(value: number | bigint, locales?: unknown, options?: Intl.NumberFormatOptions): string {
 	return new NumberFormat(locales, options).format(value.valueOf());
 }

@@ -15,8 +15,11 @@ declare module "tau:runtime" {
 	/** Returns a Go function of `Config.Funcs`. Embedded only. */
 	export function bind<F extends (...args: never[]) => unknown>(name: string): F;
 
-	/** Like `bind`, for calls that run on a goroutine and keep the program alive meanwhile. Embedded only. */
-	export function bindAsync<F extends (...args: never[]) => Promise<unknown>>(name: string): F;
+	/** Like `bind`, for calls that run on a goroutine. Unless `ref` is false, they keep the program alive. Embedded only. */
+	export function bindAsync<F extends (...args: never[]) => Promise<unknown>>(
+		name: string,
+		options?: { ref: boolean },
+	): F;
 }
 
 /** For the runtime's own files. */

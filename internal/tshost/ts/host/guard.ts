@@ -27,7 +27,7 @@ export function guardProcess(): () => void {
 }
 
 /** Passes changes of `process.env` on to Tau, which runs the commands and reads providers' keys. */
-function shareEnvironment(): void {
+export function shareEnvironment(): void {
 	process.env = new Proxy(process.env, {
 		set(env, name: string, value: unknown) {
 			env[name] = String(value);

@@ -5,7 +5,7 @@ import type { Channel } from "./ipc.ts";
 const LINE_FEED = 10;
 
 /** The pipes on real Node, as ../../pipes_unix.go and pipes_windows.go name them. */
-export function nodeChannel(onEnd: () => void): Channel {
+export function nodeChannel(onEnd: () => void, ref: boolean): Channel {
 	const [up = "", down = "", answers = ""] = process.argv.splice(2, 4);
 	const [upFd, downFd, answersFd] = [open(up, "w"), open(down, "r"), open(answers, "r")];
 	// Extensions start the agent again as `process.execPath process.argv[1]`.
@@ -38,6 +38,7 @@ export function nodeChannel(onEnd: () => void): Channel {
 		listen(onLine) {
 			let unfinished = "";
 			const socket = new Socket({ fd: downFd, readable: true, writable: false }).setEncoding("utf8");
+			if (!ref) socket.unref();
 			socket.on("close", onEnd).on("data", (text: string) => {
 				const lines = text.split("\n");
 				lines[0] = unfinished + lines[0];

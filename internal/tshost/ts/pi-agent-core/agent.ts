@@ -7,7 +7,13 @@ import type { AgentHooks, AgentOptions, AgentState, QueueMode, StreamFn } from "
 
 type Listener = (event: AgentEvent, signal: AbortSignal) => void | Promise<void>;
 
-function initialState({ systemPrompt, tools = [], messages = [], model, thinkingLevel = "off" }: NonNullable<AgentOptions["initialState"]>): AgentState {
+function initialState({
+	systemPrompt,
+	tools = [],
+	messages = [],
+	model,
+	thinkingLevel = "off",
+}: NonNullable<AgentOptions["initialState"]>): AgentState {
 	const head = messages[0]?.role === "system" ? undefined : createInitialSystemMessage(systemPrompt, tools);
 	return {
 		get systemPrompt() {
@@ -76,7 +82,9 @@ export class Agent extends WithHooks {
 	async prompt(input: string | AgentMessage | AgentMessage[], images: ImageContent[] = []): Promise<void> {
 		this.#assertIdle();
 		const said: AgentMessage[] =
-			typeof input === "string" ? [{ role: "user", content: [{ type: "text", text: input }, ...images], timestamp: Date.now() }] : [input].flat();
+			typeof input === "string"
+				? [{ role: "user", content: [{ type: "text", text: input }, ...images], timestamp: Date.now() }]
+				: [input].flat();
 		await this.#run([...said, ...this.#due(false)]);
 	}
 
@@ -95,7 +103,8 @@ export class Agent extends WithHooks {
 
 	/** Returns the next steering messages or, at what would be the end of a run, the next follow-ups. */
 	#due(atEnd: boolean, take: "splice" | "slice" = "splice"): AgentMessage[] {
-		const [queue, mode] = this.#steering.length > 0 || !atEnd ? [this.#steering, this.steeringMode] : [this.#followUps, this.followUpMode];
+		const [queue, mode] =
+			this.#steering.length > 0 || !atEnd ? [this.#steering, this.steeringMode] : [this.#followUps, this.followUpMode];
 		return queue[take](0, mode === "all" ? queue.length : 1);
 	}
 

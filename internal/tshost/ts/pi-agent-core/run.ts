@@ -4,7 +4,7 @@ import { call, lend, notify } from "../host/ipc.ts";
 import { toStep } from "../pi-ai/steps.ts";
 import { toToolDeclaration } from "../pi-ai/transcript.ts";
 import { type AgentEvent, eventDecoder } from "../sdk/events.ts";
-import type { AgentMessage, Message } from "../types/messages.ts";
+import type { AgentMessage, JsonObject, Message } from "../types/messages.ts";
 import type { Model } from "../types/models.ts";
 import type { AgentToolResult } from "../types/tools.ts";
 import type { Agent } from "./agent.ts";
@@ -13,7 +13,7 @@ import type { AgentContext, AgentTurnContext, RunUpdate, ToolCallContext } from 
 interface ToolUse {
 	id: string;
 	name: string;
-	args: Record<string, unknown>;
+	args: JsonObject;
 	progress: string;
 	result: AgentToolResult;
 }
@@ -32,7 +32,12 @@ export class Run {
 	/** Whether a tool of this turn wants the model to answer its result. */
 	#wantsReply = false;
 
-	constructor(agent: Agent, signal: AbortSignal, emit: (event: AgentEvent) => Promise<void>, takeQueued: (atEnd: boolean) => AgentMessage[]) {
+	constructor(
+		agent: Agent,
+		signal: AbortSignal,
+		emit: (event: AgentEvent) => Promise<void>,
+		takeQueued: (atEnd: boolean) => AgentMessage[],
+	) {
 		this.#agent = agent;
 		this.#signal = signal;
 		this.#emit = emit;
@@ -40,7 +45,11 @@ export class Run {
 	}
 
 	start(prompts: AgentMessage[]): Promise<void> {
-		const run = { prompts, declared: this.#context.messages.filter(({ role }) => role === "system"), setup: this.#setup() };
+		const run = {
+			prompts,
+			declared: this.#context.messages.filter(({ role }) => role === "system"),
+			setup: this.#setup(),
+		};
 		const methods = {
 			event: (event: AgentEvent) => this.#observe(this.#decode(event)),
 			prepareTurn: () => this.#prepareTurn(),
@@ -114,31 +123,56 @@ export class Run {
 	async #stream(observer: string): Promise<void> {
 		const [agent, signal] = [this.#agent, this.#signal];
 		const level = () => this.#update.thinkingLevel ?? agent.state.thinkingLevel;
-		this.#apply(await agent.prepareRequest?.({ context: this.#context, model: this.#model, thinkingLevel: level() }, signal));
+		this.#apply(
+			await agent.prepareRequest?.({ context: this.#context, model: this.#model, thinkingLevel: level() }, signal),
+		);
 		const all = [...this.#context.messages];
 		const shaped = (await agent.transformContext?.(all, signal)) ?? all;
-		const messages = (await agent.convertToLlm?.(shaped)) ?? shaped.filter((message): message is Message => modelRoles.includes(message.role));
+		const messages =
+			(await agent.convertToLlm?.(shaped)) ??
+			shaped.filter((message): message is Message => modelRoles.includes(message.role));
 		const { onPayload, onResponse, onProviderStreamEvent, sessionId, thinkingBudgets } = agent;
 		const [apiKey, thinking] = [await agent.getApiKey?.(this.#model.provider), level()];
 		const options = { onPayload, onResponse, onProviderStreamEvent, sessionId, thinkingBudgets, apiKey, signal };
-		const events = await agent.streamFunction(this.#model, { messages }, { ...options, reasoning: thinking === "off" ? undefined : thinking });
+		const events = await agent.streamFunction(
+			this.#model,
+			{ messages },
+			{ ...options, reasoning: thinking === "off" ? undefined : thinking },
+		);
 		for await (const event of events) await call(`${observer}.step`, toStep(event));
 	}
 
 	#describe({ id, name, args }: ToolUse): ToolCallContext {
 		const assistantMessage = this.#added.findLast((message) => message.role === "assistant");
-		return { assistantMessage, toolCall: { type: "toolCall", id, name, arguments: args }, args, context: this.#context };
+		return {
+			assistantMessage,
+			toolCall: { type: "toolCall", id, name, arguments: args },
+			args,
+			context: this.#context,
+		};
 	}
 
 	async #beforeToolCall(use: ToolUse) {
-		const { block, reason = "The call was blocked", terminate } = (await this.#agent.beforeToolCall?.(this.#describe(use), this.#signal)) ?? {};
-		return { args: use.args, result: block ? { content: [{ type: "text", text: reason }], isError: true, terminate } : undefined };
+		const {
+			block,
+			reason = "The call was blocked",
+			terminate,
+		} = (await this.#agent.beforeToolCall?.(this.#describe(use), this.#signal)) ?? {};
+		return {
+			args: use.args,
+			result: block ? { content: [{ type: "text", text: reason }], isError: true, terminate } : undefined,
+		};
 	}
 
 	async #afterToolCall(use: ToolUse) {
 		const { result } = use;
-		const change = await this.#agent.afterToolCall?.({ ...this.#describe(use), result, isError: result.isError ?? false }, this.#signal);
-		return change && { ...result, ...Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) };
+		const change = await this.#agent.afterToolCall?.(
+			{ ...this.#describe(use), result, isError: result.isError ?? false },
+			this.#signal,
+		);
+		return (
+			change && { ...result, ...Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) }
+		);
 	}
 
 	async #finishTurn({ message, toolResults }: AgentTurnContext) {

@@ -1,4 +1,11 @@
-import type { AgentMessage, AssistantMessage, AssistantMessageEvent, Message, ToolCall, ToolResultMessage } from "../types/messages.ts";
+import type {
+	AgentMessage,
+	AssistantMessage,
+	AssistantMessageEvent,
+	Message,
+	ToolCall,
+	ToolResultMessage,
+} from "../types/messages.ts";
 import type { Model, SimpleStreamOptions } from "../types/models.ts";
 import type { AgentTool, AgentToolResult } from "../types/tools.ts";
 
@@ -41,7 +48,11 @@ export interface RunUpdate {
 
 type Hook<Given, Result> = (given: Given, signal?: AbortSignal) => Eventually<Result | undefined>;
 
-export interface AgentHooks extends Pick<SimpleStreamOptions, "onPayload" | "onResponse" | "onProviderStreamEvent" | "sessionId" | "thinkingBudgets"> {
+export interface AgentHooks
+	extends Pick<
+		SimpleStreamOptions,
+		"onPayload" | "onResponse" | "onProviderStreamEvent" | "sessionId" | "thinkingBudgets"
+	> {
 	/** Shapes the messages of one request. The conversation stays as it is. */
 	transformContext?: (messages: AgentMessage[], signal?: AbortSignal) => Eventually<AgentMessage[]>;
 	/** Turns the program's own kinds of message into ones that a model takes. By default they are dropped. */

@@ -28,7 +28,9 @@ export interface CreateAgentSessionOptions {
 }
 
 export function defaultModels(agentDir?: string): Promise<ModelRuntime> {
-	return ModelRuntime.create(agentDir ? { authPath: `${agentDir}/auth.json`, modelsPath: `${agentDir}/models.json` } : {});
+	return ModelRuntime.create(
+		agentDir ? { authPath: `${agentDir}/auth.json`, modelsPath: `${agentDir}/models.json` } : {},
+	);
 }
 
 export async function createAgentSession(options: CreateAgentSessionOptions = {}) {
@@ -43,7 +45,8 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 	const link = new Link(resourceLoader);
 	const session = new AgentSession(link, { settingsManager, modelRuntime, resourceLoader, sessionManager });
 	link.extend = (pi) => {
-		for (const tool of [...(options.tools ?? []), ...(options.customTools ?? [])]) if (typeof tool !== "string") pi.registerTool(tool);
+		for (const tool of [...(options.tools ?? []), ...(options.customTools ?? [])])
+			if (typeof tool !== "string") pi.registerTool(tool);
 		session.agent.attach(pi);
 	};
 	const extensionsResult = resourceLoader.getExtensions();
@@ -56,6 +59,8 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 		models: modelRuntime.handle,
 	});
 	if (options.scopedModels) session.setScopedModels(options.scopedModels);
-	const modelFallbackMessage = session.model ? undefined : "No model is available: run tau and use /login, or set a provider's key.";
+	const modelFallbackMessage = session.model
+		? undefined
+		: "No model is available: run tau and use /login, or set a provider's key.";
 	return { session, extensionsResult, modelFallbackMessage };
 }

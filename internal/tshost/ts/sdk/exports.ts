@@ -2,7 +2,17 @@
 
 export { type CreateAgentSessionOptions, createAgentSession } from "./create.ts";
 export { AuthStorage, ModelRuntime, resolveCliModel } from "./models.ts";
-export { createExtensionRuntime, createSyntheticSourceInfo, DefaultResourceLoader, type ResourceLoader } from "./resources.ts";
-export { AgentSessionRuntime, createAgentSessionFromServices, createAgentSessionRuntime, createAgentSessionServices } from "./runtime.ts";
+export {
+	createExtensionRuntime,
+	createSyntheticSourceInfo,
+	DefaultResourceLoader,
+	type ResourceLoader,
+} from "./resources.ts";
+export {
+	AgentSessionRuntime,
+	createAgentSessionFromServices,
+	createAgentSessionRuntime,
+	createAgentSessionServices,
+} from "./runtime.ts";
 export { AgentSession } from "./session.ts";
 export { SettingsManager } from "./settings.ts";

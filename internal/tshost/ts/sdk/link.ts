@@ -78,7 +78,9 @@ export class Link {
 		});
 		const { extensions, errors } = resources.getExtensions();
 		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", this.extend)]) {
-			await this.#runner.load(sourceInfo, factory).catch((error) => errors.push({ path, error: describeError(error).message }));
+			await this.#runner
+				.load(sourceInfo, factory)
+				.catch((error) => errors.push({ path, error: describeError(error).message }));
 		}
 	}
 

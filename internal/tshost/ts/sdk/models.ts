@@ -21,7 +21,8 @@ export class ModelRuntime {
 
 	static async create({ authPath, modelsPath, credentials }: Source = {}): Promise<ModelRuntime> {
 		if (credentials instanceof AuthStorage && !modelsPath) return new ModelRuntime(credentials.handle);
-		if (credentials) throw new Error("Tau takes no credential store of a program's own. Use authPath or setRuntimeApiKey.");
+		if (credentials)
+			throw new Error("Tau takes no credential store of a program's own. Use authPath or setRuntimeApiKey.");
 		return new ModelRuntime(await call<string>("sdk.openModels", { authPath, modelsPath }));
 	}
 

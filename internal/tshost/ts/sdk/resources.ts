@@ -117,7 +117,10 @@ export class DefaultResourceLoader implements ResourceLoader {
 		const apply = <T>(found: T, override?: (found: T) => T) => (override ? override(found) : found);
 		this.#found = {
 			extensions: apply(await this.#importAll(rest.extensions, diagnostics), options.extensionsOverride),
-			skills: apply({ skills, diagnostics: diagnostics.filter(({ type }) => type !== "error") }, options.skillsOverride),
+			skills: apply(
+				{ skills, diagnostics: diagnostics.filter(({ type }) => type !== "error") },
+				options.skillsOverride,
+			),
 			prompts: apply<Found["prompts"]>({ prompts, diagnostics: [] }, options.promptsOverride),
 			agentsFiles: apply({ agentsFiles }, options.agentsFilesOverride),
 			systemPrompt: apply(rest.systemPrompt, options.systemPromptOverride),
@@ -126,7 +129,9 @@ export class DefaultResourceLoader implements ResourceLoader {
 	}
 
 	async #importAll(sources: SourceInfo[], diagnostics: Diagnostic[]): Promise<LoadExtensionsResult> {
-		const errors = diagnostics.filter(({ type }) => type === "error").map(({ path = "", message }) => ({ path, error: message }));
+		const errors = diagnostics
+			.filter(({ type }) => type === "error")
+			.map(({ path = "", message }) => ({ path, error: message }));
 		const extensions: LoadedExtension[] = [];
 		for (const source of sources) {
 			try {
@@ -136,7 +141,11 @@ export class DefaultResourceLoader implements ResourceLoader {
 			}
 		}
 		for (const [i, inline] of (this.#options.extensionFactories ?? []).entries()) {
-			extensions.push(typeof inline === "function" ? inlineExtension(String(i + 1), inline) : inlineExtension(inline.name, inline.factory));
+			extensions.push(
+				typeof inline === "function"
+					? inlineExtension(String(i + 1), inline)
+					: inlineExtension(inline.name, inline.factory),
+			);
 		}
 		return { extensions, errors, runtime: createExtensionRuntime() };
 	}

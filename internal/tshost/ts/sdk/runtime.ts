@@ -21,7 +21,12 @@ interface ServicesOptions {
 export async function createAgentSessionServices({ cwd, agentDir = getAgentDir(), ...options }: ServicesOptions) {
 	const settingsManager = options.settingsManager ?? SettingsManager.create(cwd, agentDir);
 	const modelRuntime = options.modelRuntime ?? (await defaultModels(agentDir));
-	const resourceLoader = new DefaultResourceLoader({ ...options.resourceLoaderOptions, cwd, agentDir, settingsManager });
+	const resourceLoader = new DefaultResourceLoader({
+		...options.resourceLoaderOptions,
+		cwd,
+		agentDir,
+		settingsManager,
+	});
 	await resourceLoader.reload();
 	const { errors, runtime } = resourceLoader.getExtensions();
 	runtime.flagValues = options.extensionFlagValues ?? runtime.flagValues;
@@ -31,7 +36,10 @@ export async function createAgentSessionServices({ cwd, agentDir = getAgentDir()
 
 type Services = Awaited<ReturnType<typeof createAgentSessionServices>>;
 
-export function createAgentSessionFromServices({ services, ...options }: CreateAgentSessionOptions & { services: Services }) {
+export function createAgentSessionFromServices({
+	services,
+	...options
+}: CreateAgentSessionOptions & { services: Services }) {
 	return createAgentSession({ ...services, ...options });
 }
 
@@ -78,7 +86,13 @@ export class AgentSessionRuntime {
 		this.#rebind = rebind;
 	}
 
-	async newSession({ parentSession, setup }: { parentSession?: string; setup?(manager: SessionManager): Promise<void> } = {}) {
+	async newSession({
+		parentSession,
+		setup,
+	}: {
+		parentSession?: string;
+		setup?(manager: SessionManager): Promise<void>;
+	} = {}) {
 		const { sessionManager: old } = this.session;
 		const next = old.isPersisted()
 			? SessionManager.create(this.cwd, old.getSessionDir(), { parentSession })
@@ -95,11 +109,15 @@ export class AgentSessionRuntime {
 	async fork(entryId: string, { position = "before" } = {}) {
 		const { sessionManager: old, sessionFile: parentSession } = this.session;
 		const entry = old.getEntry(entryId);
-		const asked = entry?.type === "message" && entry.message.role === "user" ? contentText(entry.message.content) : undefined;
-		if (!entry || (position === "before" && asked === undefined)) throw new Error(`Cannot fork from the entry ${entryId}`);
+		const asked =
+			entry?.type === "message" && entry.message.role === "user" ? contentText(entry.message.content) : undefined;
+		if (!entry || (position === "before" && asked === undefined))
+			throw new Error(`Cannot fork from the entry ${entryId}`);
 		const leaf = position === "at" ? entry.id : entry.parentId;
 		if (!leaf) return { ...(await this.newSession({ parentSession })), selectedText: asked };
-		const next = parentSession ? SessionManager.open(parentSession) : SessionManager.inMemory(this.cwd, {}, [old.getHeader(), ...old.getEntries()]);
+		const next = parentSession
+			? SessionManager.open(parentSession)
+			: SessionManager.inMemory(this.cwd, {}, [old.getHeader(), ...old.getEntries()]);
 		next.createBranchedSession(leaf);
 		return { ...(await this.#moveTo(next)), selectedText: position === "before" ? asked : undefined };
 	}
@@ -110,7 +128,11 @@ export class AgentSessionRuntime {
 
 	async #moveTo(sessionManager: SessionManager) {
 		await this.dispose();
-		this.#current = await this.#create({ cwd: sessionManager.getCwd(), agentDir: this.services.agentDir, sessionManager });
+		this.#current = await this.#create({
+			cwd: sessionManager.getCwd(),
+			agentDir: this.services.agentDir,
+			sessionManager,
+		});
 		await this.#rebind?.(this.session);
 		return { cancelled: false };
 	}

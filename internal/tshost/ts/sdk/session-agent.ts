@@ -1,5 +1,6 @@
 import type { AgentHooks } from "../pi-agent-core/types.ts";
 import type { ExtensionAPI } from "../types/api.ts";
+import type { JsonObject } from "../types/messages.ts";
 import type { AgentEvent } from "./events.ts";
 import type { AgentSession } from "./session.ts";
 
@@ -35,12 +36,29 @@ export class SessionAgent {
 			const { content, details, isError } = event;
 			return this.afterToolCall?.({ ...this.#use(event), result: { content, details }, isError }, ctx.signal);
 		});
-		pi.on("context", async ({ messages }, ctx) => this.transformContext && { messages: await this.transformContext(messages, ctx.signal) });
+		pi.on(
+			"context",
+			async ({ messages }, ctx) =>
+				this.transformContext && { messages: await this.transformContext(messages, ctx.signal) },
+		);
 	}
 
-	#use({ toolCallId: id, toolName: name, input: args }: { toolCallId: string; toolName: string; input: Record<string, unknown> }) {
+	#use({
+		toolCallId: id,
+		toolName: name,
+		input: args,
+	}: {
+		toolCallId: string;
+		toolName: string;
+		input: Record<string, unknown>;
+	}) {
 		const { messages } = this.#session;
 		const assistantMessage = messages.findLast((message) => message.role === "assistant");
-		return { assistantMessage, toolCall: { type: "toolCall" as const, id, name, arguments: args }, args, context: { messages } };
+		return {
+			assistantMessage,
+			toolCall: { type: "toolCall" as const, id, name, arguments: args as JsonObject },
+			args,
+			context: { messages },
+		};
 	}
 }

@@ -126,8 +126,10 @@ export class AgentSession {
 		await this.#submit(text, images, { ...options, literal: expandPromptTemplates === false });
 	}
 
-	steer = (text: string, images?: ImageContent[]) => this.#submit(text, images, { streamingBehavior: "steer", hold: true });
-	followUp = (text: string, images?: ImageContent[]) => this.#submit(text, images, { streamingBehavior: "followUp", hold: true });
+	steer = (text: string, images?: ImageContent[]) =>
+		this.#submit(text, images, { streamingBehavior: "steer", hold: true });
+	followUp = (text: string, images?: ImageContent[]) =>
+		this.#submit(text, images, { streamingBehavior: "followUp", hold: true });
 	getSteeringMessages = () => this.#link.ask<Queues>("queued").steering;
 	getFollowUpMessages = () => this.#link.ask<Queues>("queued").followUp;
 	clearQueue = () => this.#link.ask<Queues>("clearQueue");
@@ -135,7 +137,11 @@ export class AgentSession {
 	sendUserMessage = (content: UserContent, options?: SendUserMessageOptions) =>
 		this.#remote.call("sendUserMessage", { content, ...options, wait: !this.isStreaming });
 	sendCustomMessage = (message: object, options?: SendMessageOptions) =>
-		this.#remote.call("sendMessage", { message: { ...message, timestamp: Date.now() }, ...options, wait: !this.isStreaming });
+		this.#remote.call("sendMessage", {
+			message: { ...message, timestamp: Date.now() },
+			...options,
+			wait: !this.isStreaming,
+		});
 
 	waitForIdle = () => this.#remote.call("waitForIdle");
 	abortRetry = () => this.#link.ask("abortRetry");
@@ -158,7 +164,8 @@ export class AgentSession {
 	setScopedModels = (models: ScopedModel[]) => this.#link.ask("setScope", models);
 
 	async setModel(model: Model): Promise<void> {
-		if (!(await this.#remote.call<boolean>("setModel", model))) throw new Error(`There are no credentials for ${model.provider}`);
+		if (!(await this.#remote.call<boolean>("setModel", model)))
+			throw new Error(`There are no credentials for ${model.provider}`);
 	}
 
 	async cycleModel(direction: "forward" | "backward" = "forward") {
@@ -182,12 +189,24 @@ export class AgentSession {
 	}
 
 	async navigateTree(targetId: string, options: { summarize?: boolean } = {}) {
-		return { cancelled: await this.#remote.call<boolean>("navigateTree", { ...options, targetId, userWantsSummary: options.summarize }) };
+		return {
+			cancelled: await this.#remote.call<boolean>("navigateTree", {
+				...options,
+				targetId,
+				userWantsSummary: options.summarize,
+			}),
+		};
 	}
 
-	executeBash(command: string, output: (text: string) => void = () => undefined, options?: { excludeFromContext?: boolean }) {
+	executeBash(
+		command: string,
+		output: (text: string) => void = () => undefined,
+		options?: { excludeFromContext?: boolean },
+	) {
 		this.#bash = new AbortController();
-		return lend({ output }, (observer) => this.#link.call<object>("bash", { ...options, command, observer }, this.#bash?.signal));
+		return lend({ output }, (observer) =>
+			this.#link.call<object>("bash", { ...options, command, observer }, this.#bash?.signal),
+		);
 	}
 
 	/** Extensions have started with the session. This only says where their errors go. */

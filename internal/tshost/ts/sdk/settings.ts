@@ -3,7 +3,8 @@ import { ask } from "../host/ipc.ts";
 type Scope = "global" | "project" | "override";
 type Settings = Record<string, unknown>;
 
-const isGroup = (value: unknown): value is Settings => typeof value === "object" && value !== null && !Array.isArray(value);
+const isGroup = (value: unknown): value is Settings =>
+	typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A handle on settings in Go. Each change is saved before its setter returns. */
 export class SettingsManager {
@@ -71,7 +72,8 @@ export class SettingsManager {
 	}
 
 	#noteProblems(): void {
-		for (const text of ask<string[]>(`${this.handle}.problems`)) this.#errors.push({ scope: "global", error: new Error(text) });
+		for (const text of ask<string[]>(`${this.handle}.problems`))
+			this.#errors.push({ scope: "global", error: new Error(text) });
 	}
 }
 
@@ -93,7 +95,13 @@ const renamed = {
 	ImageAutoResize: "images.autoResize",
 	BlockImages: "images.blockImages",
 };
-const lists = { Packages: "packages", ExtensionPaths: "extensions", SkillPaths: "skills", PromptTemplatePaths: "prompts", ThemePaths: "themes" };
+const lists = {
+	Packages: "packages",
+	ExtensionPaths: "extensions",
+	SkillPaths: "skills",
+	PromptTemplatePaths: "prompts",
+	ThemePaths: "themes",
+};
 
 function defineAccessors(name: string, key: string, isList = false): void {
 	const setter = (scope: Scope) =>
@@ -108,6 +116,10 @@ function defineAccessors(name: string, key: string, isList = false): void {
 	});
 }
 
-for (const key of namedForKey.split(/\s+/)) defineAccessors(key.replace(/./, (first) => first.toUpperCase()), key);
+for (const key of namedForKey.split(/\s+/))
+	defineAccessors(
+		key.replace(/./, (first) => first.toUpperCase()),
+		key,
+	);
 for (const [name, key] of Object.entries(renamed)) defineAccessors(name, key);
 for (const [name, key] of Object.entries(lists)) defineAccessors(name, key, true);

@@ -6,9 +6,13 @@ export function sessionStats(manager: SessionManager) {
 	const entries = manager.getEntries();
 	const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
 	const replies = messages.filter((message) => message.role === "assistant");
-	const usages = [...entries, ...messages].flatMap((holder) => ("usage" in holder && holder.usage ? [holder.usage] : []));
+	const usages = [...entries, ...messages].flatMap((holder) =>
+		"usage" in holder && holder.usage ? [holder.usage] : [],
+	);
 	const sum = (part: (usage: Usage) => number) => usages.reduce((total, usage) => total + part(usage), 0);
-	const tokens = (["input", "output", "cacheRead", "cacheWrite"] as const).map((kind) => [kind, sum((usage) => usage[kind])] as const);
+	const tokens = (["input", "output", "cacheRead", "cacheWrite"] as const).map(
+		(kind) => [kind, sum((usage) => usage[kind])] as const,
+	);
 	return {
 		sessionFile: manager.getSessionFile(),
 		sessionId: manager.getSessionId(),
