@@ -249,3 +249,20 @@ func TestEscapeStopsACommandThatHangs(t *testing.T) {
 	})
 	r.start().submit("/hang").see("hanging").press(escape).see("released")
 }
+
+func TestExtensionsTransformMarkdownLater(t *testing.T) {
+	r := newRig(t, aitest.Think("hm", "answer"))
+	r.onSurface(func(s *Surface) {
+		s.SetRenderers(transcript.Renderers{Markdown: func(kind string, changed func()) transcript.Transform {
+			ready := false
+			s.Screen().Post(func() { ready = true; changed() })
+			return func(source string, streaming bool, _ int) string {
+				if ready && !streaming {
+					return "**" + kind + "**: " + source
+				}
+				return source
+			}
+		}})
+	})
+	r.start().submit("go").see("user: go assistant-thinking: hm assistant: answer")
+}

@@ -52,7 +52,7 @@ func (r *renderers) apply() {
 	}
 	maps.DeleteFunc(r.views, func(id int, _ *view) bool { return id < 0 })
 	r.conn.Notify("draw.dropTranscript", nil)
-	r.surface.SetRenderers(transcript.Renderers{Tool: r.tool, Message: r.message, Entry: r.entry})
+	r.surface.SetRenderers(transcript.Renderers{Tool: r.tool, Message: r.message, Entry: r.entry, Markdown: r.markdown})
 }
 
 func (r *renderers) nextView() *view {

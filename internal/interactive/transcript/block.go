@@ -50,12 +50,6 @@ type foldingBlock struct {
 	fold fold
 }
 
-func (s *scene) folding(draw func(width int, expanded bool) []string) *foldingBlock {
-	b := &foldingBlock{}
-	b.draw = func(width int) []string { return draw(width, b.fold.state(s.Expanded)) }
-	return b
-}
-
 func (b *foldingBlock) HandleMouse(m tui.Mouse) bool {
 	if !b.fold.click(m) {
 		return false

@@ -38,15 +38,20 @@ func (s *scene) user(m *ai.UserMessage) tui.Component {
 	if isSkill {
 		typed = skill.Request
 	}
-	prompt := &block{draw: func(width int) []string {
+	prompt := &block{}
+	transform := s.transform("user", prompt.Invalidate)
+	prompt.draw = func(width int) []string {
 		lines := s.Panel(width, theme.UserMessageBg, theme.Accent, func(width int) []string {
 			if strings.TrimSpace(typed) == "" {
 				return nil
 			}
+			if document := transform(typed, false, width); document != typed {
+				return s.Markdown(document, 0, s.Style(theme.UserMessageText)).Render(width)
+			}
 			return text.Wrap(s.Fg(theme.UserMessageText, text.Sanitize(typed)), width)
 		})
 		return append(lines, s.pictures(m.Content.Images(), width)...)
-	}}
+	}
 	if !isSkill {
 		return prompt
 	}
@@ -60,15 +65,19 @@ func (s *scene) label(kind string) string {
 // summary shows one line, and a document under it when expanded.
 func (s *scene) summary(kind, headline, document string) tui.Component {
 	style := s.Style(theme.CustomMessageText)
-	return s.folding(func(width int, expanded bool) []string {
+	b := &foldingBlock{}
+	transform := s.transform("summary", b.Invalidate)
+	b.draw = func(width int) []string {
 		return s.Panel(width, theme.CustomMessageBg, theme.CustomMessageLabel, func(width int) []string {
 			head := s.label(kind) + " " + style(text.OneLine(headline))
-			if !expanded {
+			if !b.fold.state(s.Expanded) {
 				return text.Wrap(head+" "+s.More("more"), width)
 			}
-			return append(text.Wrap(head, width), look.Spaced(s.Markdown(document, 0, style).Render(width))...)
+			body := s.Markdown(transform(document, false, width), 0, style)
+			return append(text.Wrap(head, width), look.Spaced(body.Render(width))...)
 		})
-	})
+	}
+	return b
 }
 
 func (s *scene) isExpanded() bool { return s.Expanded }
@@ -82,13 +91,16 @@ func (s *scene) custom(m *ai.CustomMessage) tui.Component {
 			return spaced{view}
 		}
 	}
-	return &block{draw: func(width int) []string {
+	b := &block{}
+	transform := s.transform("custom", b.Invalidate)
+	b.draw = func(width int) []string {
 		lines := s.Panel(width, theme.CustomMessageBg, theme.CustomMessageLabel, func(width int) []string {
-			document := s.Markdown(m.Content.Text(), 0, s.Style(theme.CustomMessageText))
+			document := s.Markdown(transform(m.Content.Text(), false, width), 0, s.Style(theme.CustomMessageText))
 			return append(text.Wrap(s.label(m.CustomType), width), look.Spaced(document.Render(width))...)
 		})
 		return append(lines, s.pictures(m.Content.Images(), width)...)
-	}}
+	}
+	return b
 }
 
 // entry shows an extension's state, if the extension wants it shown.

@@ -15,6 +15,22 @@ type Renderers struct {
 	// Message and Entry call expanded, when they draw, to learn how much to show.
 	Message func(message *ai.CustomMessage, expanded func() bool) tui.Component
 	Entry   func(entry *session.Entry, expanded func() bool) tui.Component
+	// Markdown is asked once for each document. The kind is "user", "assistant", "assistant-thinking",
+	// "custom" or "summary". Calling changed makes the document draw itself again.
+	Markdown func(kind string, changed func()) Transform
+}
+
+// A Transform returns the Markdown to draw in place of a document's source. It must not block.
+type Transform = func(source string, streaming bool, width int) string
+
+// transform returns what extensions do to a kind of document, which may be nothing.
+func (s *scene) transform(kind string, changed func()) Transform {
+	if s.renderers.Markdown != nil {
+		if transform := s.renderers.Markdown(kind, changed); transform != nil {
+			return transform
+		}
+	}
+	return func(source string, _ bool, _ int) string { return source }
 }
 
 // A ToolRenderer draws one call of a tool.

@@ -18,7 +18,10 @@ type replyBlock struct {
 	// documents has the view of each block of the message, by index. They last
 	// from one delta to the next, so that only new text is parsed.
 	documents map[int]*markdown.Markdown
-	thinking  fold
+	// transforms are by index too, and come from transformsFor.
+	transforms    map[int]Transform
+	transformsFor *Renderers
+	thinking      fold
 	// thinkingRows are the ranges of rows where a click folds the thinking.
 	thinkingRows [][2]int
 	cache        tui.Cache
@@ -44,7 +47,13 @@ func (b *replyBlock) HandleMouse(m tui.Mouse) bool {
 	return false
 }
 
-func (b *replyBlock) Render(width int) []string { return b.cache.Lines(width, b.draw) }
+func (b *replyBlock) Render(width int) []string {
+	if b.transformsFor != b.scene.renderers {
+		b.transforms, b.transformsFor = map[int]Transform{}, b.scene.renderers
+		b.cache.Invalidate()
+	}
+	return b.cache.Lines(width, b.draw)
+}
 
 func (b *replyBlock) draw(width int) (lines []string) {
 	add := func(part []string) {
@@ -57,7 +66,7 @@ func (b *replyBlock) draw(width int) (lines []string) {
 	for i, content := range b.message.Content {
 		switch content := content.(type) {
 		case ai.Text:
-			add(b.document(i, content.Text, nil).Render(width))
+			add(b.document(i, "assistant", content.Text, nil, width))
 			labelled = false
 		case ai.Thinking:
 			thought, start := strings.TrimSpace(content.Thinking), len(lines)
@@ -69,7 +78,7 @@ func (b *replyBlock) draw(width int) (lines []string) {
 				lines = append(lines, b.scene.Padded(width, func(width int) []string { return text.Wrap(label, width) })...)
 				labelled = true
 			} else {
-				add(b.document(i, thought, b.thinkingStyle).Render(width))
+				add(b.document(i, "assistant-thinking", thought, b.thinkingStyle, width))
 			}
 			b.thinkingRows = append(b.thinkingRows, [2]int{start, len(lines)})
 		}
@@ -84,15 +93,19 @@ func (b *replyBlock) thinkingStyle(s string) string {
 	return theme.Italic(b.scene.Fg(theme.ThinkingText, s))
 }
 
-func (b *replyBlock) document(index int, source string, base tui.Style) *markdown.Markdown {
+func (b *replyBlock) document(index int, kind, source string, base tui.Style, width int) []string {
 	if b.documents == nil {
 		b.documents = map[int]*markdown.Markdown{}
 	}
 	if b.documents[index] == nil {
 		b.documents[index] = b.scene.Markdown("", b.scene.Settings.OutputPad, base)
 	}
-	b.documents[index].SetText(source)
-	return b.documents[index]
+	if b.transforms[index] == nil {
+		b.transforms[index] = b.scene.transform(kind, b.cache.Invalidate)
+	}
+	streaming := b.message.StopReason == ai.StopPending
+	b.documents[index].SetText(b.transforms[index](source, streaming, tui.Inner(width, b.scene.Settings.OutputPad)))
+	return b.documents[index].Render(width)
 }
 
 // ending says why a reply ended early.

@@ -24,6 +24,8 @@ type renderer struct {
 	code *highlighter
 	// base styles the text of the enclosing block.
 	base tui.Style
+	// inForce has the emphases that enclose what is being drawn.
+	inForce emphasis
 }
 
 func (r renderer) block(node ast.Node, width int) []string {

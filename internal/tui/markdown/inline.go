@@ -34,11 +34,11 @@ func (r renderer) inline(node ast.Node, style tui.Style) string {
 		return r.Styles.Code.Apply(r.literal(node))
 	case *ast.Emphasis:
 		if node.Level > 1 {
-			return r.inlines(node, within(style, r.Styles.Bold))
+			return r.emphasized(node, bold, style, r.Styles.Bold)
 		}
-		return r.inlines(node, within(style, r.Styles.Italic))
+		return r.emphasized(node, italic, style, r.Styles.Italic)
 	case *gfm.Strikethrough:
-		return r.inlines(node, within(style, r.Styles.Strikethrough))
+		return r.emphasized(node, struck, style, r.Styles.Strikethrough)
 	case *ast.Link:
 		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination))
 	case *ast.Image:
@@ -55,6 +55,24 @@ func (r renderer) inline(node ast.Node, style tui.Style) string {
 		return r.Styles.ListBullet.Apply("[ ]") + " "
 	}
 	return r.inlines(node, style)
+}
+
+// emphasis is a set of the styles that can occur inside themselves.
+type emphasis uint8
+
+const (
+	bold emphasis = 1 << iota
+	italic
+	struck
+)
+
+// emphasized adds a style unless it is in force. Twice would not show, and deep nesting would take cubic time.
+func (r renderer) emphasized(node ast.Node, kind emphasis, outer, inner tui.Style) string {
+	if r.inForce&kind != 0 {
+		return r.inlines(node, outer)
+	}
+	r.inForce |= kind
+	return r.inlines(node, within(outer, inner))
 }
 
 func (r renderer) literal(span *ast.CodeSpan) string {

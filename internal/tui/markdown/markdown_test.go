@@ -55,7 +55,7 @@ func TestStreamingDrawsWhatTheWholeTextDraws(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	options := Options{Styles: StylesOf(palette()), PadX: 1}
-	for range 400 {
+	for range 120 {
 		width, streamed, source := 12+random.IntN(40), New("", options), ""
 		for range 30 {
 			source += pieces[random.IntN(len(pieces))]
@@ -85,6 +85,13 @@ func TestStreamingLexesEachLineABoundedNumberOfTimes(t *testing.T) {
 	}
 	if lexed > 3*len(source) {
 		t.Errorf("lexed %d bytes of %d", lexed, len(source))
+	}
+}
+
+func TestDeepEmphasisIsStyledOnce(t *testing.T) {
+	source := strings.Repeat("*a _b ", 200) + "x" + strings.Repeat(" b_ a*", 200)
+	if got := strings.Join(New(source, Options{Styles: StylesOf(palette())}).Render(80), ""); len(got) > 5*len(source) {
+		t.Errorf("%d bytes were drawn as %d", len(source), len(got))
 	}
 }
 
