@@ -79,9 +79,11 @@ func Open(entry Entry, options Options) *Server {
 
 // Close ends the connection and the server's process.
 func (s *Server) Close() {
+	s.announcing.Lock() // no OnChange runs after this
 	s.mu.Lock()
 	s.end()
 	s.mu.Unlock()
+	s.announcing.Unlock()
 	s.background.Wait()
 	s.account.close()
 }

@@ -33,7 +33,7 @@ func (h *hub) runCommand(ctx context.Context, arguments string) error {
 		for _, server := range h.list() {
 			lines = append(lines, server.Details())
 		}
-		h.session.Show(&harness.Notice{Message: strings.Join(lines, "\n")})
+		tell(h.session, strings.Join(lines, "\n"))
 		return nil
 	case len(words) != 2:
 		return errors.New("use /mcp alone, or with an action and a server, as in /mcp reconnect NAME")
@@ -103,7 +103,7 @@ func (h *hub) perform(ctx context.Context, server *mcpclient.Server, a action) e
 	if a.name == string(mcpclient.Direct) || a.name == string(mcpclient.Deferred) {
 		h.applyExposure(server)
 	}
-	h.session.Show(&harness.Notice{Message: server.Details()})
+	tell(h.session, server.Details())
 	return nil
 }
 
@@ -165,11 +165,20 @@ func (h *hub) adjustments(entry mcpclient.Entry) (actions []action) {
 	return actions
 }
 
+// tell reaches the user in print mode too, which shows warnings but no notices.
+func tell(session *harness.Session, message string) {
+	if session.Frontend().Ask == nil {
+		session.Warn(message)
+	} else {
+		session.Show(&harness.Notice{Message: message})
+	}
+}
+
 // dialogs is an [auth.UI] on a session's front end.
 type dialogs struct{ session *harness.Session }
 
 func (d dialogs) Show(notice auth.Notice) {
-	d.session.Show(&harness.Notice{Message: notice.Instructions + "\n" + notice.URL})
+	tell(d.session, notice.Instructions+"\n"+notice.URL)
 	if d.session.Frontend().Mode == "tui" {
 		go func() { _ = browser.Open(notice.URL) }() // the address is on the screen
 	}

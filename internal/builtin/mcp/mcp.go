@@ -162,7 +162,7 @@ func (h *hub) warn(message string) {
 	h.told[message] = true
 	h.mu.Unlock()
 	if !told {
-		h.session.Show(&harness.Notice{Message: message, Level: "warning"})
+		h.session.Warn(message)
 	}
 }
 
