@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -87,19 +88,23 @@ func (a abortable) Read(p []byte) (int, error) {
 // readFile returns the content of a file of at most limit bytes.
 func (s *Set) readFile(ctx context.Context, path string, limit int64) ([]byte, error) {
 	tooLarge := fmt.Errorf("it is over the limit of %d MB", limit>>20)
-	if info, err := s.opts.Files.Stat(ctx, path); err == nil && info.Size() > limit {
-		return nil, tooLarge
+	var data bytes.Buffer
+	if info, err := s.opts.Files.Stat(ctx, path); err == nil {
+		if info.Size() > limit {
+			return nil, tooLarge
+		}
+		data.Grow(int(max(info.Size(), 0)) + bytes.MinRead)
 	}
 	file, err := s.open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
 		return nil, tooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // walkable lets package walk use a Set's files.

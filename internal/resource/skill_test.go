@@ -13,7 +13,7 @@ func TestSkillsAsPeopleWriteThem(t *testing.T) {
 		"agent/skills/plain/SKILL.md": "<!-- mine\nmore -->\n# Plain\nUse this\nfor invoices.\n\n## Steps\n",
 		"agent/skills/bare/SKILL.md":  "---\nname: bare\n---\nTitle\n=====\n\nFrom the body.",
 		"agent/skills/odd/SKILL.md":   "---\nname: My Skill\ndescription: odd\ndisable-model-invocation: true\n---\n",
-		"agent/skills/loose.md":       "---\ndescription: one file\n---\n",
+		"agent/skills/loose.md":       "---\rdescription: one file\r---\r",
 		"agent/skills/README.md":      "About my skills.",
 		"agent/skills/open/SKILL.md":  "---\nname: open\ndescription: never closed\n",
 		"agent/skills/void/SKILL.md":  "# Only a title",

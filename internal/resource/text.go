@@ -35,7 +35,7 @@ func readText(path string) (string, error) {
 	if strings.ContainsRune(text, 0) {
 		return "", errors.New("it is not text; save it as UTF-8")
 	}
-	return text, err
+	return strings.ReplaceAll(text, "\r", "\n"), err
 }
 
 // cause returns an error without the path, which a diagnostic has already.

@@ -47,8 +47,7 @@ func Describe(path, before, after string, context int) Change {
 
 // DescribeReplacements is [Describe] for sorted, disjoint replacements.
 func DescribeReplacements(path, before string, replacements []Replacement, context int) Change {
-	// The only errors are for edits that overlap or lie outside the text.
-	unified, _ := udiff.ToUnifiedDiff(path, path, before, lineEdits(before, replacements), context)
+	unified := udiff.UnifiedDiff{From: path, To: path, Hunks: toHunks(before, lineEdits(before, replacements), context)}
 	if len(unified.Hunks) == 0 {
 		return Change{}
 	}
@@ -61,6 +60,41 @@ func DescribeReplacements(path, before string, replacements []Replacement, conte
 		c.Patch = patch
 	}
 	return c
+}
+
+// toHunks gives the library only the lines near edits, because it would split the whole text.
+func toHunks(text string, edits []udiff.Edit, context int) []*udiff.Hunk {
+	var all []*udiff.Hunk
+	counted, linesBefore, grown := 0, 0, 0
+	for len(edits) > 0 {
+		start, end := moveLines(text, edits[0].Start, -context), 0
+		var near []udiff.Edit
+		for len(edits) > 0 && (near == nil || moveLines(text, edits[0].Start, -context) <= end) {
+			edit := edits[0]
+			near, edits = append(near, udiff.Edit{Start: edit.Start - start, End: edit.End - start, New: edit.New}), edits[1:]
+			end = moveLines(text, edit.End, context)
+		}
+		// The only errors are for edits that overlap or lie outside the text.
+		part, _ := udiff.ToUnifiedDiff("", "", text[start:end], near, context)
+		counted, linesBefore = start, linesBefore+strings.Count(text[counted:start], "\n")
+		for _, hunk := range part.Hunks {
+			hunk.FromLine += linesBefore
+			hunk.ToLine = hunk.FromLine + grown
+			all, grown = append(all, hunk), grown+growth(hunk)
+		}
+	}
+	return all
+}
+
+// moveLines returns the start of the line that is count lines after, or before, the one that starts at offset.
+func moveLines(text string, offset, count int) int {
+	for ; count > 0 && offset < len(text); count-- {
+		offset = endOfLine(text, offset)
+	}
+	for ; count < 0 && offset > 0; count++ {
+		offset = strings.LastIndexByte(text[:offset-1], '\n') + 1
+	}
+	return offset
 }
 
 // lineEdits returns the lines that replacements really change. It compares
@@ -98,7 +132,7 @@ func endOfLine(text string, offset int) int {
 func display(hunks []*udiff.Hunk, oldLines int) Change {
 	var c Change
 	var out strings.Builder
-	width := len(strconv.Itoa(oldLines + growth(hunks)))
+	width := len(strconv.Itoa(oldLines + max(growth(hunks...), 0)))
 	gap := strings.Repeat(" ", width+2) + "...\n"
 	oldLine, grown := 1, 0
 	for _, hunk := range hunks {
@@ -131,13 +165,13 @@ func display(hunks []*udiff.Hunk, oldLines int) Change {
 	return c
 }
 
-// growth returns by how many lines hunks make a text longer, or 0.
-func growth(hunks []*udiff.Hunk) int {
+// growth returns by how many lines hunks make a text longer.
+func growth(hunks ...*udiff.Hunk) int {
 	kinds := map[udiff.OpKind]int{}
 	for _, hunk := range hunks {
 		for _, line := range hunk.Lines {
 			kinds[line.Kind]++
 		}
 	}
-	return max(kinds[udiff.Insert]-kinds[udiff.Delete], 0)
+	return kinds[udiff.Insert] - kinds[udiff.Delete]
 }

@@ -29,7 +29,7 @@ func TestDescribeNumbersLinesAsPiDoes(t *testing.T) {
 	}
 }
 
-func TestLineEditsMakeTheSameChange(t *testing.T) {
+func TestHunksMakeTheSameChange(t *testing.T) {
 	text := rapid.StringOf(rapid.SampledFrom([]rune("ab\n")))
 	rapid.Check(t, func(t *rapid.T) {
 		before := text.Draw(t, "before")
@@ -41,12 +41,31 @@ func TestLineEditsMakeTheSameChange(t *testing.T) {
 				replacements = append(replacements, Replacement{cuts[0], cuts[1], text.Draw(t, "new")})
 			}
 		}
-		want := Apply(before, replacements)
-		if got, err := udiff.Apply(before, lineEdits(before, replacements)); err != nil || got != want {
-			t.Fatalf("got %q, %v; want %q", got, err, want)
-		}
-		if change := DescribeReplacements("f", before, replacements, 2); before != want && change.Patch == "" {
-			t.Fatal("no patch")
+		hunks := toHunks(before, lineEdits(before, replacements), rapid.IntRange(0, 2).Draw(t, "context"))
+		if got, want := patched(t, before, hunks), Apply(before, replacements); got != want {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
+}
+
+// patched applies hunks, and checks their line numbers and context.
+func patched(t *rapid.T, text string, hunks []*udiff.Hunk) string {
+	old, next := slices.Collect(strings.Lines(text)), 0
+	var lines []string
+	for _, hunk := range hunks {
+		if lines, next = append(lines, old[next:hunk.FromLine-1]...), hunk.FromLine-1; hunk.ToLine != len(lines)+1 {
+			t.Fatalf("a hunk claims to start at new line %d, not %d", hunk.ToLine, len(lines)+1)
+		}
+		for _, line := range hunk.Lines {
+			if line.Kind != udiff.Delete {
+				lines = append(lines, line.Content)
+			}
+			if line.Kind != udiff.Insert {
+				if next++; old[next-1] != line.Content {
+					t.Fatalf("line %d is %q, not %q", next, old[next-1], line.Content)
+				}
+			}
+		}
+	}
+	return strings.Join(append(lines, old[next:]...), "")
 }
