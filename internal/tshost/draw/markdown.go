@@ -12,8 +12,11 @@ import (
 type sample string
 
 func (s sample) style() tui.Style {
-	on, off, _ := strings.Cut(string(s), "\x00")
+	on, off, keepsText := strings.Cut(string(s), "\x00")
 	return func(text string) string {
+		if !keepsText {
+			return on
+		}
 		if strings.HasPrefix(off, "\x1b") && off != "\x1b[49m" { // so that styles nest
 			text = strings.ReplaceAll(text, off, off+on)
 		}

@@ -52,7 +52,7 @@ function grouped(text: string): string {
 function script(kind: "^" | "_", text: string): string {
 	const [from, to] = SCRIPTS[kind];
 	const small = [...text.replaceAll(" ", "")].map((character) => to[from.indexOf(character)]);
-	return small.includes(undefined) ? kind + grouped(text) : small.join("");
+	return small.every(Boolean) ? small.join("") : kind + grouped(text);
 }
 
 function command(name: string, tokens: string[]): string {
