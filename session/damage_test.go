@@ -49,6 +49,17 @@ func TestDamagedFilesOpenAndContinue(t *testing.T) {
 	}
 }
 
+func TestNumbersThatJavaScriptAllowsCostNoEntry(t *testing.T) {
+	s := open(t, writeFile(t, lines(header, said("a", ""),
+		entryLine("message", "b", "a", `"message":{"role":"assistant","content":"b","timestamp":"today","usage":{"input":2.5,"cost":{"total":0.5}}}`),
+		entryLine("compaction", "c", "b", `"summary":"gist","firstKeptEntryId":"b","tokensBefore":12.25`))))
+	wantTexts(t, s, "gist", "b")
+	wantNotice(t, s, "")
+	if usage := s.Stats().Usage; usage.Input != 3 || usage.Cost.Total != 0.5 {
+		t.Errorf("usage = %+v", usage)
+	}
+}
+
 func TestTornLineIsKeptAndReportedOnce(t *testing.T) {
 	before := lines(header, said("a", "")) + `{"type":"mess`
 	s := open(t, writeFile(t, before))

@@ -135,7 +135,13 @@ func (e *Entry) decode() (Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeData(e, line)
+	data, err := decodeData(e, line)
+	if err != nil {
+		if mended, ok := mendValues(line); ok {
+			return decodeData(e, mended)
+		}
+	}
+	return data, err
 }
 
 // encode returns the line that records data at e's place in the tree. Its

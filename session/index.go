@@ -2,11 +2,8 @@ package session
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"strconv"
-
-	"github.com/tau/tau/internal/jsonx"
 )
 
 // maxDamageNotices keeps a ruined file from flooding the screen.
@@ -228,42 +225,5 @@ func (x *indexer) report(line int32, problem string) {
 		x.session.notify("%s:%d: %s", x.session.fileName(), line, problem)
 	case x.damage == maxDamageNotices+1:
 		x.session.notify("%s:%d: more damage follows", x.session.fileName(), line)
-	}
-}
-
-// rewrite keeps e's line in memory with e's present id and parent, and with other changes.
-func (e *Entry) rewrite(changes map[string][]byte) {
-	if changes == nil {
-		changes = map[string][]byte{}
-	}
-	changes["id"], changes["parentId"] = jsonx.Must(e.id), e.parentJSON()
-	line, err := e.read(nil)
-	if err == nil {
-		line, err = setMembers(line, changes)
-	}
-	if err == nil { // otherwise the line is damaged, which decoding it reports
-		e.raw = line
-	}
-}
-
-// upgradeLinear places an entry of version 1, where each follows the one before and none has an id.
-func (x *indexer) upgradeLinear(e *Entry) {
-	e.id, e.parent = fmt.Sprintf("%08x", len(x.byLine)), x.last
-	x.byLine = append(x.byLine, e)
-	changes := map[string][]byte{}
-	var old struct {
-		Index int `json:"firstKeptEntryIndex"`
-	}
-	if e.kind == TypeCompaction && jsonx.Unmarshal(e.raw, &old) == nil && old.Index > 0 && old.Index < len(x.byLine) {
-		changes["firstKeptEntryId"], changes["firstKeptEntryIndex"] = jsonx.Must(x.byLine[old.Index].id), nil
-	}
-	e.rewrite(changes)
-}
-
-// upgradeHookMessage gives a message the role that version 3 calls "custom".
-func upgradeHookMessage(e *Entry) {
-	e.role = "custom"
-	if data, err := e.decode(); err == nil {
-		e.rewrite(map[string][]byte{"message": jsonx.Must(data.(*Message).Message)})
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -145,28 +143,4 @@ func gluedEntry(line []byte) int {
 		}
 		end = start
 	}
-}
-
-// setMembers returns a line with some members set and those that are nil removed.
-func setMembers(line []byte, changes map[string][]byte) ([]byte, error) {
-	var members map[string]json.RawMessage
-	if err := jsonx.Unmarshal(line, &members); err != nil {
-		return nil, err
-	}
-	for name, value := range changes {
-		if members[name] = value; value == nil {
-			delete(members, name)
-		}
-	}
-	var parts []string
-	for _, name := range []string{"type", "id", "parentId", "timestamp"} {
-		if value, ok := members[name]; ok {
-			parts = append(parts, `"`+name+`":`+string(value))
-			delete(members, name)
-		}
-	}
-	if rest := jsonx.Must(members); len(members) > 0 {
-		parts = append(parts, string(rest[1:len(rest)-1]))
-	}
-	return slices.Concat([]byte("{"), []byte(strings.Join(parts, ",")), []byte("}")), nil
 }

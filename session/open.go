@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +24,7 @@ const scanBuffer = 128 << 10
 // not change until an entry is appended. If by then another process has the
 // file open or has written to it, the session moves to a fork.
 //
-// An empty file is an empty session whose header has no working directory.
+// An empty file is a new session of the current directory.
 func Open(path string) (*Session, error) {
 	s, err := index(path)
 	if err != nil {
@@ -82,11 +83,13 @@ func (s *Session) readFile() error {
 	if (x.damage > 0 || x.tail == tailTorn || x.last != nil) && !slices.ContainsFunc(s.entries, isSpeech) {
 		return fmt.Errorf("%s is not a session file: its first line is no session header", s.file.Name())
 	}
-	s.header = newHeader(Options{ID: idInName(s.file.Name())})
+	cwd, err := os.Getwd()
+	s.header = newHeader(Options{CWD: cwd})
 	if x.last != nil {
-		x.report(1, "the header is missing, so the session's working directory is unknown")
+		s.header.ID = cmp.Or(idInName(s.file.Name()), s.header.ID)
+		x.report(1, "the header is missing, so the session goes on in the current directory")
 	}
-	return nil
+	return err
 }
 
 // decoded returns the start of a file as UTF-8, and whether an editor saved it as UTF-16.

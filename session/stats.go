@@ -64,7 +64,9 @@ func (t *Stats) countSpending(e *Entry, buffer *[]byte) {
 		} `json:"message"`
 	}
 	if jsonx.Unmarshal(line, &wire) != nil {
-		return // a damaged line counts for nothing
+		if mended, ok := mendValues(line); !ok || jsonx.Unmarshal(mended, &wire) != nil {
+			return // a damaged line counts for nothing
+		}
 	}
 	t.Usage = t.Usage.Add(wire.Usage).Add(wire.Message.Usage)
 	for _, block := range wire.Message.Content {

@@ -16,6 +16,7 @@ import (
 const (
 	// minPause gathers the changes of about three frames of a screen into one update.
 	minPause = 50 * time.Millisecond
+	maxPause = time.Second
 	// pollTime is how often a page looks for what a terminal has appended.
 	pollTime = 250 * time.Millisecond
 )
@@ -69,7 +70,7 @@ func stream(c call, signal *live.Signal, gather func(*feed)) {
 			return // the page reconnects, and so learns what is wrong
 		}
 		// A long reply takes longer to render, so the pause grows to leave the processor to others.
-		pause := max(minPause, 4*time.Since(start))
+		pause := min(max(minPause, 4*time.Since(start)), maxPause)
 		if u := f.next; u.Reset || u.Settled != "" || u.Regions != nil || u.Editor != nil || u.Go != "" {
 			_, _ = fmt.Fprintf(c.w, "data: %s\n\n", jsonx.Must(u)) // flushing fails too
 			if http.NewResponseController(c.w).Flush() != nil || u.Go != "" {

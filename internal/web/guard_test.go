@@ -32,7 +32,8 @@ func TestGuard(t *testing.T) {
 		request.AddCookie(s.client.Jar.Cookies(request.URL)[0])
 		request.Header.Set(test.header, test.value)
 		request.Host = request.Header.Get("Host")
-		response := must(http.DefaultClient.Do(request))
+		response, err := http.DefaultClient.Do(request)
+		must(0, err)
 		response.Body.Close()
 		if response.StatusCode != test.want || response.Header.Get("Content-Security-Policy") == "" {
 			t.Errorf("%+v: status %d", test, response.StatusCode)

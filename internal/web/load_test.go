@@ -60,7 +60,8 @@ func (s *site) watch(address, text string) (settled string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*patience)
 	defer cancel()
 	for cursor := ""; !strings.Contains(settled, text); {
-		response := must(s.client.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, s.url+address+"events?cursor="+cursor, nil))))
+		response, err := s.client.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, s.url+address+"events?cursor="+cursor, nil)))
+		must(0, err)
 		lines := bufio.NewScanner(response.Body)
 		lines.Buffer(nil, 1<<24)
 		for updates := 0; updates < 3 && !strings.Contains(settled, text) && lines.Scan(); {

@@ -42,7 +42,8 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{options: options, hub: live.NewHub(live.Config{Options: config.Options, Warn: config.Warn})}
+	options.Extensions = nil
+	s := &Server{options: options, hub: live.NewHub(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})}
 	home, err := s.workspace(options.Dir)
 	if err != nil {
 		return nil, err

@@ -148,7 +148,8 @@ func (s *site) stored(texts ...string) string {
 func (s *site) project() string { return place(s.dir).URL() }
 
 func (s *site) do(request *http.Request) (int, string) {
-	response := must(s.client.Do(request))
+	response, err := s.client.Do(request)
+	must(0, err)
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }

@@ -25,6 +25,8 @@ const (
 type Config struct {
 	// Options returns the options for one session, with extensions of its own.
 	Options func() (harness.Options, error)
+	// Viewing are the options for a session that is only looked at.
+	Viewing harness.Options
 	// Warn reports what goes wrong when there is no page to tell.
 	Warn func(message string)
 }
@@ -108,15 +110,12 @@ func (h *Hub) newSession(store *session.Session) (*harness.Session, error) {
 
 // view returns a session that is never started, to tell the model and the context's size.
 func (h *Hub) view(path string) (*harness.Session, error) {
-	options, err := h.Options()
-	if err != nil {
-		return nil, err
-	}
 	store, err := session.View(path)
 	if err != nil {
 		return nil, err
 	}
-	options.Extensions, options.Dir = nil, store.Header().CWD
+	options := h.Viewing
+	options.Dir = store.Header().CWD
 	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
 		options.Dir = "." // a session can be read after its folder is gone
 	}

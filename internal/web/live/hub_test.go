@@ -18,9 +18,10 @@ func TestRoomOutlastsItsRunAndThenLetsGo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		release := make(chan struct{})
 		model := aitest.NewProvider(aitest.Reply{Content: ai.TextContents("late answer"), Wait: release})
-		hub := NewHub(Config{Warn: func(message string) { t.Error(message) }, Options: func() (harness.Options, error) {
-			return harness.Options{AgentDir: dir, Provider: model, FixedModel: aitest.Model()}, nil
-		}})
+		options := harness.Options{AgentDir: dir, Provider: model, FixedModel: aitest.Model()}
+		hub := NewHub(Config{
+			Options: func() (harness.Options, error) { return options, nil }, Viewing: options, Warn: func(message string) { t.Error(message) },
+		})
 		defer hub.Close()
 		store, _ := session.New(session.Options{CWD: dir, Dir: dir})
 		room, err := hub.Host(store)
