@@ -58,6 +58,9 @@ var errNeverSettles = errors.New("it waits for a promise that nothing is left to
 // holdUp runs a call that the agent has to wait for. If that takes long, the
 // user learns whose it is. Where no user could abort it, it ends once it is hopeless.
 func (p *Process) holdUp(ctx context.Context, activity string, call func(context.Context) error) error {
+	if p.api == nil { // a script, whose waits are its own affair
+		return call(ctx)
+	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	defer p.activity.nameIfSlow(p.Session(), activity, func() {

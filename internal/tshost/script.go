@@ -42,7 +42,7 @@ func (s Script) Run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	p := &Process{Conn: ipc.New(), bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
+	p := &Process{Conn: ipc.New(), plan: &plan{}, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
 	if p.cmd, err = s.command(bundler, built); err != nil {
 		return 1, err
 	}

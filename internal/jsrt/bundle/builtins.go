@@ -1,9 +1,11 @@
 package bundle
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +52,7 @@ var (
 		return regexp.MustCompile(`var (\w+) = __commonJS\(\{\n.*\n\s*module\w*\.exports = __tau\.require\("node:([\w/]+)"\)`)
 	})
 	binaryImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\w.-]+\.(?:node|wasm)["'` + "`]")
+		return regexp.MustCompile(`(?:/[\w.-]+\.node|[\w.-]+\.wasm)["'` + "`]")
 	})
 )
 
@@ -69,11 +71,13 @@ func needsNode(code []byte) []string {
 		}
 	}
 	for _, match := range binaryImport().FindAll(code, 1) {
-		needs = append(needs, string(match[:len(match)-1]))
+		needs = append(needs, path.Base(string(match[:len(match)-1])))
 	}
-	for _, use := range []string{"WebAssembly.instantiate", "WebAssembly.compile", "WebAssembly.Module", "WebAssembly.Instance"} {
-		if strings.Contains(string(code), use) {
-			needs = append(needs, "WebAssembly")
+	for use, global := range map[string]string{
+		"WebAssembly.instantiate": "WebAssembly", "WebAssembly.compile": "WebAssembly", "new WebAssembly.": "WebAssembly", "new WebSocket(": "WebSocket",
+	} {
+		if bytes.Contains(code, []byte(use)) {
+			needs = append(needs, global)
 		}
 	}
 	slices.Sort(needs)

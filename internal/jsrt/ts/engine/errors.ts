@@ -18,8 +18,13 @@ export function invalidType(name: string, expected: string, value: unknown): Err
 
 /** Returns an error's stack in full, even if the engine threw it and so left out the message. */
 export function stackOf(error: Error): string {
-	const stack = mapStack(String(error.stack ?? "")).trimEnd();
+	const stack = mapStack(withoutPlumbing(String(error.stack ?? "")));
 	return stack === "" || stack.startsWith("    at ") ? `${headline(error)}\n${stack}`.trimEnd() : stack;
+}
+
+/** Leaves out the frames of the loader, the loop and the engine's own functions. */
+function withoutPlumbing(stack: string): string {
+	return stack.replace(/^ {4}at .*\((?:native\)|tau:runtime\/(?:engine|loader)\/).*\n?/gm, "").trimEnd();
 }
 
 function headline(error: object): string {
@@ -35,9 +40,7 @@ function deferStack(error: object, frames: string): void {
 	Reflect.defineProperty(error, "stack", {
 		configurable: true,
 		get() {
-			const kept = frames.split("\n").filter((frame) => frame !== "" && !frame.includes("(tau:runtime/engine/"));
-			const stack = [headline(error), ...kept].join("\n").replace(/\n {4}at (construct|\w*Error|) ?\(native\)/g, "");
-			defineStack(error, mapStack(stack));
+			defineStack(error, `${headline(error)}\n${mapStack(withoutPlumbing(frames))}`.trimEnd());
 			return (error as Error).stack;
 		},
 		set: (value) => defineStack(error, value),

@@ -14,5 +14,6 @@ export {
 	createAgentSessionRuntime,
 	createAgentSessionServices,
 } from "./runtime.ts";
+export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "./lacking.ts";
 export { AgentSession } from "./session.ts";
 export { SettingsManager } from "./settings.ts";

@@ -1,0 +1,136 @@
+package bundle_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tau/tau/internal/jsrt/bundle"
+)
+
+type project struct {
+	*testing.T
+	dir     string
+	bundler *bundle.Bundler
+}
+
+func newProject(t *testing.T) project {
+	library := bundle.Library{Modules: map[string]string{"box": "box.ts", "kit": "kit.ts"}, Replaceable: []string{"box"}}
+	return project{t, t.TempDir(), &bundle.Bundler{Library: library, Cache: bundle.NewCache(t.TempDir())}}
+}
+
+func (p project) write(name, content string) {
+	p.Helper()
+	path := filepath.Join(p.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		p.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p project) build() (built bundle.Bundle, code string) {
+	p.Helper()
+	built, err := p.bundler.Build(filepath.Join(p.dir, "main.ts"))
+	if err != nil {
+		p.Fatal(err)
+	}
+	data, err := os.ReadFile(built.File)
+	if err != nil {
+		p.Fatal(err)
+	}
+	return built, string(data)
+}
+
+func TestEveryInputDecidesWhetherToRebuild(t *testing.T) {
+	p := newProject(t)
+	p.write("main.ts", `import "./near.ts"; import "dep"; import "box"; import "kit"; import("optional");`)
+	p.write("near.ts", `console.log("near-1")`)
+	p.write("node_modules/dep/package.json", `{"main": "a.js"}`)
+	p.write("node_modules/dep/a.js", `console.log("dep-a")`)
+	p.write("node_modules/dep/b.js", `console.log("dep-b")`)
+	for _, name := range []string{"box", "kit", "optional"} {
+		p.write("node_modules/"+name+"/own.js", `console.log("installed-`+name+`")`)
+	}
+	p.build()
+	for _, change := range []struct{ file, content, want string }{
+		{"near.ts", `console.log("near-2")`, "near-2"},
+		{"node_modules/dep/package.json", `{"main": "b.js"}`, "dep-b"},
+		{"node_modules/box/package.json", `{"main": "own.js"}`, "installed-box"},
+		{"node_modules/optional/package.json", `{"main": "own.js"}`, "installed-optional"},
+		{"node_modules/kit/package.json", `{"main": "own.js"}`, `__tau.require("kit")`},
+	} {
+		p.write(change.file, change.content)
+		if _, code := p.build(); !strings.Contains(code, change.want) {
+			t.Errorf("after %s changed, the bundle lacks %s", change.file, change.want)
+		}
+	}
+}
+
+func TestADamagedCacheIsRebuilt(t *testing.T) {
+	p := newProject(t)
+	p.write("main.ts", `console.log("whole")`)
+	p.build()
+	made := 0
+	derive := func() string {
+		data, _ := p.bundler.Cache.Derive(func() ([]byte, error) { made++; return []byte("bytecode"), nil }, []byte("key"))
+		return string(data)
+	}
+	if derive(); derive() != "bytecode" || made != 1 {
+		t.Fatalf("made %d times, want once", made)
+	}
+	files, _ := filepath.Glob(filepath.Join(p.bundler.Cache.Dir(), "*"))
+	for _, file := range files {
+		if err := os.Truncate(file, 6); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, code := p.build(); !strings.Contains(code, "whole") || derive() != "bytecode" {
+		t.Error("a damaged file was used")
+	}
+}
+
+func TestSourceReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const source = "const a = `é\n`;\nconsole.log(a);\n"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(source)
+	p := newProject(t)
+	p.write("main.ts", source)
+	_, want := p.build()
+	for _, saved := range []string{"\ufeff" + source, strings.ReplaceAll(source, "\n", "\r\n"), wide} {
+		p.write("main.ts", saved)
+		if _, got := p.build(); got != want {
+			t.Errorf("%q gave:\n%s", saved, got)
+		}
+	}
+}
+
+func TestErrorsNameTheFileAndLine(t *testing.T) {
+	for source, want := range map[string]string{"\n\nexport default function ( {{": "main.ts:3:", "\nimport './gone.ts';": "main.ts:2:"} {
+		p := newProject(t)
+		p.write("main.ts", source)
+		if _, err := p.bundler.Build(filepath.Join(p.dir, "main.ts")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestNeedsNode(t *testing.T) {
+	for source, want := range map[string][]string{
+		`import { readFileSync } from "fs"; import type { Server } from "http"; readFileSync("tree.node")`: nil,
+		`import { DatabaseSync } from "node:sqlite"; new DatabaseSync(); require("worker_threads")`:        {"node:sqlite", "node:worker_threads"},
+		`import { fork, spawn } from "child_process"; fork(); spawn()`:                                     {"fork of node:child_process"},
+		`import crypto from "node:crypto"; crypto.sign(); require("os").totalmem()`:                        {"sign of node:crypto", "totalmem of node:os"},
+		`require("./build/addon.node"); WebAssembly.instantiate(bytes)`:                                    {"WebAssembly", "addon.node"},
+	} {
+		p := newProject(t)
+		p.write("main.ts", source)
+		if built, _ := p.build(); !slices.Equal(built.NeedsNode, want) {
+			t.Errorf("%s needs %q, want %q", source, built.NeedsNode, want)
+		}
+	}
+}
