@@ -27,10 +27,14 @@ func TestNoGapIsSilent(t *testing.T) {
 			present = append(present, name)
 		}
 	}
-	exported, _ := onNode(t, library(`for (const name of process.argv.slice(2)) {
+	exported, code := onNode(t, library(`if (!process.version.startsWith("v24.")) process.exit(3);
+	for (const name of process.argv.slice(2)) {
 		const module = require(name);
 		for (const key of Object.keys(module)) if (key[0] !== "_" && typeof module[key] === "function") console.log(name + "." + key);
 	}`), present...)
+	if code == 3 {
+		t.Skip("the list is that of Node 24")
+	}
 	got, code := onEmbedded(t, library(`for (const [name, key] of `+string(jsonx.Must(strings.Fields(exported)))+`.map((path) => path.split("."))) {
 		if (require(name)[key] === undefined) console.log(name, key);
 	}`))

@@ -42,7 +42,9 @@ function isMember(target: object, name: string | symbol): name is string {
 
 /** Makes the names that a module lacks throw. They are inherited, so that importing the module need not copy them. */
 function explainGaps(module: object, name: string, lacks: (member: string) => boolean): object {
-	const gaps = new Proxy(Object.create(Object.getPrototypeOf(module)), {
+	const parent = Object.getPrototypeOf(module);
+	// A module that is a class must still find a constructor above it.
+	const gaps = new Proxy(typeof module === "function" ? parent : Object.create(parent), {
 		get: (target, member, receiver) =>
 			isMember(target, member) && lacks(member)
 				? missing(`${member} of node:${name}`)

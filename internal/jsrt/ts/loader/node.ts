@@ -63,7 +63,15 @@ export function requireBare(specifier: string): unknown {
 	return specifier === "tau:runtime" ? runtime : loader.require(specifier);
 }
 
+/** Node 20 lacks it. */
+function withResolvers<T>(): PromiseWithResolvers<T> {
+	const parts = {} as PromiseWithResolvers<T>;
+	parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+	return parts;
+}
+
 export function start(): void {
+	Promise.withResolvers ??= withResolvers;
 	shareLibrary();
 	load(program.main);
 }
