@@ -1,7 +1,7 @@
 // Bench puts agents through the same work against a scripted model on loopback,
 // and prints a Markdown table of medians. It reads /proc, so it needs Linux.
 //
-//	go run ./internal/bench [-rounds N] [-only WORD] PROGRAM...
+//	go run ./internal/bench [-large] [-rounds N] [-only WORD] PROGRAM...
 package main
 
 import (
@@ -24,13 +24,18 @@ type sample struct {
 func main() {
 	rounds := flag.Int("rounds", 9, "runs of each workload for each program")
 	only := flag.String("only", "", "run the workloads whose name has this word")
+	large := flag.Bool("large", false, "run the workloads that show how costs grow, under a memory cap")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() == 0 || *rounds < 1 {
-		log.Fatal("usage: bench [-rounds N] [-only WORD] PROGRAM...")
+		log.Fatal("usage: bench [-large] [-rounds N] [-only WORD] PROGRAM...")
 	}
 	fmt.Println("| Workload | Program | ms | Peak MB | Private MB |\n|---|---|--:|--:|--:|")
-	for _, w := range workloads() {
+	chosen := workloads()
+	if *large {
+		chosen = largeWorkloads()
+	}
+	for _, w := range chosen {
 		if strings.Contains(w.name, *only) {
 			compare(w, flag.Args(), *rounds)
 		}

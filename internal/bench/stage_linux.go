@@ -24,6 +24,7 @@ type stage struct {
 	// reply gives the deltas of the model's nth reply, and pause is the time between two.
 	reply   func(n int) []any
 	pause   time.Duration
+	capped  bool // by memoryCap
 	pid     int
 	cleanUp []func()
 }
@@ -72,7 +73,7 @@ func (s *stage) write(name, content string) {
 func (s *stage) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(s.program, args...)
 	cmd.Dir, cmd.SysProcAttr = filepath.Join(s.home, "project"), &syscall.SysProcAttr{Setsid: true}
-	cmd.Env = []string{"HOME=" + s.home, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8", "PI_OFFLINE=1"}
+	cmd.Env = []string{"HOME=" + s.home, "TMPDIR=" + s.home, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8", "PI_OFFLINE=1"}
 	check(os.MkdirAll(cmd.Dir, 0o700))
 	return cmd
 }
@@ -83,6 +84,9 @@ func (s *stage) warm() { check(s.command("-p", "hello").Run()) }
 func (s *stage) start(cmd *exec.Cmd) {
 	check(cmd.Start())
 	s.pid = cmd.Process.Pid
+	if s.capped {
+		check(unix.Prlimit(s.pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: memoryCap, Max: memoryCap}, nil))
+	}
 	s.cleanUp = append(s.cleanUp, func() {
 		_ = syscall.Kill(-s.pid, syscall.SIGKILL) // it may have ended
 		_ = cmd.Wait()

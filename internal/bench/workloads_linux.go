@@ -19,9 +19,9 @@ type workload struct {
 func workloads() []workload {
 	return []workload{
 		{"One prompt, from start to reply", onePrompt},
-		{"The same with five extensions", withExtensions},
-		{"300 tool turns, CPU time", toolTurns},
-		{"Resume a 100 MB session, to reply", resume},
+		{"The same with five extensions", func(s *stage) float64 { return withExtensions(s, 5) }},
+		{"300 tool turns, CPU time", func(s *stage) float64 { return toolTurns(s, 300) }},
+		{"Resume a 100 MB session, to reply", func(s *stage) float64 { return resume(s, 20_000) }},
 		{"First frame", firstFrame},
 		{"Stream 400 deltas below 1,000 messages, CPU time", stream},
 	}
@@ -46,8 +46,13 @@ func onePrompt(s *stage) float64 {
 	return elapsed(func() { s.rpc().prompt() })
 }
 
-func withExtensions(s *stage) float64 {
-	for i := range 5 {
+func withExtensions(s *stage, count int) float64 {
+	s.extensions(count)
+	return onePrompt(s)
+}
+
+func (s *stage) extensions(count int) {
+	for i := range count {
 		s.write(fmt.Sprintf(".pi/agent/extensions/x%d.ts", i), fmt.Sprintf(`
 import { statSync } from "node:fs";
 import { Text } from "@earendil-works/pi-tui";
@@ -58,19 +63,22 @@ export default function (pi) {
 		execute: async (_, { path }) => ({ content: [{ type: "text", text: String(statSync(path).size) }] }), renderCall: () => new Text("size") });
 }`, i))
 	}
-	return onePrompt(s)
 }
 
-func toolTurns(s *stage) float64 {
-	const turns = 300
-	s.write("project/file.txt", strings.Repeat("twenty bytes of text\n", 100))
+// callTool has the model make a call in each of its first replies.
+func (s *stage) callTool(replies int, name, arguments string) {
 	s.reply = func(n int) []any {
-		if n == turns {
+		if n >= replies {
 			return []any{words("Finished.")}
 		}
-		function := map[string]string{"name": "read", "arguments": `{"path":"file.txt"}`}
+		function := map[string]string{"name": name, "arguments": arguments}
 		return []any{map[string]any{"tool_calls": []any{map[string]any{"index": 0, "id": fmt.Sprint("call", n), "type": "function", "function": function}}}}
 	}
+}
+
+func toolTurns(s *stage, turns int) float64 {
+	s.write("project/file.txt", strings.Repeat("twenty bytes of text\n", 100))
+	s.callTool(turns, "read", `{"path":"file.txt"}`)
 	c := s.rpc()
 	c.exchange(`{"type":"get_state"}`+"\n", `"response"`)
 	return s.cpu(c.prompt)
@@ -88,12 +96,18 @@ func (s *stage) history(n int, text string) *session.Session {
 	return stored
 }
 
-func resume(s *stage) float64 {
-	stored := s.history(20_000, strings.Repeat(markdown, 36))
+// longSession returns the file of a session that has 5 KB a message, and is compacted near its end.
+func (s *stage) longSession(messages int) string {
+	stored := s.history(messages, strings.Repeat(markdown, 36))
 	branch := stored.Branch()
 	must(stored.Append(&session.Compaction{Summary: "So far, so good.", FirstKeptEntryID: branch[len(branch)-20].ID()}))
 	path := stored.Path()
 	check(stored.Close())
+	return path
+}
+
+func resume(s *stage, messages int) float64 {
+	path := s.longSession(messages)
 	return elapsed(func() { s.rpc("--session", path).prompt() })
 }
 
