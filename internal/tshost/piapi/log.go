@@ -1,6 +1,7 @@
 package piapi
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -18,9 +19,9 @@ type log struct {
 
 	mu    sync.Mutex
 	store *session.Session
-	// viewing marks a file that is not yet claimed. Most extensions only read,
+	// viewed is the path of a file that is not yet claimed. Most extensions only read,
 	// and a claim would make whoever resumes the session a second writer.
-	viewing bool
+	viewed string
 }
 
 func (l *log) reader() *session.Session {
@@ -32,16 +33,16 @@ func (l *log) reader() *session.Session {
 func (l *log) writer() (*session.Session, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.viewing {
+	if l.viewed == "" {
 		return l.store, nil
 	}
-	opened, err := session.Open(l.store.Path())
+	opened, err := session.Open(l.viewed)
 	if err != nil {
 		return nil, err
 	}
 	_ = opened.SetLeaf(l.store.Leaf().ID()) // if the file lost that entry, its last one has to do
 	_ = l.store.Close()                     // a view has nothing to save
-	l.store, l.viewing = opened, false
+	l.store, l.viewed = opened, ""
 	return opened, nil
 }
 
@@ -70,15 +71,22 @@ func (l *log) object() ipc.Object {
 func (l *log) state() map[string]any {
 	store := l.reader()
 	return map[string]any{
-		"header": store.Header(), "file": store.Path(), "dir": dirOf(store), "name": store.Name(), "leafId": store.Leaf().ID(),
+		"header": store.Header(), "file": l.path(), "dir": l.dir(), "name": store.Name(), "leafId": store.Leaf().ID(),
 	}
 }
 
-func dirOf(store *session.Session) string {
-	if store.Path() == "" {
+// path returns the session's file, or "" if it is in memory only.
+func (l *log) path() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return cmp.Or(l.viewed, l.store.Path())
+}
+
+func (l *log) dir() string {
+	if l.path() == "" {
 		return ""
 	}
-	return filepath.Dir(store.Path())
+	return filepath.Dir(l.path())
 }
 
 func (l *log) appendDraft(_ context.Context, draft json.RawMessage) (string, error) {
@@ -100,5 +108,5 @@ func (l *log) appendDraft(_ context.Context, draft json.RawMessage) (string, err
 
 func (l *log) fork(_ context.Context, leaf string) (string, error) {
 	store := l.reader()
-	return l.logs.own(store.Fork(leaf, session.Options{Dir: dirOf(store)}))
+	return l.logs.own(store.Fork(leaf, session.Options{Dir: l.dir()}))
 }

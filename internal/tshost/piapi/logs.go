@@ -117,7 +117,8 @@ func (l *Logs) open(_ context.Context, p place) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	return l.keep(&log{logs: l, store: view, viewing: true}), nil
+	path, err := filepath.Abs(p.Path)
+	return l.keep(&log{logs: l, store: view, viewed: path}), err
 }
 
 func (l *Logs) continueRecent(ctx context.Context, p place) (_ string, err error) {

@@ -9,5 +9,8 @@ function lacking(name: string, way: string): () => never {
 const useTheCommand = "Run tau --mode rpc for a session with the bundled extensions.";
 
 export const createMcpExtension = lacking("createMcpExtension", useTheCommand);
-export const createToolSearchExtension = lacking("createToolSearchExtension", "Activate the tools that the model needs.");
+export const createToolSearchExtension = lacking(
+	"createToolSearchExtension",
+	"Activate the tools that the model needs.",
+);
 export const createCodemodeExtension = lacking("createCodemodeExtension", "Let the model call the tools directly.");
