@@ -37,7 +37,7 @@ func onBothRuntimes(t *testing.T, replies []aitest.Reply, test func(*testing.T, 
 
 func TestPiTUIWorksWithoutAScreen(t *testing.T) {
 	cases := [][2]string{
-		{`[T.visibleWidth("\x1b[1m你好🙂"), T.truncateToWidth("abcdefg", 5), T.sliceByColumn("a你b", 0, 2)]`, `[6,"ab\u001b[0m...\u001b[0m","a你"]`},
+		{`[T.visibleWidth("\x1b[1m你好🙂"), T.truncateToWidth("abcdefg", 5), T.sliceByColumn("a你b", 0, 2), T.sliceByColumn("你好ab", 1, 3)]`, `[6,"ab\u001b[0m...\u001b[0m","a你","好"]`},
 		{`[T.matchesKey("\x1b[112;6u", T.Key.ctrlShift("p")), T.parseKey("\x1b[Z"), T.Key.question]`, `[true,"shift+tab","?"]`},
 		{`T.fuzzyFilter(["compact", "new", "copy"], "cpy", (s) => s)`, `["copy"]`},
 		{`new T.Text("aa bb", 1, 0, (s) => "<" + s + ">").render(5)`, `["< aa  >","< bb  >"]`},
@@ -109,13 +109,14 @@ func TestAnExtensionsEditorAndRenderers(t *testing.T) {
 				renderCall: (_args, _theme, context) => new T.Text("call expanded=" + context.expanded),
 				renderResult() { throw new Error("broken"); } });
 			pi.registerMessageRenderer("m", (message) => (message.content === "skip me" ? undefined : new T.Text("drawn " + message.content)));
+			pi.registerMarkdownTransformer((source, { messageType }) => source + " of the " + messageType);
 			pi.registerEntryRenderer("e", (entry) => new T.Text("entry " + entry.data));
 			command("notes", () => {
 				for (const content of ["this", "skip me"]) pi.sendMessage({ customType: "m", content, display: true });
 				pi.appendEntry("e", 5);
 			});`)
 		p := w.openPane().enter("$TAU").see("drawer ready").see("loud rule")
-		p.enter("quiet").see("the end").see("call expanded=false").see("usual result").press("C-o").see("call expanded=true")
+		p.enter("quiet").see("the end of the assistant").see("call expanded=false").see("usual result").press("C-o").see("call expanded=true")
 		wantAll(t, w.sent(), "Quiet")
 		p.enter("/notes").see("entry 5").see("drawn this").see("skip me")
 		p.press("C-d").see("shell> \n")

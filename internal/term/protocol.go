@@ -175,13 +175,3 @@ func (p *protocol) endRound() {
 	}
 	p.colors = colorReplies{}
 }
-
-// KittyKeys reports whether the terminal speaks the kitty keyboard protocol.
-func (t *Terminal) KittyKeys() bool {
-	if t.protocol == nil {
-		return false
-	}
-	t.protocol.mu.Lock()
-	defer t.protocol.mu.Unlock()
-	return t.protocol.kitty
-}

@@ -3,6 +3,8 @@
 package draw
 
 import (
+	"strings"
+
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/fuzzy"
@@ -76,7 +78,7 @@ func frame(p framing) []string {
 	if p.Wrap {
 		lines = nil
 		for _, line := range p.Lines {
-			lines = append(lines, text.Wrap(line, tui.Inner(p.Width, p.PadX))...)
+			lines = append(lines, text.Wrap(strings.ReplaceAll(line, "\t", text.Tab), tui.Inner(p.Width, p.PadX))...)
 		}
 	}
 	return tui.Frame(lines, p.Width, p.PadX, max(p.PadY, 0), p.Background.style())

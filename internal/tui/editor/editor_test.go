@@ -2,6 +2,7 @@ package editor_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,8 +117,10 @@ func TestAnyKeysLeaveOneCursorWithinTheWidth(t *testing.T) {
 func TestCompletion(t *testing.T) {
 	dir := t.TempDir()
 	for name, content := range map[string]string{"src/deep/unusual.go": "", "my docs/a.md": "", "build/unusual.o": "", ".gitignore": "build\n", ".git/HEAD": ""} {
-		os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755)
-		os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644)
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	levels := func(context.Context, string) []list.Item { return []list.Item{{Value: "high"}} }
 	commands := func() []complete.Command {

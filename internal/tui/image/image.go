@@ -11,7 +11,7 @@ import (
 	_ "image/jpeg"
 	"math"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // and the one that the standard library lacks
 
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"

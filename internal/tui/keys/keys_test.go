@@ -11,7 +11,7 @@ func TestParse(t *testing.T) {
 	for data, want := range map[string]string{
 		"a": "a", "A": "A", " ": "space", "\r": "enter", "\t": "tab", "\x7f": "backspace", "\x1b": "escape",
 		"\x03": "ctrl+c", "\x00": "ctrl+space", "\x1f": "ctrl+-", "\x1d": "ctrl+]", "\x1b\x1d": "ctrl+alt+]",
-		"\x1b\r": "alt+enter", "\x1bj": "alt+j", "\x1bb": "alt+left", "\x1b\x1b[A": "alt+up", "\x1b[Z": "shift+tab",
+		"\x1b\r": "alt+enter", "\x1bj": "alt+j", "\x1bb": "alt+left", "\x1bp": "alt+up", "\x1b\x1b[A": "alt+up", "\x1b[Z": "shift+tab",
 		"\x1bOA": "up", "\x1b[1;6A": "shift+ctrl+up", "\x1b[5~": "pageUp", "\x1b[3;3~": "alt+delete", "\x1bOP": "f1", "\x1b[24~": "f12",
 		"\x1b[27;2;13~": "shift+enter", "\x1b[97;6u": "shift+ctrl+a", "\x1b[99;69u": "ctrl+c", "\x1b[107;9u": "super+k",
 		"\x1b[57414u": "enter", "\x1b[57400u": "1", "\x1b[1089::99;5u": "ctrl+c", "\x1b[49:33;2u": "!",

@@ -101,12 +101,16 @@ func decodeAlt(data string) event {
 	for i := range e.readings {
 		e.readings[i].mods |= alt
 	}
-	// macOS terminals send the Emacs word motions for Alt with an arrow.
+	// macOS terminals send the Emacs motions for Alt with an arrow.
 	switch data {
 	case "b", "B":
 		return reading(chord{"left", alt}, e.readings[0])
 	case "f", "F":
 		return reading(chord{"right", alt}, e.readings[0])
+	case "p":
+		return reading(chord{"up", alt}, e.readings[0])
+	case "n":
+		return reading(chord{"down", alt}, e.readings[0])
 	}
 	return e
 }

@@ -3,7 +3,6 @@ package screen
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -34,16 +33,16 @@ type wire struct{ *emulated }
 func (w wire) Start(func(term.Event)) error { w.started = true; return nil }
 func (w wire) Stop()                        { w.started = false }
 func (w wire) Size() (int, int)             { return w.vt.Width(), w.vt.Height() }
-func (w wire) Write(s string)               { w.written += len(s); io.WriteString(w.vt, s) }
+func (w wire) Write(s string)               { w.written += len(s); _, _ = w.vt.WriteString(s) }
 
 func emulate(mode Mode, width, height int) *emulated {
 	e := &emulated{vt: vt.NewEmulator(width, height), input: editor.Input{Prompt: "> "}}
-	e.vt.WriteString("$ tau\r\n")
+	wire{e}.Write("$ tau\r\n")
 	e.Screen = New(wire{e}, mode, Options{Scrollbar: "hidden", WheelLines: 1})
 	e.SetTranscript(&e.blocks)
 	e.SetDock(&e.input)
 	e.SetFocus(&e.input)
-	e.Resume()
+	e.resumeOrFail()
 	return e
 }
 
@@ -183,7 +182,7 @@ func TestFramesAreCoalescedAndAnIdleScreenDrawsNone(t *testing.T) {
 		e.OnFrame = func() { frames++ }
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		go e.Run(ctx)
+		go func() { want(t, e.Run(ctx), nil) }()
 		for range 90 {
 			e.Post(func() {})
 			time.Sleep(time.Millisecond)
@@ -203,5 +202,5 @@ func TestAPanicGivesTheTerminalBack(t *testing.T) {
 		want(t, slices.Contains([]bool{e.started, e.vt.IsAltScreen(), e.vt.CursorHidden()}, true), false)
 	}()
 	e.Post(func() { panic("boom") })
-	e.Run(t.Context())
+	t.Errorf("Run returned %v", e.Run(t.Context()))
 }

@@ -5,6 +5,7 @@ package text
 import (
 	"iter"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
@@ -33,7 +34,19 @@ func Next(s string) (unit string, width int) {
 	}
 	clusters := displaywidth.StringGraphemes(s)
 	clusters.Next()
-	return clusters.Value(), clusters.Width()
+	return clusters.Value(), clusters.Width() + spacingWidth(clusters.Value())
+}
+
+// spacingWidth counts the vowel signs and joined letters of an Indic or Thai
+// cluster, to each of which terminals give a column of its own.
+func spacingWidth(cluster string) (width int) {
+	_, size := utf8.DecodeRuneInString(cluster)
+	for _, r := range cluster[size:] {
+		if unicode.In(r, unicode.Mc, unicode.Letter) && !unicode.Is(unicode.Hangul, r) {
+			width++
+		}
+	}
+	return width
 }
 
 // Units yields each unit of s, as [Next] defines them, with its width.

@@ -12,7 +12,7 @@ import (
 
 func TestWidth(t *testing.T) {
 	for s, want := range map[string]int{
-		"": 0, "plain": 5, "你好": 4, "e\u0301": 1, "👨‍👩‍👧": 2, "🇩🇪": 2, "❤️": 2, "1️⃣": 2, "a\tb": 5, "\a\x7f": 0,
+		"": 0, "plain": 5, "你好": 4, "e\u0301": 1, "👨‍👩‍👧": 2, "🇩🇪": 2, "❤️": 2, "1️⃣": 2, "a\tb": 5, "मराठी": 5, "\u1100\u1161": 2, "\a\x7f": 0,
 		"\x1b[1;38;2;1;2;3mx\x1b[0m": 1, "\x1b]8;;http://x\x1b\\y\x1b]8;;\a": 1, "\x1b_pi:c\az": 1, "\x1b]never ended": 11,
 	} {
 		if got := Width(s); got != want {
@@ -30,6 +30,8 @@ func TestWrap(t *testing.T) {
 		{"", 5, []string{""}},
 		{"aaa bbb ccc", 7, []string{"aaa bbb", "ccc"}},
 		{"  lead   spaces here  ", 8, []string{"  lead", "spaces", "here  "}},
+		{"  indented", 9, []string{"", "indented"}},
+		{"  abcdefgh", 5, []string{"  abc", "defgh"}},
 		{"a abcdefghijkl b", 5, []string{"a", "abcde", "fghij", "kl b"}},
 		{"ab 你好你好你好 c", 7, []string{"ab 你好", "你好你", "好 c"}},
 		{"你好", 1, []string{"你", "好"}},

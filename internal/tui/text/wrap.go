@@ -49,7 +49,8 @@ func Break(s string, width int) (end, next int) {
 			}
 			inSpace = true
 		default:
-			if inSpace && (wordEnd > 0 || column+w > width) {
+			// An indent is given up only for a word that would otherwise be cut.
+			if inSpace && (wordEnd > 0 || column+w > width || fitsOnlyAlone(s[i:], column, width)) {
 				end, next = wordEnd, charEnd
 			} else if column > 0 && (w > 1 || afterWide) {
 				end, next = i, i
@@ -70,4 +71,11 @@ func Break(s string, width int) (end, next int) {
 		return wordEnd, len(s)
 	}
 	return len(s), len(s)
+}
+
+// fitsOnlyAlone reports whether the word that starts s fits in width, but not after indent.
+func fitsOnlyAlone(s string, indent, width int) bool {
+	word, _, _ := strings.Cut(head(s, width+1), " ")
+	w := Width(word)
+	return w <= width && indent+w > width
 }

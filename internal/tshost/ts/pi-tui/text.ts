@@ -39,10 +39,10 @@ export function wrapTextWithAnsi(text: string, width: number): string[] {
 /** Unless `strict`, a wide character that starts in the last column is kept. */
 export function sliceByColumn(line: string, start: number, length: number, strict = false): string {
 	if (plain.test(line)) return line.slice(cells(start), cells(start) + cells(length));
-	const slice = (width: number) =>
-		direct<string>("text.slice", { text: line, start: cells(start), width: cells(width) });
-	const within = slice(length);
-	return strict || length <= 0 || visibleWidth(within) >= length ? within : slice(length + 1);
+	const slice = (from: number, width: number) =>
+		direct<string>("text.slice", { text: line, start: cells(from), width: cells(width) });
+	const straddles = !strict && length > 0 && visibleWidth(slice(0, start + length)) < start + length;
+	return slice(start, straddles ? length + 1 : length);
 }
 
 export function padToWidth(text: string, width: number): string {
