@@ -5,7 +5,7 @@ import "testing"
 func TestNearest(t *testing.T) {
 	names := []string{"model", "new", "name", "compact", "scoped-models"}
 	for typed, want := range map[string]string{
-		"mdoel": "model", "MODEL": "model", "models": "model", "nmae": "name", "comapct": "compact", "scopedmodel": "scoped-models",
+		"mdoel": "model", "MODEL": "model", "models": "model", "naem": "name", "comapct": "compact", "scopedmodel": "scoped-models",
 		"tmp": "", "something-else-entirely": "",
 	} {
 		if got := Nearest(typed, names); got != want {

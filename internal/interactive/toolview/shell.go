@@ -35,6 +35,10 @@ func (v shell) Head(width int) []string {
 
 func (v shell) Body(width int) []string {
 	rows := Tail(v.Look, v.call.output(), v.limit(tailRows), width, v.Style(theme.ToolOutput))
+	if last := len(rows) - 1; v.call.Failed() && last >= 0 {
+		// It says how the command ended. Among 256 colours the panel is too dark to be red.
+		rows[last] = v.Fg(theme.Error, text.Strip(rows[last]))
+	}
 	if v.call.Running() {
 		if elapsed := time.Since(v.call.Started); elapsed >= time.Second {
 			rows = append(rows, text.Wrap(v.Dim("running for "+look.Duration(elapsed.Truncate(time.Second))), width)...)
