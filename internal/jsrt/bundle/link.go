@@ -61,7 +61,7 @@ func (b *Bundler) run(options api.BuildOptions) (linked, error) {
 	if err != nil {
 		return linked{}, err
 	}
-	return linked{out, l.inputs, needsNode(out.code)}, nil
+	return linked{out, l.inputs, needsNode(string(out.code))}, nil
 }
 
 func (l *linker) setup(build api.PluginBuild) {

@@ -9,6 +9,11 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
+const (
+	exportsLine = "\nmodule.exports = __toCommonJS("
+	markModule  = `(exports) => __defProp(exports, "__esModule", { value: true })`
+)
+
 // Unit compiles one file of a library to a Unit function (see ../ts/loader/registry.ts).
 func Unit(name string, source []byte) ([]byte, error) {
 	result := api.Transform(string(source), api.TransformOptions{
@@ -23,7 +28,9 @@ func Unit(name string, source []byte) ([]byte, error) {
 	if len(result.Errors) > 0 {
 		return nil, describe(result.Errors)
 	}
-	return slices.Concat([]byte(`(function (require, module, boot) { "use strict";`), deferImports(result.Code), []byte("})")), nil
+	// esbuild would copy the exports behind a second layer of getters, which every use would go through.
+	code := bytes.Replace(deferImports(result.Code), []byte(exportsLine), []byte("\nmodule.exports = ("+markModule+")("), 1)
+	return slices.Concat([]byte(`(function (require, module, boot) { "use strict";`), code, []byte("})")), nil
 }
 
 var (
@@ -33,7 +40,7 @@ var (
 
 // deferImports makes a file that only re-exports load each of its imports on first use.
 func deferImports(code []byte) []byte {
-	_, rest, ok := bytes.Cut(code, []byte("\nmodule.exports = __toCommonJS("))
+	_, rest, ok := bytes.Cut(code, []byte(exportsLine))
 	if !ok {
 		return code
 	}

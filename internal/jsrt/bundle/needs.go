@@ -1,0 +1,96 @@
+package bundle
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// needsNode names what a bundle refers to and the embedded runtime lacks. It
+// reads esbuild's output by plain searches, since that can be many megabytes.
+func needsNode(code string) []string {
+	var needs []string
+	for before, after := range around(code, `__tau.require("node:`) {
+		module, _, _ := strings.Cut(after, `"`)
+		lacking, whole := Lacks(module)
+		if whole {
+			needs = append(needs, "node:"+module)
+		}
+		// The call is within `var loader = __commonJS({`.
+		loader := lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], "")
+		for _, name := range membersRead(code, loader) {
+			if slices.Contains(lacking, name) {
+				needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
+			}
+		}
+	}
+	needs = append(needs, binaries(code)...)
+	for use, global := range map[string]string{
+		"WebAssembly.instantiate": "WebAssembly", "WebAssembly.compile": "WebAssembly", "new WebAssembly.": "WebAssembly", "new WebSocket(": "WebSocket",
+	} {
+		if strings.Contains(code, use) {
+			needs = append(needs, global)
+		}
+	}
+	slices.Sort(needs)
+	return slices.Compact(needs)
+}
+
+// membersRead returns the names that code reads from the module which the function loader returns.
+func membersRead(code, loader string) (names []string) {
+	holders := map[string]bool{loader + "()": true}
+	for before := range around(code, loader+"()") {
+		if assigned, ok := strings.CutSuffix(strings.TrimSuffix(before, "__toESM("), " = "); ok {
+			holders[lastWord(assigned, "")] = true
+		}
+	}
+	for holder := range holders {
+		for before, after := range around(code, holder+".") {
+			if lastWord(before, ".") == "" {
+				names = append(names, firstWord(strings.TrimPrefix(after, "default.")))
+			}
+		}
+	}
+	return names
+}
+
+// binaries returns the addons and WebAssembly files that strings in code name.
+func binaries(code string) (names []string) {
+	for _, extension := range []string{".node", ".wasm"} {
+		for before, after := range around(code, extension) {
+			name := lastWord(before, ".-")
+			// Without a folder, "x.node" is more often a property than a file.
+			isPath := extension == ".wasm" || strings.HasSuffix(before, "/"+name)
+			if name != "" && isPath && strings.IndexAny(after[:min(len(after), 1)], "\"'`") == 0 {
+				names = append(names, name+extension)
+			}
+		}
+	}
+	return names
+}
+
+// around yields the text before and after each occurrence of mark.
+func around(text, mark string) iter.Seq2[string, string] {
+	return func(yield func(before, after string) bool) {
+		for at := 0; ; at += len(mark) {
+			found := strings.Index(text[at:], mark)
+			if at += found; found < 0 || !yield(text[:at], text[at+len(mark):]) {
+				return
+			}
+		}
+	}
+}
+
+func isWordChar(r rune) bool {
+	return r == '_' || r == '$' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+}
+
+func firstWord(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, isWordChar))]
+}
+
+// lastWord returns the identifier at the end of text, counting the characters of also as part of one.
+func lastWord(text, also string) string {
+	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return isWordChar(r) || strings.ContainsRune(also, r) })):]
+}
