@@ -17,6 +17,7 @@ func TestPiAndTauTakeTurns(t *testing.T) {
 	for _, order := range []string{"tau pi tau pi", "pi tau pi tau"} {
 		t.Run(order, func(t *testing.T) {
 			w := newWorld(t)
+			w.settings(`"quietStartup":true`) // Pi takes no trailing comma
 			w.write("notes.txt", "the file's text")
 			var said []string
 			for turn, program := range strings.Fields(order) {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -90,5 +91,20 @@ func TestExportNeverReplacesTheSession(t *testing.T) {
 	_, jsonlErr := JSONLFile(s, s.Path())
 	if after, _ := os.ReadFile(s.Path()); htmlErr == nil || jsonlErr == nil || string(after) != string(before) {
 		t.Fatalf("errors: %v, %v", htmlErr, jsonlErr)
+	}
+}
+
+func BenchmarkHTML(b *testing.B) {
+	s, _ := session.New(session.Options{})
+	text := strings.Repeat("The **cart** keeps `items` in order, and more words follow here.\n\n```go\nx := 1\n```\n\n", 55)
+	for range 100 {
+		_, _ = s.AppendMessage(ai.NewUserMessage(text))
+		_, _ = s.AppendMessage(&ai.AssistantMessage{Content: ai.TextContents(text)})
+	}
+	b.SetBytes(int64(200 * len(text)))
+	for b.Loop() {
+		if err := HTML(io.Discard, s); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
