@@ -98,12 +98,17 @@ func TestExtensionsDrawAroundTheEditor(t *testing.T) {
 }
 
 func TestAnExtensionsEditorAndRenderers(t *testing.T) {
-	onBothRuntimes(t, []aitest.Reply{aitest.Call("fancy", map[string]any{}), aitest.Say("the end")}, func(t *testing.T, w *world) {
+	onBothRuntimes(t, []aitest.Reply{aitest.Call("fancy", map[string]any{}), aitest.Say("the end"), aitest.Hang("never ends")}, func(t *testing.T, w *world) {
 		w.drawer(`class Loud extends A.CustomEditor {
 				handleInput(data) { super.handleInput(data === "q" ? "Q" : data); }
 				renderBottomBorder() { return "loud rule"; }
 			}
-			started((ui) => ui.setEditorComponent((...all) => new Loud(...all)));
+			started((ui) => {
+				ui.setEditorComponent((...all) => new Loud(...all));
+				ui.setWorkingMessage("own status");
+				ui.setEditorText("at once");
+				ui.notify("editor has " + ui.getEditorText());
+			});
 			pi.registerTool({ name: "fancy", label: "", description: "d", parameters: { type: "object", properties: {} },
 				execute: async () => ({ content: [{ type: "text", text: "usual result" }] }),
 				renderCall: (_args, _theme, context) => new T.Text("call expanded=" + context.expanded),
@@ -115,10 +120,11 @@ func TestAnExtensionsEditorAndRenderers(t *testing.T) {
 				for (const content of ["this", "skip me"]) pi.sendMessage({ customType: "m", content, display: true });
 				pi.appendEntry("e", 5);
 			});`)
-		p := w.openPane().enter("$TAU").see("drawer ready").see("loud rule")
+		p := w.openPane().enter("$TAU").see("drawer ready").see("loud rule").see("editor has at once").press("C-u")
 		p.enter("quiet").see("the end of the assistant").see("call expanded=false").see("usual result").press("C-o").see("call expanded=true")
 		wantAll(t, w.sent(), "Quiet")
 		p.enter("/notes").see("entry 5").see("drawn this").see("skip me")
+		p.enter("more").see("never ends").see("own status").press("Escape").see("aborted")
 		p.press("C-d").see("shell> \n")
 	})
 }

@@ -44,6 +44,7 @@ func (b *bridge) object() ipc.Object {
 		"submit":      command(b, b.submit),
 		"inheritance": read(b, b.inheritance),
 		"editorText":  read(b, func() string { return surface.Editor().ExpandedText() }),
+		"takeText":    read(b, b.takeText),
 		"paste":       command(b, func(text string) { surface.Editor().Paste(text) }),
 		"provide":     command(b, b.provide),
 		"suggest":     ipc.Func(b.suggest),

@@ -1,8 +1,6 @@
 package extui
 
-import (
-	"github.com/tau/tau/internal/tui"
-)
+import "github.com/tau/tau/internal/tui"
 
 // A view stands on the screen for a component in JavaScript.
 type view struct {
@@ -74,35 +72,4 @@ func (v *view) CapturesPaging() bool    { return v.pushed.Paging }
 func (v *view) HandleMouse(m tui.Mouse) bool {
 	v.tell("mouse", "event", m)
 	return false
-}
-
-// editorView is an extension's editor in the place of Tau's.
-type editorView struct {
-	*view
-	text   string
-	border string // the last sample of the rules' style that the host was sent
-}
-
-func (e *editorView) Render(width int) []string {
-	if border := e.bridge.surface.OwnEditor().Border.Apply("\x00"); border != e.border {
-		e.border = border
-		e.bridge.conn.Notify("draw.border", border)
-	}
-	return e.view.Render(width)
-}
-
-func (e *editorView) ExpandedText() string { return e.text }
-
-func (e *editorView) SetText(text string) {
-	if text != e.text {
-		e.text = text
-		e.bridge.conn.Notify("draw.setText", text)
-	}
-}
-
-func (e *editorView) Paste(text string) { e.bridge.conn.Notify("draw.paste", text) }
-
-func (e *editorView) AddHistory(entry string) {
-	e.bridge.surface.OwnEditor().AddHistory(entry) // for when it comes back
-	e.bridge.conn.Notify("draw.remember", entry)
 }

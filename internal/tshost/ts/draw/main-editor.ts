@@ -52,6 +52,17 @@ export class MainEditor {
 		return this.#editor ? (this.#editor.getExpandedText?.() ?? this.#editor.getText()) : ask("screen.editorText");
 	}
 
+	/** Like `text`, after any `setEditorText` that is still on its way back from Go. */
+	settledText(): string {
+		if (this.#editor) this.#takeText();
+		return this.text();
+	}
+
+	#takeText(): void {
+		const text = ask<string | null>("screen.takeText");
+		if (text !== null) this.#editor?.setText(text);
+	}
+
 	paste(text: string): void {
 		if (this.#editor) this.#editor.handleInput(`\x1b[200~${text}\x1b[201~`);
 		else notify("screen.paste", text);
@@ -76,13 +87,20 @@ export class MainEditor {
 			this.#views.requestRender();
 		};
 		return {
-			setText: on((text) => this.#editor?.setText(text)),
+			textWaits: on(() => this.#takeText()),
 			paste: on((text) => this.paste(text)),
 			remember: on((text) => this.#editor?.addToHistory?.(text)),
 			border: on((sample) => {
 				this.#border = sample;
 			}),
 		};
+	}
+
+	/** What the key does to the text, such as clearing it, is done before the next key. */
+	#appKey(data: string): boolean {
+		const used = ask<boolean>("screen.appKey", { data, text: this.text() });
+		if (used) this.#takeText();
+		return used;
 	}
 
 	#dress(editor: EditorComponent, { text, history, padX, menuRows }: Inheritance): void {
@@ -95,8 +113,8 @@ export class MainEditor {
 		if (editor.borderColor) editor.borderColor = (rule) => this.#border.replace("\0", () => rule);
 		if (!("actionHandlers" in editor)) return;
 		const custom = editor as CustomEditor;
-		custom.onExtensionShortcut ??= (data) => ask("screen.appKey", { data, text: this.text() });
+		custom.onExtensionShortcut ??= (data) => this.#appKey(data);
 		// Subclasses call this directly, as a modal editor does for Escape.
-		custom.onEscape ??= () => ask("screen.appKey", { data: "\x1b", text: this.text() });
+		custom.onEscape ??= () => this.#appKey("\x1b");
 	}
 }

@@ -128,7 +128,7 @@ export class DrawingUI {
 	}
 
 	getEditorText(): string {
-		return this.#editor.text();
+		return this.#editor.settledText();
 	}
 
 	pasteToEditor(text: string): void {
