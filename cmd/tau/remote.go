@@ -7,9 +7,8 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/builtin/remote"
+	"github.com/tau/tau/internal/confine"
 	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/shellfs"
-	"github.com/tau/tau/tools"
 )
 
 // remoteVariable passes the target on, so that a Tau which an extension starts works in the same place.
@@ -41,8 +40,7 @@ func (r *optionalRemote) Load(ctx context.Context, api *harness.API) error {
 	}
 	r.Default = remote.Target{}
 	if err := decodeSetting(setting, name, &r.Default); err != nil {
-		api.ConfigureTools(func(options *tools.Options) { shellfs.Refuse(options, err) })
-		return err
+		return confine.Refuse(api, "remote", err)
 	}
 	err := r.Extension.Load(ctx, api)
 	os.Setenv(remoteVariable, string(jsonx.Must(r.Target())))

@@ -9,8 +9,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/shellfs"
-	"github.com/tau/tau/tools"
+	"github.com/tau/tau/internal/confine"
 )
 
 // Variable is set in Tau's environment while the sandbox is on, so that a Tau
@@ -36,10 +35,9 @@ func (e *Extension) Load(ctx context.Context, api *harness.API) error {
 	session := api.Session()
 	api.RegisterFlag(harness.Flag{Name: NetworkFlag, Description: "Like --sandbox, with the network open", Boolean: true})
 	if err := e.renew(ctx, session); err != nil {
-		api.ConfigureTools(func(options *tools.Options) { shellfs.Refuse(options, err) })
-		return err
+		return confine.Refuse(api, "sandbox", err)
 	}
-	api.ConfigureTools(e.sandbox.Configure)
+	confine.Tools(api, "sandbox", e.sandbox.Configure)
 
 	status, network := "sandbox", "There is no network."
 	if e.sandbox.config.Network {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/shellfs"
+	"github.com/tau/tau/internal/confine"
 	"github.com/tau/tau/tools"
 )
 
@@ -39,14 +39,13 @@ func (e *Extension) Load(ctx context.Context, api *harness.API) error {
 		target = Target{SSH: ssh, Docker: docker, SSHOptions: target.SSHOptions}
 	}
 	if err := e.reach(ctx, target); err != nil {
-		api.ConfigureTools(func(options *tools.Options) { shellfs.Refuse(options, err) })
-		return err
+		return confine.Refuse(api, "remote", err)
 	}
 
 	m := e.machine
 	files := &files{Files: m.files}
 	files.local.Store(&[]string{m.private})
-	api.ConfigureTools(func(options *tools.Options) {
+	confine.Tools(api, "remote", func(options *tools.Options) {
 		options.Dir, options.Files, options.Shell, options.OutputDir = m.dir, files, m, m.private
 	})
 	harness.On(api, func(context.Context, *hook.SessionStart) error {
