@@ -49,11 +49,10 @@ func (r *run) turn(ctx context.Context, index int, pending []ai.Message) Decisio
 
 // next says whether there is another turn, and with which queued messages it starts.
 func (r *run) next(ctx context.Context, decision Decision) (pending []ai.Message, more bool) {
-	if decision == Stop || ctx.Err() != nil {
-		return nil, false
-	}
-	if decision == Continue {
-		return nil, true
+	// After an abort, a turn that is due still comes and sends nothing. Its aborted
+	// reply is how readers of the history tell a stopped run from a finished one.
+	if decision != Proceed {
+		return nil, decision == Continue
 	}
 	if pending = r.take(ctx, &r.Steering); len(pending) == 0 {
 		pending = r.take(ctx, &r.FollowUps)
@@ -95,7 +94,7 @@ func (r *run) finish(ctx context.Context, message ai.Message, stored bool) ai.Me
 // reply streams the model's next message into the history.
 func (r *run) reply(ctx context.Context, setup *Setup) *ai.AssistantMessage {
 	messages := r.History.Messages()
-	if r.Hooks.TransformContext != nil {
+	if r.Hooks.TransformContext != nil && ctx.Err() == nil {
 		messages = r.Hooks.TransformContext(ctx, messages)
 	}
 	start := time.Now()
@@ -117,6 +116,10 @@ func (r *run) reply(ctx context.Context, setup *Setup) *ai.AssistantMessage {
 func (r *run) stream(ctx context.Context, request *ai.Request) *ai.AssistantMessage {
 	model := request.Model
 	reply := &ai.AssistantMessage{API: model.API, Provider: model.Provider, Model: model.ID, StopReason: ai.StopPending, Timestamp: ai.Now()}
+	if ctx.Err() != nil {
+		r.emit(ctx, &MessageStart{Message: reply})
+		return reply
+	}
 	started := false
 	for event := range r.Provider.Stream(ctx, request) {
 		reply = event.Message

@@ -35,6 +35,8 @@ type task struct {
 type activity struct {
 	mu    sync.Mutex
 	tasks []*task // the first is at work
+	// closed keeps a handler of the last run from starting another.
+	closed bool
 }
 
 func (a *activity) add(ctx context.Context, kind taskKind) *task {
@@ -85,15 +87,17 @@ func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(contex
 }
 
 // startOrJoin returns the task of a new run, unless one still takes messages.
-// Then it calls join, at a moment when that run cannot settle, and returns nil.
-func (a *activity) startOrJoin(ctx context.Context, join func()) *task {
+// Then it calls join, at a moment when that run cannot settle, and returns no task.
+func (a *activity) startOrJoin(ctx context.Context, join func() error) (*task, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.openRun() == nil {
-		return a.add(ctx, taskRun)
+	switch {
+	case a.closed:
+		return nil, ErrClosed
+	case a.openRun() == nil:
+		return a.add(ctx, taskRun), nil
 	}
-	join()
-	return nil
+	return nil, join()
 }
 
 // joinIfRunning calls join as startOrJoin does, and reports whether there was a run. An aborted run counts until it settles.
@@ -146,6 +150,14 @@ func (a *activity) current(kind taskKind) *task {
 func (a *activity) abort() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.abortLocked()
+}
+
+// close aborts what is under way, and refuses further runs.
+func (a *activity) close() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.closed = true
 	a.abortLocked()
 }
 

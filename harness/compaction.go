@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -65,8 +67,29 @@ func (r *run) recoverFromOverflow(ctx context.Context) bool {
 	}
 	r.recovered = true
 	r.history.omit(r.last)
-	_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, r.prepareCompaction())
+	if r.withdrawOversized() {
+		return false
+	}
+	preparation := compact.PrepareAfterOverflow(r.Store().Context(), r.compactionSettings(), r.Model().ContextWindow)
+	_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, preparation)
 	return err == nil
+}
+
+// withdrawOversized takes an unanswered message that no request could hold out
+// of the context, where it would fail every later one. It reports whether there was one.
+func (r *run) withdrawOversized() bool {
+	window := r.Model().ContextWindow
+	for _, message := range slices.Backward(r.history.Messages()) {
+		if reply, ok := message.(*ai.AssistantMessage); ok && !reply.Failed() {
+			break
+		}
+		if tokens := compact.Tokens(message); message.Role() == "user" && window > 0 && tokens > window {
+			r.history.omit(message)
+			r.Warn(fmt.Sprintf("The message has about %d tokens and the model takes %d, so it is left out from now on. Let the model read it from a file in parts.", tokens, window))
+			return true
+		}
+	}
+	return false
 }
 
 // compact carries a compaction out, with all its events. The preparation is nil if there is nothing to cut.

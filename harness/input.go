@@ -49,7 +49,7 @@ const (
 
 // Prompt sends a message and waits until the session has nothing more to do.
 // It returns the last reply, which is nil if an extension answered instead. If
-// that reply failed or the run was aborted, the error says so.
+// that reply failed, the error says why; for an aborted run it is [ErrCancelled].
 // When ctx ends, the run is aborted.
 func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (*ai.AssistantMessage, error) {
 	var reply *ai.AssistantMessage
@@ -71,10 +71,11 @@ func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (
 		_ = s.Wait(context.WithoutCancel(ctx)) // it cannot fail
 		return reply, err
 	}
-	if reply != nil && reply.Failed() {
-		return reply, errors.New(reply.ErrorMessage)
-	} else if aborted {
+	switch {
+	case aborted:
 		return reply, fmt.Errorf("the run was %w", ErrCancelled)
+	case reply != nil && reply.Failed():
+		return reply, errors.New(reply.ErrorMessage)
 	}
 	return reply, nil
 }
@@ -140,14 +141,16 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	if err := s.checkModel(); err != nil {
 		return "", err
 	}
-	t := s.activity.startOrJoin(s.life, func() {
-		if delivery != "" {
-			s.inbox.queue(delivery).Push(message)
+	t, err := s.activity.startOrJoin(s.life, func() error {
+		if delivery == "" {
+			return fmt.Errorf("%w, or say whether to steer it or follow up", ErrBusy)
 		}
+		s.inbox.queue(delivery).Push(message)
+		return nil
 	})
 	switch {
-	case t == nil && delivery == "":
-		return "", fmt.Errorf("%w, or say whether to steer it or follow up", ErrBusy)
+	case err != nil:
+		return "", err
 	case t == nil:
 		s.inbox.announce()
 		return Queued, nil

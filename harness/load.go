@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/workspace"
@@ -60,6 +61,10 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	registry.started.Store(visit == VisitWhole)
 	registry.notify(ctx, start)
 	s.discoverResources(ctx, start.Reason)
+	s.recorder.picked.Store(false)
+	if unknown := registry.tools.unmatched(s.options.Select); len(unknown) > 0 && start.Reason == "startup" {
+		s.Warn("There is no tool named " + strings.Join(unknown, " or ") + ".")
+	}
 	s.relay(ctx, &Ready{})
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
@@ -21,6 +22,8 @@ type recorder struct {
 	shape    outline.Shape // of the request under way
 	opener   ai.Message    // of the run under way
 	added    []string
+	// picked says that the active tools were chosen by something that a replay does not run, such as a command or a tool.
+	picked atomic.Bool
 }
 
 func (r *recorder) opened(first ai.Message, added []*ai.CustomMessage) {
@@ -35,6 +38,7 @@ func (r *recorder) shaped(stored, sent []ai.Message) {
 	if !slices.Equal(stored, sent) {
 		r.shape = outline.ShapeOf(r.outliner.Of(stored), r.outliner.Of(sent))
 	}
+	r.shape.ToolsPicked = r.picked.Load()
 }
 
 // watchPayload notes what the request's OnPayload, if any, changes.
@@ -68,6 +72,7 @@ func (r *recorder) storing(message ai.Message) {
 	}
 	if message.Role() == "assistant" && !r.shape.IsZero() {
 		r.history.record(outline.Entry(outline.ShapeEntry, r.shape))
+		r.shape = outline.Shape{}
 	}
 }
 

@@ -32,7 +32,7 @@ func (s *Session) Rehearse(ctx context.Context, use func(context.Context, *Rehea
 		}
 		s.rehearsing.Store(true)
 		defer s.rehearsing.Store(false)
-		defer s.SetActiveTools(s.ActiveTools())
+		defer s.registry().tools.restorer()()
 		return use(ctx, &Rehearsal{session: s, prompt: s.PromptOptions()})
 	})
 }

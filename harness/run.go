@@ -80,6 +80,7 @@ func (s *Session) beforeRun(ctx context.Context, first ai.Message) *hook.BeforeR
 	case *ai.CustomMessage:
 		event.MessageType, event.Message = "custom", first
 	}
+	defer s.recorder.picked.Store(s.recorder.picked.Load()) // a replay repeats these choices itself
 	tools := slices.Clone(event.Prompt.Tools)
 	s.registry().notify(ctx, event)
 	if !slices.Equal(tools, event.Prompt.Tools) {
@@ -97,6 +98,9 @@ func (r *run) next(ctx context.Context) (messages []ai.Message, more bool) {
 		return nil, true
 	}
 	r.retry.giveUp(r.last)
+	if !r.last.Failed() {
+		r.compactIfFull(ctx) // now, while the user reads, and not when the next message waits for it
+	}
 	if ctx.Err() == nil && !r.inbox.waiting() {
 		event := &hook.BeforeSettle{Boundary: hook.Boundary{Outcome: outcome(r.last)}}
 		if r.atBoundary(ctx, event, &event.Boundary) && !r.inbox.waiting() {

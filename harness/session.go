@@ -62,6 +62,9 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 // New reads the configuration and returns a session that can be looked at and
 // subscribed to. It runs no extension, and input waits for [Session.Start].
 func New(options Options) (*Session, error) {
+	if err := options.Select.check(); err != nil {
+		return nil, err
+	}
 	s := &Session{options: options}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.history = history{store: s.Store, bus: &s.bus}
@@ -102,7 +105,7 @@ func (s *Session) Start(ctx context.Context, frontend Frontend) error {
 func (s *Session) Close(ctx context.Context) error {
 	var errs []error
 	s.closing.Do(func() {
-		s.Abort()
+		s.activity.close()
 		_ = s.Wait(ctx) // what follows is due in any case
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "quit"})
 		s.end()

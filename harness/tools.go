@@ -100,7 +100,12 @@ func (s *Session) Tools() []Tool { return s.registry().tools.all() }
 func (s *Session) ActiveTools() []string { return toolNames(s.registry().tools.active()) }
 
 // SetActiveTools chooses the tools for the next request. It ignores names that it does not know.
-func (s *Session) SetActiveTools(names []string) { s.registry().tools.setActive(names) }
+func (s *Session) SetActiveTools(names []string) {
+	s.registry().tools.setActive(names)
+	if !s.rehearsing.Load() {
+		s.recorder.picked.Store(true)
+	}
+}
 
 // CallableTools returns the tools that [Session.CallTool] can reach.
 func (s *Session) CallableTools() []Tool { return s.registry().tools.callable() }

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +22,17 @@ type ToolSelection struct {
 	Except []string
 	// NoBuiltIn leaves Tau's own tools inactive, and None leaves out every tool, unless Only names them.
 	NoBuiltIn, None bool
+}
+
+func (s ToolSelection) check() error {
+	changes := slices.DeleteFunc(slices.Clone(s.Only), isPlainName)
+	switch {
+	case len(changes) > 0 && len(changes) < len(s.Only):
+		return errors.New("a list of tools holds either names, or +NAME and -NAME, but not both")
+	case strings.Contains(strings.Join(changes, ""), "*"):
+		return errors.New("+NAME and -NAME take a tool's exact name, without *")
+	}
+	return nil
 }
 
 // toolSet is the registered tools and the choice of those that are declared to the model.
@@ -141,6 +154,28 @@ func (t *toolSet) setActive(names []string) {
 	for _, tool := range t.tools {
 		t.chosen[tool.Name] = slices.Contains(names, tool.Name)
 	}
+}
+
+// restorer returns a function that undoes later calls of setActive.
+func (t *toolSet) restorer() (restore func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	chosen := maps.Clone(t.chosen)
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.chosen = chosen
+	}
+}
+
+// unmatched returns the entries of a selection that name no tool. MCP servers' tools may still come.
+func (t *toolSet) unmatched(selection ToolSelection) []string {
+	names := toolNames(t.all())
+	return slices.DeleteFunc(slices.Clone(selection.Only), func(entry string) bool {
+		name := strings.TrimPrefix(entry, "+")
+		return slices.Contains(names, name) || strings.Contains(name, "*") || strings.HasPrefix(name, "-") ||
+			strings.HasPrefix(name, mcpPrefix) || matchesAny(selection.Except, name)
+	})
 }
 
 func toolNames(tools []Tool) []string {

@@ -99,7 +99,10 @@ func (a *arguments) sessionFlags() []flag {
 func (a *arguments) toolFlags() []flag {
 	t := &a.options.Select
 	return []flag{
-		{"tools", "t", "LIST", nil, "Allow only these tools, or change the defaults with +NAME and -NAME", commaList(&t.Only)},
+		{"tools", "t", "LIST", nil, "Allow only these tools, or change the defaults with +NAME and -NAME", func(list string) {
+			commaList(&t.Only)(list)
+			t.None = t.None || len(t.Only) == 0 // as from a script's empty variable, which must not allow everything
+		}},
 		{"exclude-tools", "xt", "LIST", nil, "Leave these tools out", commaList(&t.Except)},
 		{"no-builtin-tools", "nbt", "", nil, "Use extensions' tools only", on(&t.NoBuiltIn)},
 		{"no-tools", "nt", "", nil, "Use no tools", on(&t.None)},

@@ -8,9 +8,11 @@ import (
 	"html"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/picture"
 	"github.com/tau/tau/internal/textfile"
 )
@@ -37,7 +39,12 @@ func (a *arguments) inputs(ctx context.Context, s *harness.Session) ([]harness.I
 		}
 	}
 	for _, file := range a.files {
-		part, err := attach(ctx, s, s.Workspace().Path(file), &first)
+		// The path is from where the user typed it, which need not be the session's folder.
+		path, err := filepath.Abs(config.ResolvePath(".", file))
+		if err != nil {
+			return nil, err
+		}
+		part, err := attach(ctx, s, path, &first)
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/tau/tau/internal/headless"
 )
@@ -49,7 +50,9 @@ func untilSignal() (context.Context, func()) {
 			}
 			return exitCode(128 + received.(syscall.Signal))
 		}
-		cancel(status())
+		first := status()
+		cancel(first)
+		time.AfterFunc(closeTime+time.Second, func() { os.Exit(int(first)) }) // a write to a full pipe never returns
 		os.Exit(int(status()))
 	}()
 	return ctx, func() { cancel(nil) }

@@ -1,6 +1,8 @@
 package compact
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/tau/tau/ai"
@@ -57,6 +59,17 @@ type Preparation struct {
 // Prepare chooses the cut for a model with a window of so many tokens. It
 // returns nil if there is nothing before the part that should stay.
 func Prepare(c session.Context, settings Settings, window int) *Preparation {
+	return prepare(c, settings, window, cmp.Or(window, math.MaxInt))
+}
+
+// PrepareAfterOverflow is [Prepare] for a context that a provider has refused.
+// The server's window may be far smaller than the declared one, so at most half stays.
+func PrepareAfterOverflow(c session.Context, settings Settings, window int) *Preparation {
+	conversation := slices.DeleteFunc(slices.Clone(c.Messages), func(m ai.Message) bool { return m.Role() == "system" })
+	return prepare(c, settings, window, min(cmp.Or(window, math.MaxInt), Tokens(conversation...)/2))
+}
+
+func prepare(c session.Context, settings Settings, window, limit int) *Preparation {
 	p := &Preparation{Settings: settings}
 	p.TokensBefore, _ = ContextTokens(c)
 	var messages []ai.Message
@@ -69,10 +82,7 @@ func Prepare(c session.Context, settings Settings, window int) *Preparation {
 			messages, sources = append(messages, message), append(sources, c.Sources[i])
 		}
 	}
-	cut := cutPoint(messages, settings.keep(window))
-	if window > 0 && Tokens(messages[cut:]...) > window {
-		cut = len(messages) // no request could hold the least that can be kept
-	}
+	cut := cutWithin(messages, cutPoint(messages, settings.keep(window)), limit)
 	if cut == 0 {
 		return nil
 	}
@@ -110,6 +120,29 @@ func cutPoint(messages []ai.Message, keep int) int {
 		}
 	}
 	return 0
+}
+
+// cutWithin moves a cut forward until at most limit tokens follow it. That may
+// be the end, but a message of the user's that still awaits its reply always stays.
+func cutWithin(messages []ai.Message, cut, limit int) int {
+	for kept := Tokens(messages[cut:]...); kept > limit; {
+		next := cut + 1
+		for i := next; i < len(messages) && messages[i].Role() != "assistant" && messages[i].Role() != "user"; i++ {
+			if messages[i].Role() == "toolResult" {
+				next = i + 1
+			}
+		}
+		if messages[cut].Role() == "user" && !slices.ContainsFunc(messages[next:], isSpeech) {
+			break
+		}
+		kept, cut = kept-Tokens(messages[cut:next]...), next
+	}
+	return cut
+}
+
+func isSpeech(message ai.Message) bool {
+	reply, ok := message.(*ai.AssistantMessage)
+	return ok && !reply.Failed() || message.Role() == "user"
 }
 
 // turnStart returns the index of the message that began the turn of

@@ -63,7 +63,7 @@ func Start(ctx context.Context, session *harness.Session, frontend harness.Front
 			Warn(errs, event.Message)
 		case *harness.ExtensionError:
 			broken.CompareAndSwap(false, event.Event == "load")
-			Warn(errs, fmt.Sprintf("extension %s (%s): %s", event.Path, event.Event, event.Error))
+			WarnOfExtension(errs, event)
 		case *harness.CompactionEnd:
 			if event.ErrorMessage != "" {
 				Warn(errs, "compaction failed: "+event.ErrorMessage)
@@ -81,6 +81,9 @@ func Start(ctx context.Context, session *harness.Session, frontend harness.Front
 
 func answer(ctx context.Context, session *harness.Session, inputs []harness.Input) (last *ai.AssistantMessage, err error) {
 	for _, input := range inputs {
+		if err := session.Wait(ctx); err != nil { // for a run that an extension began at the start
+			return last, err
+		}
 		reply, err := session.Prompt(ctx, input.Text, input.Images...)
 		last = cmp.Or(reply, last)
 		switch {
@@ -110,3 +113,8 @@ func printReply(reply *ai.AssistantMessage, options Options) error {
 
 // Warn writes a diagnostic, which may quote anyone's text.
 func Warn(errs io.Writer, message string) { fmt.Fprintln(errs, "tau: "+text.Sanitize(message)) }
+
+// WarnOfExtension writes an extension's fault.
+func WarnOfExtension(errs io.Writer, fault *harness.ExtensionError) {
+	Warn(errs, fmt.Sprintf("extension %s (%s): %s", fault.Path, fault.Event, fault.Error))
+}

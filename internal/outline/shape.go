@@ -17,6 +17,8 @@ type Shape struct {
 	Messages Script `json:"messages,omitzero"`
 	// Payload has a hash for each member of the request's body that an extension changed.
 	Payload map[string]string `json:"payload,omitempty"`
+	// ToolsPicked says that a command, a tool or a handler that a replay does not run chose the active tools.
+	ToolsPicked bool `json:"toolsPicked,omitzero"`
 }
 
 // Script builds a list of units from a base. Each step is "from-to" for a range
@@ -29,7 +31,7 @@ const maxSteps = 64
 
 // IsZero reports whether the request was the stored conversation.
 func (s Shape) IsZero() bool {
-	return s.Prompt == nil && s.Tools == nil && s.Messages == nil && len(s.Payload) == 0
+	return s.Prompt == nil && s.Tools == nil && s.Messages == nil && len(s.Payload) == 0 && !s.ToolsPicked
 }
 
 // ShapeOf returns how sent differs from base.

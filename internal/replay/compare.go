@@ -94,7 +94,7 @@ func (r *Replay) compareRequest(ctx context.Context, rehearsal *harness.Rehearsa
 	var recorded outline.Shape
 	outline.Read(entry.Parent(), outline.ShapeEntry, &recorded)
 	stored := r.live.Store().Context().Messages
-	r.activateFoundTools(ai.CurrentSystem(stored).ToolsAdded)
+	r.activateTools(ai.CurrentSystem(stored).ToolsAdded, recorded.ToolsPicked)
 	draft := rehearsal.Request(ctx)
 	base, sent := r.outliner.Of(stored), r.outliner.Of(draft.Messages)
 	sent.Prompt = outline.Lines(r.asRecorded(ai.CurrentSystem(draft.Messages).Prompt()))
@@ -112,11 +112,15 @@ func (r *Replay) compareRequest(ctx context.Context, rehearsal *harness.Rehearsa
 	}
 }
 
-// activateFoundTools stands in for the search that made deferred tools active, since no tool runs.
-func (r *Replay) activateFoundTools(declared []ai.Tool) {
-	active := r.live.ActiveTools()
+// activateTools stands in for what does not run: the search that made deferred
+// tools active or, if picked, whatever chose all of the declared ones.
+func (r *Replay) activateTools(declared []ai.Tool, picked bool) {
+	var active []string
+	if !picked {
+		active = r.live.ActiveTools()
+	}
 	for _, tool := range r.live.Tools() {
-		if tool.Exposure == harness.ExposeDeferred && slices.ContainsFunc(declared, func(d ai.Tool) bool { return d.Name == tool.Name }) {
+		if (picked || tool.Exposure == harness.ExposeDeferred) && slices.ContainsFunc(declared, func(d ai.Tool) bool { return d.Name == tool.Name }) {
 			active = append(active, tool.Name)
 		}
 	}

@@ -154,7 +154,8 @@ func (r *Replay) step(ctx context.Context, rehearsal *harness.Rehearsal, entry *
 	if err := r.moveToParent(entry); err != nil {
 		return err
 	}
-	if isReply {
+	// An abort before any answer may have cut the making of the request short.
+	if isReply && (reply.StopReason != ai.StopAborted || len(reply.Content) > 0) {
 		r.compareRequest(ctx, rehearsal, entry)
 	} else if entry.Role() == "user" {
 		r.compareExpansion(entry)

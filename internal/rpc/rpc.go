@@ -43,6 +43,7 @@ type server struct {
 func Serve(ctx context.Context, session *harness.Session, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	context.AfterFunc(ctx, session.Abort) // at once, since a client that has stopped reading holds up all else
 	s := &server{session: session, out: headless.NewRecords(options.Out, stop)}
 	s.dialogs = newDialogs(s.out)
 	session.Subscribe(func(event harness.Event) { s.relay(event, options.Errors) })
@@ -125,6 +126,9 @@ func (s *server) relay(event harness.Event, errors io.Writer) {
 		headless.Warn(errors, event.Message)
 		s.dialogs.show(&harness.Notice{Message: event.Message, Level: "warning"})
 	case *harness.ExtensionError:
+		if event.Event == "load" {
+			headless.WarnOfExtension(errors, event)
+		}
 		s.out.WriteEvent(event)
 	default:
 		if headless.InProtocol(event) {

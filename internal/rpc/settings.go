@@ -67,7 +67,11 @@ func setSwitch(key string) handler {
 	}
 }
 
-// set changes a setting for this process only: a client should not change how the user's terminal behaves.
+// set saves a setting as the user's. In this process it holds whatever the project says, and even if it cannot be saved.
 func (s *server) set(key string, value any) error {
-	return s.session.Workspace().Settings.Set(config.Run, key, value)
+	settings := s.session.Workspace().Settings
+	if err := settings.Set(config.Global, key, value); err != nil {
+		s.session.Warn(fmt.Sprintf("%s was not saved: %v", key, err))
+	}
+	return settings.Set(config.Run, key, value)
 }

@@ -2,10 +2,14 @@ package rpc
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/picture"
 )
 
 // This file has the commands that start and stop work.
@@ -24,9 +28,30 @@ func (s *server) followUp(ctx context.Context, c *command) (any, error) {
 }
 
 func (s *server) submit(ctx context.Context, c *command, input harness.Input) (any, error) {
-	input.Text, input.Images, input.Source = c.Message, c.Images, "rpc"
+	input.Text, input.Source = c.Message, "rpc"
+	for _, image := range c.Images {
+		s.attach(&input, image)
+	}
 	disposition, err := s.session.Submit(s.inputs.join(ctx), input)
 	return object{"disposition": disposition}, err
+}
+
+// attach adds an image within the model's limits. One that a provider would refuse becomes a note.
+func (s *server) attach(input *harness.Input, image ai.Image) {
+	var note string
+	data, err := base64.StdEncoding.DecodeString(image.Data)
+	if err == nil {
+		image, note, err = picture.Prepare(data, picture.Limits(s.session.ToolOptions().Images()))
+	}
+	if err == nil {
+		input.Images = append(input.Images, image)
+	} else {
+		note = fmt.Sprintf("(An image was left out: %v.)", err)
+		s.session.Warn(note)
+	}
+	if note != "" {
+		input.Text += "\n\n" + note
+	}
 }
 
 func (s *server) abort(ctx context.Context, _ *command) (any, error) {
