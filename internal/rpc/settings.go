@@ -70,7 +70,7 @@ func setSwitch(key string) handler {
 // set saves a setting as the user's. In this process it holds whatever the project says, and even if it cannot be saved.
 func (s *server) set(key string, value any) error {
 	settings := s.session.Workspace().Settings
-	if err := settings.Set(config.Global, key, value); err != nil {
+	if err := settings.Set(config.User, key, value); err != nil {
 		s.session.Warn(fmt.Sprintf("%s was not saved: %v", key, err))
 	}
 	return settings.Set(config.Run, key, value)
