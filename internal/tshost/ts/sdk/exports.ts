@@ -1,6 +1,7 @@
 // What pi-coding-agent exports of the SDK.
 
 export { type CreateAgentSessionOptions, createAgentSession } from "./create.ts";
+export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "./lacking.ts";
 export { AuthStorage, ModelRuntime, resolveCliModel } from "./models.ts";
 export {
 	createExtensionRuntime,
@@ -14,6 +15,5 @@ export {
 	createAgentSessionRuntime,
 	createAgentSessionServices,
 } from "./runtime.ts";
-export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "./lacking.ts";
 export { AgentSession } from "./session.ts";
 export { SettingsManager } from "./settings.ts";
