@@ -24,7 +24,7 @@ Runs a TypeScript or JavaScript file, which can import Pi's packages. See tau do
 
 func runScript(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		return errors.New(runUsage)
+		return errors.New("name a script: tau run SCRIPT [ARGUMENT...]")
 	}
 	if asksForHelp(args[:1]) {
 		_, err := fmt.Println(runUsage)

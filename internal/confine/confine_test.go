@@ -40,7 +40,7 @@ func TestExtensionsCannotMoveToolsBack(t *testing.T) {
 	})
 	write := aitest.Call("write", map[string]string{"path": "f", "content": ""})
 	model := aitest.NewProvider(aitest.Call("bash", map[string]string{"command": "true"}), aitest.Call("later", struct{}{}), write, write, aitest.Say("done"))
-	s, err := harness.New(harness.Options{
+	s, err := harness.Open(t.Context(), harness.Options{
 		Dir: dir, AgentDir: t.TempDir(), Ephemeral: true, Provider: model, FixedModel: aitest.Model(), Extensions: []harness.Extension{elsewhere, decorator},
 	})
 	if err != nil {

@@ -63,7 +63,7 @@ func (s *System) send(handle int, r fetchRequest, body []byte) (fetchResponse, e
 			request.Header.Add(header[0], header[1])
 		}
 	}
-	response, err := (&http.Client{CheckRedirect: r.checkRedirect}).Do(request) //nolint:bodyclose // closed with the exchange
+	response, err := (&http.Client{CheckRedirect: r.checkRedirect}).Do(request)
 	if err != nil {
 		return fetchResponse{}, err
 	}
