@@ -52,7 +52,7 @@ func TestRunGivesAScriptItsProcess(t *testing.T) {
 
 func TestRunNamesWhatItCannotLoad(t *testing.T) {
 	w := newWorld(t)
-	wantAll(t, w.fail("run"), "usage: tau run")
+	wantAll(t, w.fail("run"), "tau run SCRIPT")
 	wantAll(t, w.fail("run", "absent.ts"), "absent.ts")
 	wantAll(t, w.fail("run", w.write("broken.ts", "\nlet = ;")), "broken.ts:2")
 }
