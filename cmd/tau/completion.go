@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,6 +56,18 @@ func (c command) options() []string {
 	return slices.Compact(options)
 }
 
+// firstWords returns what may follow a command's name: the subcommands that its usage names, or the manual's topics.
+func (c command) firstWords() []string {
+	if c.name == "docs" {
+		return append(pageTopics(), apiTopic)
+	}
+	var words []string
+	for _, match := range regexp.MustCompile(`(?m)^(?:Usage:)? +tau `+c.name+` ([a-z|-]+)`).FindAllStringSubmatch(c.usage, -1) {
+		words = append(words, strings.Split(match[1], "|")...)
+	}
+	return words
+}
+
 func bashCompletion() string {
 	var options, names []string
 	var byPrevious, byCommand strings.Builder
@@ -66,13 +79,14 @@ func bashCompletion() string {
 	}
 	for _, c := range listedCommands() {
 		names = append(names, c.name)
-		fmt.Fprintf(&byCommand, "    %s) options='--help %s' ;;\n", c.name, strings.Join(c.options(), " "))
+		fmt.Fprintf(&byCommand, "    %s) options='--help %s' first='%s' ;;\n", c.name, strings.Join(c.options(), " "), strings.Join(c.firstWords(), " "))
 	}
 	return fmt.Sprintf(`_tau() {
-  local word=${COMP_WORDS[COMP_CWORD]} words= options='%s'
+  local word=${COMP_WORDS[COMP_CWORD]} words= first= options='%s'
   [ "$COMP_CWORD" = 1 ] && words='%s'
   case ${COMP_WORDS[1]} in
 %s  esac
+  [ "$COMP_CWORD" = 2 ] && words=$first
   case ${COMP_WORDS[COMP_CWORD-1]} in
 %s  esac
   [[ $word == -* ]] && words=$options
@@ -87,6 +101,9 @@ func fishCompletion() string {
 	var script strings.Builder
 	for _, c := range listedCommands() {
 		fmt.Fprintf(&script, "complete -c tau -n __fish_use_subcommand -a %s -d '%s'\n", c.name, quote(c.summary))
+		if words := strings.Join(c.firstWords(), " "); words != "" {
+			fmt.Fprintf(&script, "complete -c tau -n '__fish_seen_subcommand_from %s; and __fish_is_nth_token 2' -f -a '%s'\n", c.name, words)
+		}
 		for _, option := range c.options() {
 			fmt.Fprintf(&script, "complete -c tau -n '__fish_seen_subcommand_from %s' -l %s\n", c.name, option[len("--"):])
 		}

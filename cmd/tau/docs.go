@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -35,20 +34,24 @@ func runDocs(_ context.Context, args []string) error {
 	return nil
 }
 
-func listTopics(w io.Writer) error {
-	pages, err := fs.Glob(docs.Pages, "*.md")
-	if err != nil {
-		return err
+func pageTopics() (topics []string) {
+	pages, _ := docs.Pages.ReadDir(".") // embedded, so it cannot fail
+	for _, page := range pages {
+		topics = append(topics, strings.TrimSuffix(page.Name(), ".md"))
 	}
+	return topics
+}
+
+func listTopics(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, "Print a topic with: tau docs TOPIC\n\n")
-	for _, name := range pages {
-		page, err := docs.Pages.ReadFile(name)
+	for _, topic := range pageTopics() {
+		page, err := docs.Pages.ReadFile(topic + ".md")
 		if err != nil {
 			return err
 		}
 		title, _, _ := strings.Cut(string(page), "\n")
-		fmt.Fprintf(table, "  %s\t%s\n", strings.TrimSuffix(name, ".md"), strings.TrimLeft(title, "# "))
+		fmt.Fprintf(table, "  %s\t%s\n", topic, strings.TrimLeft(title, "# "))
 	}
 	fmt.Fprintf(table, "  %s\t%s\n", apiTopic, "The TypeScript types of the extension API")
 	return table.Flush()
