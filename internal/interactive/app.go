@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/interactive/dialog"
@@ -28,7 +29,7 @@ type stage struct {
 
 // background runs work on a goroutine of its own, and shows its error.
 func (s *stage) background(work func(ctx context.Context) error) {
-	s.screen.Go(func() { s.report(work(s.life)) })
+	crash.Go(func() { s.report(work(s.life)) })
 }
 
 // report shows an error, unless it is nil or the user's own doing. Any goroutine may call it.
@@ -73,7 +74,7 @@ type app struct {
 func newApp(ctx context.Context, s *harness.Session, options Options) *app {
 	st := &stage{life: ctx, session: s, look: &look.Look{Keys: &keys.Bindings{}, Dir: s.Dir()}}
 	st.screen = screen.New(options.Terminal, screen.Fullscreen, screen.Options{Keys: st.look.Keys})
-	st.look.Host, st.look.Go = st.screen, st.screen.Go
+	st.look.Host = st.screen
 	st.dialogs = &dialog.Stack{Host: st.screen, Claim: st.screen.ClaimFocus}
 	st.status = chrome.NewStatus(st.look)
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/internal/browser"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/picture"
 	"github.com/tau/tau/internal/term/clipboard"
 	"github.com/tau/tau/internal/textfile"
@@ -69,7 +70,7 @@ func (d desktop) paste(c *composer) {
 
 // open shows a web address in the browser. Where there is none, the address on the screen has to do.
 func (d desktop) open(url string) {
-	d.screen.Go(func() { _ = browser.Open(url) })
+	crash.Go(func() { _ = browser.Open(url) })
 }
 
 // editExternally lets the user change text in their own editor. If that fails, the text stays as it was.

@@ -3,6 +3,7 @@ package interactive
 import (
 	"context"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/watch"
 )
@@ -47,7 +48,7 @@ func (f *footerFeed) count() {
 		return
 	}
 	f.counting = true
-	f.screen.Go(func() {
+	crash.Go(func() {
 		usage, window := f.session.Store().Stats().Usage, f.session.ContextUsage()
 		if window.Unconfirmed {
 			window.Tokens = -1
@@ -65,7 +66,7 @@ func (f *footerFeed) watchBranch(dir string) {
 	f.stopWatching()
 	ctx, stop := context.WithCancel(f.life)
 	f.dir, f.stopWatching = dir, stop
-	f.screen.Go(func() {
+	crash.Go(func() {
 		watch.Branch(ctx, dir, func(branch string) {
 			f.screen.Post(func() {
 				if ctx.Err() == nil {

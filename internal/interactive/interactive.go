@@ -11,6 +11,7 @@ import (
 	"errors"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui/screen"
@@ -45,7 +46,7 @@ func Run(ctx context.Context, s *harness.Session, options Options) error {
 	defer s.Subscribe(follower.receive)()
 
 	var failure error
-	a.screen.Go(func() {
+	crash.Go(func() {
 		if err := a.start(options.Inputs); err != nil && ctx.Err() == nil {
 			a.screen.Post(func() { failure = err; a.screen.Quit() })
 		}
@@ -57,7 +58,7 @@ func Run(ctx context.Context, s *harness.Session, options Options) error {
 func (a *app) start(inputs func() ([]harness.Input, error)) error {
 	err := a.session.Start(a.life, harness.Frontend{
 		Mode: "tui", Ask: a.ask, AskTrust: a.commands.AskTrust, Surface: &Surface{a},
-		Shutdown: func() { a.screen.Go(a.quitWhenIdle) },
+		Shutdown: func() { crash.Go(a.quitWhenIdle) },
 	})
 	close(a.started)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/tui/keys"
 )
@@ -86,7 +87,7 @@ func (k *keyboard) runShortcut(data string) bool {
 	}
 	for _, shortcut := range k.session.Shortcuts() {
 		if keys.Matches(data, shortcut.Key) {
-			k.screen.Go(func() { _ = shortcut.Run(k.life) }) // the session reports its error
+			crash.Go(func() { _ = shortcut.Run(k.life) }) // the session reports its error
 			return true
 		}
 	}

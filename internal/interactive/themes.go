@@ -5,6 +5,7 @@ import (
 	"context"
 	"image/color"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/watch"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/term"
@@ -98,7 +99,7 @@ func (t *themes) watch(path string) {
 	}
 	ctx, stop := context.WithCancel(t.life)
 	t.stopWatching = stop
-	t.screen.Go(func() {
+	crash.Go(func() {
 		// Without a watch, /reload still picks a change up.
 		_ = watch.File(ctx, path, func() { t.screen.Post(func() { t.apply(); t.warn() }) })
 	})

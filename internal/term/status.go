@@ -9,13 +9,17 @@ import (
 // SetTitle names the window or tab.
 func (t *Terminal) SetTitle(title string) { t.Write("\x1b]0;" + label(title) + "\a") }
 
-// SetProgress shows or hides the tab's activity indicator (OSC 9;4).
+// SetProgress shows or hides the tab's activity indicator (OSC 9;4), until Stop.
+// It writes only changes, since some terminals take any OSC 9 for a notification.
 func (t *Terminal) SetProgress(active bool) {
-	if active {
+	switch {
+	case active == t.progress:
+	case active:
 		t.Write("\x1b]9;4;3\a")
-	} else {
+	default:
 		t.Write("\x1b]9;4;0\a")
 	}
+	t.progress = active
 }
 
 // Status is what the program is doing, in the terms of OSC 7501.

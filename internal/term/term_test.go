@@ -3,6 +3,8 @@ package term
 import (
 	"fmt"
 	"image/color"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -96,5 +98,21 @@ func TestDetect(t *testing.T) {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", env, got, want)
 		}
+	}
+}
+
+func TestProgressIsWrittenOnChangeAndEndsWithStop(t *testing.T) {
+	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer out.Close()
+	terminal := New(nil, out)
+	for _, active := range []bool{false, true, true} {
+		terminal.SetProgress(active)
+	}
+	terminal.Stop()
+	if written, _ := os.ReadFile(out.Name()); string(written) != "\x1b]9;4;3\a\x1b]9;4;0\a" {
+		t.Errorf("wrote %q", written)
 	}
 }

@@ -11,6 +11,8 @@ import (
 
 	xterm "github.com/charmbracelet/x/term"
 	"github.com/muesli/cancelreader"
+
+	"github.com/tau/tau/internal/crash"
 )
 
 // Terminal is the user's terminal. Call its methods from one goroutine.
@@ -19,9 +21,10 @@ type Terminal struct {
 	protocol *protocol // nil unless started
 	undo     []func()  // what Stop does, last first
 
-	writing sync.Mutex
-	log     *os.File
-	status  string // the last program status, to send again after a restart
+	writing  sync.Mutex
+	log      *os.File
+	status   string // the last program status, to send again after a restart
+	progress bool
 }
 
 // IsTerminal reports whether f is a terminal.
@@ -64,12 +67,12 @@ func (t *Terminal) startReading(handle func(Event)) error {
 	}
 	in := &input{emit: t.protocol.receive, escapeTimeout: escapeTimeout()}
 	done := make(chan struct{})
-	go func() {
+	crash.Go(func() {
 		defer close(done)
 		if err := in.read(reader); !errors.Is(err, cancelreader.ErrCanceled) {
 			handle(Closed{err})
 		}
-	}()
+	})
 	t.undo = append(t.undo, func() {
 		if reader.Cancel() {
 			<-done
@@ -96,6 +99,7 @@ func (t *Terminal) openLog() {
 
 // Stop gives the terminal back as it was found. A second call does nothing.
 func (t *Terminal) Stop() {
+	t.SetProgress(false)
 	for i := len(t.undo) - 1; i >= 0; i-- {
 		t.undo[i]()
 	}

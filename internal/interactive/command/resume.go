@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/interactive/picker"
@@ -23,7 +24,7 @@ func (e *Env) PickSession(ctx context.Context) (path string, err error) {
 		List:    e.listSessions,
 		Current: e.Session.Store().Path(),
 		RenameCurrent: func(name string) error {
-			e.Look.Go(func() { e.Session.SetName(context.WithoutCancel(ctx), name) }) // it waits for extensions
+			crash.Go(func() { e.Session.SetName(context.WithoutCancel(ctx), name) }) // it waits for extensions
 			return nil
 		},
 	}

@@ -17,9 +17,7 @@ import (
 // Look is shared by pointer and belongs to the screen's goroutine. Whoever
 // changes it invalidates the views.
 type Look struct {
-	Host tui.Host
-	// Go runs a function in the background, so that a panic in it still restores the terminal.
-	Go       func(func())
+	Host     tui.Host
 	Theme    *theme.Theme
 	Keys     *keys.Bindings
 	Settings *config.Settings

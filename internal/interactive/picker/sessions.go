@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/text"
@@ -71,7 +72,7 @@ func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dial
 	s.load = func() {
 		s.show(nil, "Looking for sessions…")
 		everywhere := s.everywhere
-		l.Go(func() { s.list(ctx, everywhere) })
+		crash.Go(func() { s.list(ctx, everywhere) })
 	}
 	s.load()
 	return s
@@ -108,7 +109,7 @@ func (s *sessions) find(ctx context.Context, query string) *sessionSearch {
 	ctx, s.stopSearch = context.WithCancel(ctx)
 	search, infos := newSessionSearch(query), slices.Clone(s.infos)
 	s.search = search
-	s.look.Go(func() {
+	crash.Go(func() {
 		for _, info := range infos {
 			if search.isEmpty() || ctx.Err() != nil || !search.occursIn(ctx, info.Path) {
 				continue

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/internal/walk"
 )
@@ -51,7 +52,7 @@ func (x *index) current(root string) *listing {
 		}
 	})
 	x.listing = l
-	go x.fill(ctx, l, root)
+	crash.Go(func() { x.fill(ctx, l, root) })
 	return l
 }
 

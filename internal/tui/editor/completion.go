@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/tui/keys"
 	"github.com/tau/tau/internal/tui/list"
 )
@@ -74,7 +75,7 @@ func (e *Editor) request(work func(ctx context.Context) (finish func())) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	c.cancel = cancel
-	go func() {
+	crash.Go(func() {
 		finish := work(ctx)
 		e.host.Post(func() {
 			if ctx.Err() != nil {
@@ -89,7 +90,7 @@ func (e *Editor) request(work func(ctx context.Context) (finish func())) {
 				e.HandleInput(data)
 			}
 		})
-	}()
+	})
 }
 
 // hold keeps a key for after the request under way. The cancel key ends the wait.

@@ -56,27 +56,15 @@ func (s *Screen) HandOver(run func() error) error {
 // Suspend returns to the shell until it continues the program.
 func (s *Screen) Suspend() error { return s.HandOver(term.Suspend) }
 
-// Go runs f on a goroutine of its own. If f panics, the terminal is given back
-// before the program dies. Any goroutine may call it.
-func (s *Screen) Go(f func()) {
-	go func() {
-		defer s.restoreOnPanic()
-		f()
-	}()
-}
-
-func (s *Screen) restoreOnPanic() {
-	value := recover()
-	if value == nil {
-		return
-	}
+// rescue gives the terminal back, from another goroutine, because the process is about to end.
+func (s *Screen) rescue() {
 	paused := make(chan struct{})
 	s.Post(func() { s.Pause(); close(paused) })
 	select {
 	case <-paused:
-	case <-time.After(time.Second): // Run has returned, or is stuck.
+	case <-time.After(time.Second):
+		s.Pause() // Run is stuck, so a race with it is the lesser evil.
 	}
-	panic(value)
 }
 
 // printTranscript ends a run with the transcript, but not the dock, above the

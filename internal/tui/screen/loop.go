@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/term"
 )
 
@@ -12,8 +13,10 @@ import (
 const frameInterval = 30 * time.Millisecond
 
 // Run takes the terminal and serves it until Quit, the end of ctx, or the loss
-// of the terminal. It gives the terminal back even when it panics.
+// of the terminal. It gives the terminal back even when it panics, or when
+// [crash.Go] or [crash.Exit] ends the process.
 func (s *Screen) Run(ctx context.Context) error {
+	defer crash.SetRescue(s.rescue)()
 	if err := s.Resume(); err != nil {
 		return err
 	}
