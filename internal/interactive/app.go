@@ -68,6 +68,7 @@ type app struct {
 	footer   *footerFeed
 	presence *presence
 	keyboard *keyboard
+	runner   *runner
 	commands *command.Env
 }
 
@@ -75,15 +76,16 @@ func newApp(ctx context.Context, s *harness.Session, options Options) *app {
 	st := &stage{life: ctx, session: s, look: &look.Look{Keys: &keys.Bindings{}, Dir: s.Dir()}}
 	st.screen = screen.New(options.Terminal, screen.Fullscreen, screen.Options{Keys: st.look.Keys})
 	st.look.Host = st.screen
-	st.dialogs = &dialog.Stack{Host: st.screen, Claim: st.screen.ClaimFocus}
+	runner := &runner{stage: st}
+	st.dialogs = &dialog.Stack{Host: st.screen, Claim: runner.claim}
 	st.status = chrome.NewStatus(st.look)
 
-	a := &app{stage: st, started: make(chan struct{})}
+	a := &app{stage: st, runner: runner, started: make(chan struct{})}
 	a.composer = newComposer(st)
 	a.layout = newLayout(st, a.composer, options.Verbose)
 	st.transcript = transcript.New(st.look, a.layout.top())
 	a.display = newDisplay(st, a.composer, options)
-	a.outbox = newOutbox(st, a.composer, a.layout.queue, a.started)
+	a.outbox = newOutbox(st, a.composer, runner, a.layout.queue, a.started)
 	a.footer = newFooterFeed(st, a.layout.ownFooter)
 	a.presence = &presence{stage: st, terminal: options.Terminal}
 	desk := desktop{st, options.Terminal}
@@ -91,6 +93,7 @@ func newApp(ctx context.Context, s *harness.Session, options Options) *app {
 		Session: s, Look: st.look, Transcript: st.transcript, Dialogs: st.dialogs, Status: st.status, Themes: a.display.themes,
 		Offer: a.composer.offer, Copy: desk.copy, Open: desk.open, ApplySettings: a.display.apply, Quit: st.screen.Quit,
 	}
+	runner.env = a.commands
 	a.keyboard = newKeyboard(a, desk)
 	a.composer.onKey = a.keyboard.handle
 	a.composer.own.OnSubmit = func(text string) { a.submit(text, harness.Steer) }
@@ -104,11 +107,6 @@ func newApp(ctx context.Context, s *harness.Session, options Options) *app {
 	return a
 }
 
-// run starts a built-in command.
-func (a *app) run(run func(*command.Env, context.Context, string) error, arguments string) {
-	a.background(func(ctx context.Context) error { return run(a.commands, ctx, arguments) })
-}
-
 // submit acts on what the user entered: a built-in command, a shell command, or something for the session.
 func (a *app) submit(text string, delivery harness.Delivery) {
 	if text == "" {
@@ -117,7 +115,7 @@ func (a *app) submit(text string, delivery harness.Delivery) {
 	a.screen.ScrollToBottom()
 	name, arguments, isCommand := command.Parse(text)
 	if builtin, ok := command.Find(a.session, name); ok && isCommand {
-		a.run(builtin.Run, arguments)
+		a.runner.run(builtin.Run, arguments)
 		return
 	}
 	a.composer.remember(text)

@@ -1,6 +1,7 @@
 package interactive
 
 import (
+	"context"
 	"image/color"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/session"
 )
@@ -171,4 +173,24 @@ func TestNamesAndKeysThatExtensionsShareWithTau(t *testing.T) {
 	r.write("../.pi/agent/prompts/tree.md", "Never sent.")
 	r.extend(func(api *harness.API) { api.RegisterShortcut(harness.Shortcut{Key: "ctrl+l"}) })
 	r.start().see("/tree of").see("is hidden by app.model.select").submit("/context").expectPrompts("My own context.")
+}
+
+func TestWhatIsTypedAheadComesAfterTheCommand(t *testing.T) {
+	r := newRig(t, aitest.Say("A1"), aitest.Say("A2"), aitest.Say("A3"))
+	proceed := make(chan struct{})
+	r.extend(func(api *harness.API) {
+		harness.On(api, func(context.Context, *hook.BeforeSwitch) error { <-proceed; return nil })
+	})
+	r.start().turn("first", "A1").submit("/new").submit("second").typing("later").see("later")
+	close(proceed)
+	r.see("A2").expectPrompts("second").gone("Working").press(ctrl('c'))
+
+	r.typing("/mod").see("Pick a model").typing("\rsmall\rthird\r").see("A3").expectPrompts("second|third")
+	if last := r.model.Requests()[2].Body; !strings.Contains(string(last), `"model":"small"`) {
+		t.Errorf("the request was %s", last)
+	}
+}
+
+func TestChoosingTheLatestEntryInTheTreeChangesNothing(t *testing.T) {
+	newRig(t).start().turn("first", "done").submit("/tree").see("Session tree").press(enter).see("already at this point").expectPrompts("first")
 }

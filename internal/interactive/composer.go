@@ -51,13 +51,17 @@ func newComposer(s *stage) *composer {
 	c.editor = c.own
 	c.own.Keys, c.own.Label, c.own.Border = s.look.Keys, s.status.Label, c.border
 	c.own.MenuStyle = list.SelectStyle{Selected: s.look.Accent, Description: s.look.Muted, Note: s.look.Dim}
-	c.own.Completer = newCompleter(s.session)
+	c.own.Completer, c.own.Replay = newCompleter(s.session), s.screen.Dispatch
 	return c
 }
 
 // border colours the editor's rules by what Enter will do: run a shell command, or think at some level.
 func (c *composer) border(rule string) string {
-	if strings.HasPrefix(strings.TrimSpace(c.text()), "!") {
+	shown := c.own.Text() // expanding a large paste for each frame would be slow
+	if c.editor != Editor(c.own) {
+		shown = c.text()
+	}
+	if strings.HasPrefix(strings.TrimSpace(shown), "!") {
 		return c.look.Fg(theme.BashMode, rule)
 	}
 	return c.look.Fg(look.ThinkingToken(c.session.Thinking()), rule)

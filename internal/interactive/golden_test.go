@@ -113,7 +113,7 @@ var scenes = map[string]func(r *rig){
 	"fork": func(r *rig) { branched(r).submit("/fork").see("Fork") },
 	"resume": func(r *rig) {
 		r.start().turn("about walruses", "done").submit("/clone").see("Cloned").submit("/name copy").see("Session name")
-		r.submit("/resume").see("msg")
+		r.submit("/resume").see("└ copy")
 	},
 	"history": func(r *rig) { r.start().turn("one prompt", "done").press(ctrl('r')).see("Earlier prompts") },
 	"login": func(r *rig) {

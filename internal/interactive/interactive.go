@@ -101,7 +101,7 @@ func PickSession(ctx context.Context, s *harness.Session, options Options) (stri
 
 	var path string
 	var failure error
-	a.run(func(e *command.Env, ctx context.Context, _ string) error {
+	a.runner.run(func(e *command.Env, ctx context.Context, _ string) error {
 		picked, err := e.PickSession(ctx)
 		a.screen.Post(func() { path, failure = picked, err; a.screen.Quit() })
 		return nil

@@ -114,7 +114,7 @@ func (k *keyboard) warnOfConflicts() {
 func (k *keyboard) command(name string) func() {
 	return func() {
 		if builtin, ok := command.Find(k.session, name); ok {
-			k.run(builtin.Run, "")
+			k.runner.run(builtin.Run, "")
 		}
 	}
 }

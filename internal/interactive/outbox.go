@@ -15,6 +15,7 @@ import (
 type outbox struct {
 	*stage
 	composer *composer
+	commands *runner
 	view     *chrome.Queue
 	started  <-chan struct{}
 	sending  serial
@@ -28,8 +29,8 @@ type outbox struct {
 	submitting map[*harness.Input]context.CancelFunc
 }
 
-func newOutbox(s *stage, c *composer, view *chrome.Queue, started <-chan struct{}) *outbox {
-	return &outbox{stage: s, composer: c, view: view, started: started, submitting: map[*harness.Input]context.CancelFunc{}}
+func newOutbox(s *stage, c *composer, commands *runner, view *chrome.Queue, started <-chan struct{}) *outbox {
+	return &outbox{stage: s, composer: c, commands: commands, view: view, started: started, submitting: map[*harness.Input]context.CancelFunc{}}
 }
 
 // sendTyped is send for what the user typed, which may be a mistyped command.
@@ -40,7 +41,7 @@ func (o *outbox) sendTyped(input harness.Input) {
 		o.send(input)
 		return
 	}
-	o.sending.do(o.stage, func(ctx context.Context) error {
+	o.inTurn(func(ctx context.Context) error {
 		if _, known := o.find(name); !known {
 			select { // an extension that is still loading may bring it
 			case <-o.started:
@@ -87,7 +88,18 @@ func (o *outbox) send(input harness.Input) {
 		o.show()
 		return
 	}
-	o.sending.do(o.stage, func(ctx context.Context) error { return o.submit(ctx, input) })
+	o.inTurn(func(ctx context.Context) error { return o.submit(ctx, input) })
+}
+
+// inTurn does work in the background, after the messages and the built-in commands that were entered before.
+func (o *outbox) inTurn(work func(context.Context) error) {
+	waitForCommands := o.commands.afterwards()
+	o.sending.do(o.stage, func(ctx context.Context) error {
+		if err := waitForCommands(ctx); err != nil {
+			return err
+		}
+		return work(ctx)
+	})
 }
 
 func (o *outbox) submit(ctx context.Context, input harness.Input) error {

@@ -82,9 +82,7 @@ func (f *Footer) place(width int) string {
 	if f.facts.SessionName != "" {
 		rest += " · " + text.OneLine(f.facts.SessionName)
 	}
-	if room := max(width-text.Width(rest), width/2); text.Width(dir) > room {
-		dir = "…" + text.Slice(dir, text.Width(dir)-room+1, room)
-	}
+	dir = look.Ending(dir, max(width-text.Width(rest), width/2))
 	return f.look.Dim(text.Truncate(dir+rest, width, "…"))
 }
 

@@ -49,6 +49,10 @@ func (e *Env) tree(ctx context.Context, _ string) error {
 		if !ok {
 			return nil
 		}
+		if target == store.Leaf() && target.Role() != "user" { // a prompt still returns to the editor
+			e.say("The session is already at this point.")
+			return nil
+		}
 		var options hook.TreeOptions
 		if leavesMessages(store.Leaf(), target) && !e.Session.Workspace().Settings.Get().BranchSummary.SkipPrompt {
 			options, ok = e.askForSummary(ctx)

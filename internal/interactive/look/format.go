@@ -77,6 +77,14 @@ func below(dir, path string) (relative string, ok bool) {
 	return relative, err == nil && filepath.IsAbs(path) && filepath.IsLocal(relative)
 }
 
+// Ending cuts a path to a width. It keeps the end, which tells one folder from another.
+func Ending(path string, width int) string {
+	if over := text.Width(path) - width; over > 0 {
+		return "…" + text.Slice(path, over+1, width)
+	}
+	return path
+}
+
 // Excerpt returns the start of a long text as one safe line, without reading all of it.
 func Excerpt(s string) string {
 	const enough = 600 // bytes; more than a row of a list shows

@@ -167,6 +167,14 @@ func Spread(left, right string, width int) string {
 	return text.Pad(text.Truncate(left, max(room-2, 0), "…"), room) + right
 }
 
+// Aside is [Spread] for a note that gives way where it would leave the line less than half of the width.
+func Aside(line, note string, width int) string {
+	if text.Width(note)+2 > width/2 {
+		return line
+	}
+	return Spread(line, note, width)
+}
+
 // ThinkingToken returns the colour of a thinking level.
 func ThinkingToken(level ai.ThinkingLevel) theme.Token {
 	if !level.Valid() {

@@ -22,7 +22,7 @@ func Login(l *look.Look, heading dialog.Heading, ways []SignIn, query string, do
 		Heading: heading,
 		Row: func(way SignIn, selected bool, width int) string {
 			name := tick(l, way.Using != "") + dialog.Name(l, way.Name, selected) + " " + l.Dim(text.OneLine(way.Using))
-			return look.Spread(name, l.Muted(way.Kind), min(width, 64))
+			return look.Aside(name, l.Muted(way.Kind), min(width, 64))
 		},
 		Search: containing(func(way SignIn) string { return way.Name + " " + way.Provider + " " + way.Kind }),
 		Done:   done,

@@ -160,10 +160,10 @@ func (s *sessions) row(row sessionRow, selected bool, width int) string {
 	if row.Path == s.source.Current {
 		facts = "open " + facts
 	}
-	if s.everywhere {
-		facts = text.Truncate(look.HomePath(row.Header.CWD), width/3, "…") + " " + facts
+	if room := width/2 - len(facts) - 3; s.everywhere && room > 4 {
+		facts = look.Ending(look.HomePath(row.Header.CWD), room) + " " + facts
 	}
-	return look.Spread(title, l.Muted(facts), width)
+	return look.Aside(title, l.Muted(facts), width)
 }
 
 func (s *sessions) key(data string) bool {

@@ -86,11 +86,19 @@ func (e *Editor) request(work func(ctx context.Context) (finish func())) {
 			c.cancel, c.holding, c.held = nil, false, nil
 			finish()
 			e.report()
-			for _, data := range held {
-				e.HandleInput(data)
-			}
+			e.replay(held)
 		})
 	})
+}
+
+func (e *Editor) replay(held []string) {
+	for _, data := range held {
+		if e.Replay != nil {
+			e.Replay(data)
+		} else {
+			e.HandleInput(data)
+		}
+	}
 }
 
 // hold keeps a key for after the request under way. The cancel key ends the wait.

@@ -27,6 +27,8 @@ type Editor struct {
 	// has been emptied. While it is nil, the submit key does nothing.
 	OnSubmit func(text string)
 	OnChange func(text string)
+	// Replay, if set, takes the keys that waited for a completion, which may have moved the focus.
+	Replay func(data string)
 
 	host       tui.Host
 	buffer     buffer

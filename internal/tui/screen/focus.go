@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/keys"
@@ -71,13 +72,38 @@ func (s *Screen) FilterKeys(filter func(data string, next func(data string))) { 
 
 func (s *Screen) receiveKey(data string) {
 	if s.filter != nil {
-		s.filter(data, s.dispatch)
+		s.filter(data, s.Dispatch)
 	} else {
-		s.dispatch(data)
+		s.Dispatch(data)
 	}
 }
 
-func (s *Screen) dispatch(data string) {
+// HoldKeys makes keys wait, in order, until ReleaseKeys is called or the limit has passed.
+func (s *Screen) HoldKeys(limit time.Duration) {
+	if s.stopHolding == nil {
+		s.stopHolding = s.After(limit, s.ReleaseKeys)
+	}
+}
+
+// ReleaseKeys ends HoldKeys, and hands out the keys that waited.
+func (s *Screen) ReleaseKeys() {
+	if s.stopHolding == nil {
+		return
+	}
+	s.stopHolding()
+	held := s.held
+	s.held, s.stopHolding = nil, nil
+	for _, data := range held {
+		s.Dispatch(data)
+	}
+}
+
+// Dispatch handles a key that has passed the filter.
+func (s *Screen) Dispatch(data string) {
+	if s.stopHolding != nil {
+		s.held = append(s.held, data)
+		return
+	}
 	s.RedrawNow()
 	s.updateFocus()
 	var focused claim

@@ -93,6 +93,8 @@ type Screen struct {
 	overlays      []*Overlay
 	focus         focus
 	filter        func(data string, next func(string))
+	held          []string
+	stopHolding   func() // nil unless keys are held
 
 	active    bool // the terminal is ours
 	done      bool
