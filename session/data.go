@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 
@@ -182,6 +183,9 @@ func decodeData(e *Entry, line []byte) (Data, error) {
 	if e.kind == TypeCustomMessage {
 		return decodeCustomMessage(line, e.time)
 	}
+	if message, ok := trailingMessage(e, line); ok {
+		return &Message{message}, nil
+	}
 	data := emptyData(e.kind)
 	if err := jsonx.Unmarshal(line, data); err != nil {
 		return nil, err
@@ -192,6 +196,18 @@ func decodeData(e *Entry, line []byte) (Data, error) {
 		}
 	}
 	return data, nil
+}
+
+// trailingMessage decodes the message of a line in the usual layout, which
+// saves two passes over it. Any other line fails here, and is read in full.
+func trailingMessage(e *Entry, line []byte) (ai.Message, bool) {
+	const member = `,"message":`
+	if _, usual := leadingHead(line); !usual || e.kind != TypeMessage || line[len(line)-1] != '}' {
+		return nil, false
+	}
+	message, err := ai.DecodeMessage(line[bytes.Index(line, []byte(member))+len(member) : len(line)-1])
+	_, unchecked := message.(*ai.UnknownMessage)
+	return message, err == nil && !unchecked
 }
 
 func decodeCustomMessage(line []byte, timestamp int64) (Data, error) {

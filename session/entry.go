@@ -74,14 +74,25 @@ func (e *Entry) MarshalJSON() ([]byte, error) {
 	if err != nil || validJSON(line) {
 		return line, err
 	}
-	return e.encode(&Custom{CustomType: "tau.damaged"})
+	return e.encode(damaged())
 }
+
+// damaged stands in for what an entry recorded, when that is lost.
+func damaged() Data { return &Custom{CustomType: "tau.damaged"} }
 
 // Data returns what the entry records. The caller must not change it.
 func (e *Entry) Data() (Data, error) {
 	e.session.mu.Lock()
-	defer e.session.mu.Unlock()
-	return e.decode()
+	snapshot := Entry{session: e.session, kind: e.kind, time: e.time, data: e.data}
+	var err error
+	if e.data == nil {
+		snapshot.raw, err = e.read(nil)
+	}
+	e.session.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.decode() // without the lock, so that readers hold up neither each other nor a writer
 }
 
 // Message returns the message that the entry adds to a conversation, before

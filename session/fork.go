@@ -31,6 +31,7 @@ func (s *Session) Copy(opts Options) (*Session, error) {
 func (s *Session) WriteBranch(w io.Writer) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.relocate()
 	_, err := writeLines(w, s.header, s.labelled(s.leaf.Path()))
 	return err
 }
@@ -65,6 +66,7 @@ func (s *Session) copyOf(entries []*Entry, opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.relocate()
 	write := func(w io.Writer) error {
 		_, err := writeLines(w, fork.header, entries)
 		return err

@@ -30,6 +30,7 @@ func Open(path string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.context() // so that the notices cover what a model is about to miss
 	x := s.index
 	if x.tail == tailTorn {
 		x.report(x.line+1, "left out the last line, which was cut short")
@@ -43,7 +44,8 @@ func Open(path string) (*Session, error) {
 }
 
 // View opens a session file without ever writing to it or getting in a
-// writer's way. Entries that are appended to the view stay in memory.
+// writer's way. Entries that are appended to the view stay in memory. It
+// decodes no message until one is asked for.
 func View(path string) (*Session, error) { return index(path) }
 
 func index(path string) (*Session, error) {
@@ -61,7 +63,6 @@ func index(path string) (*Session, error) {
 		return nil, err
 	}
 	s.leaf = s.index.last
-	s.context() // so that the notices cover what a model is about to miss
 	return s, nil
 }
 

@@ -149,6 +149,7 @@ func (w *writer) upgrade() error {
 // writeAll writes the whole session to path, and makes that the session's file.
 func (w *writer) writeAll(path string, header Header) error {
 	s := w.session
+	s.relocate()
 	var ends []int64
 	replaces := s.file != nil && w.outdated
 	err := createFile(path, replaces, func(out io.Writer) (err error) {

@@ -78,3 +78,24 @@ func TestOpenSessionIsNeitherRenamedNorDeleted(t *testing.T) {
 		t.Error("the file is still there")
 	}
 }
+
+func TestFileRewrittenInPlaceIsNotCopiedByItsOldOffsets(t *testing.T) {
+	for name, rewritten := range map[string]string{
+		"emptied":        "",
+		"a line removed": lines(header, said("b", "a"), said("c", "b")),
+		"lines moved":    lines(header, "", "", said("a", ""), said("b", "a"), said("c", "b")),
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := writeFile(t, lines(header, said("a", ""), said("b", "a"), said("c", "b")))
+			s := open(t, path)
+			check(t, os.WriteFile(path, []byte(rewritten), 0o600))
+			clone := must(s.Fork("c", session.Options{}))
+			wantTexts(t, clone, "a", "b", "c")
+			say(s, "d")
+			wantNotice(t, s, "was changed by another process")
+			fork := open(t, s.Path())
+			wantNotice(t, fork, "")
+			wantTexts(t, fork, "a", "b", "c", "d")
+		})
+	}
+}

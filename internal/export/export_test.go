@@ -4,6 +4,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -91,6 +94,23 @@ func TestExportNeverReplacesTheSession(t *testing.T) {
 	_, jsonlErr := JSONLFile(s, s.Path())
 	if after, _ := os.ReadFile(s.Path()); htmlErr == nil || jsonlErr == nil || string(after) != string(before) {
 		t.Fatalf("errors: %v, %v", htmlErr, jsonlErr)
+	}
+}
+
+func TestALongSessionKeepsItsOrderAndItsPairs(t *testing.T) {
+	s, _ := session.New(session.Options{})
+	var want []string
+	for i := range 20 * batchSize {
+		id := strconv.Itoa(i)
+		_, _ = s.AppendMessage(&ai.AssistantMessage{Content: ai.Contents{ai.ToolCall{ID: id, Name: "call-" + id}}})
+		_, _ = s.Append(&session.Custom{CustomType: "between"})
+		_, _ = s.AppendMessage(&ai.ToolResultMessage{ToolCallID: id, ToolName: "call-alone", Content: ai.TextContents("result-" + id)})
+		want = append(want, "call-"+id, "result-"+id)
+	}
+	var out strings.Builder
+	check(t, HTML(&out, s))
+	if got := regexp.MustCompile(`(call|result)-\w+`).FindAllString(out.String(), -1); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }
 

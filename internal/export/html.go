@@ -28,7 +28,7 @@ var page = sync.OnceValue(func() *template.Template {
 })
 
 // HTML writes a session as one page without scripts: the current branch, and
-// then the others, folded. It holds one message in memory at a time.
+// then the others, folded. It holds a few messages in memory at a time.
 func HTML(w io.Writer, s *session.Session) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	err := page().ExecuteTemplate(out, "start", struct {
@@ -61,10 +61,8 @@ func writeBranch(out io.Writer, renderer markup.Renderer, s *session.Session, br
 			return err
 		}
 	}
-	for item := range renderer.Items(s, branch) {
-		if err := item.Write(out); err != nil {
-			return err
-		}
+	if err := writeEntries(out, renderer, s, branch); err != nil {
+		return err
 	}
 	if folded {
 		return page().ExecuteTemplate(out, "branch end", nil)
@@ -74,7 +72,7 @@ func writeBranch(out io.Writer, renderer markup.Renderer, s *session.Session, br
 
 // lastSpeech returns the nearest entry at or above e that is sure to have an element to link to.
 func lastSpeech(e *session.Entry) *session.Entry {
-	for e != nil && e.Role() != "user" && e.Role() != "assistant" {
+	for e != nil && !isSpeech(e) {
 		e = e.Parent()
 	}
 	return e

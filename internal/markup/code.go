@@ -12,8 +12,10 @@ import (
 )
 
 // Highlighter colours code, up to a total amount. Lexing is the slowest part
-// of rendering by far, so the amount bounds the time that a page takes.
+// of rendering by far, so the amount bounds the time that a page takes. It is
+// safe for concurrent use.
 type Highlighter struct {
+	mu     sync.Mutex
 	budget int
 	done   map[snippet]template.HTML
 }
@@ -31,6 +33,8 @@ func (h *Highlighter) Code(code, language string) template.HTML {
 	if h == nil || language == "" {
 		return escape(code)
 	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	if coloured, ok := h.done[snippet{code, language}]; ok {
 		return coloured
 	}
