@@ -3,44 +3,47 @@ package ai
 // What providers say when a request fails, in lower case. No status tells a
 // full context from a malformed request, or an empty account from a busy server.
 
+// Each of overflowPhrases is part of a message that its server is on record as
+// sending. TestOverflowMessages has those messages, and says where each is from.
 var overflowPhrases = []string{
-	"prompt is too long",                   // Anthropic
-	"exceed context limit",                 // Anthropic, counting max_tokens
-	"request_too_large",                    // Anthropic, counting bytes
-	"context_length_exceeded",              // OpenAI and its imitators
-	"context length exceeded",              // Fireworks
-	"exceed*context window",                // OpenAI Responses
-	"context window exceed",                // MiniMax
-	"context_window_exceeded",              // Z.ai, Bedrock
-	"contextwindowexceeded",                // LiteLLM
-	"maximum context length",               // OpenAI, OpenRouter, DeepSeek, Mistral, vLLM
-	"input token count*exceeds",            // Gemini
-	"input is too long",                    // Bedrock
-	"maximum prompt length",                // xAI
-	"reduce the length of the messages",    // Groq, Cerebras
-	"exceeds the available context size",   // llama.cpp
-	"exceed_context_size",                  // llama.cpp
-	"context size has been exceeded",       // llama.cpp, while generating
-	"greater than the context length",      // LM Studio
-	"prompt too long",                      // Ollama, Z.ai
-	"prompt exceeds max length",            // Z.ai
-	"longer than the*context length",       // Together, SGLang
-	"longer than the maximum model length", // vLLM
-	"exceeds the maximum allowed input",    // OpenRouter
-	"prompt token count*exceeds the limit", // GitHub Copilot
-	"exceeded model token limit",           // Moonshot
-	"range of input length should be",      // Alibaba
-	"`inputs` tokens + `max_new_tokens`",   // Hugging Face
-	"too many tokens",                      // Cohere
+	"prompt is too long",
+	"prompt too long",
+	"prompt exceeds max length",
+	"input is too long",
+	"request_too_large",
+	"decoded body exceeds",
+	"exceed context limit",
+	"exceed*context window",
+	"context window exceed",
+	"context_window_exceeded",
+	"context_length_exceeded",
+	"maximum context length",
+	"maximum prompt length",
+	"input token count*exceeds",
+	"prompt token count*exceeds the limit",
+	"input tokens exceed the configured limit",
+	"exceeds the maximum allowed input",
+	"exceeded model token limit",
+	"exceeds the available context size",
+	"context size has been exceeded",
+	"but the configured context size is",
+	"greater than the context length",
+	"longer than the*context length",
+	"longer than the maximum model length",
+	"reduce the length of the messages",
+	"range of input length should be",
+	"`inputs` tokens + `max_new_tokens`",
 }
 
 // throttledPhrases come before overflowPhrases, because limits on a rate speak of tokens too.
-var throttledPhrases = []string{"rate limit", "rate_limit", "too many requests", "throttl", "please wait before trying"}
+var throttledPhrases = []string{"rate limit", "rate_limit", "too many requests", "throttl", "please wait before trying", "rate increased too quickly"}
 
 // exhaustedPhrases often come with status 429, but waiting does not help.
 var exhaustedPhrases = []string{
 	"insufficient_quota", "insufficient balance", "insufficient credits", "credit balance is too low",
-	"usage_limit_reached", "usage_not_included", "out of budget", "budget has been exceeded",
+	"out of budget", "budget has been exceeded",
+	"usage_limit_reached", "usage_not_included", "usage_limit_exceeded", // ChatGPT plans
+	"usagelimiterror", "usage limit reached", // OpenCode, Z.ai
 }
 
 var authPhrases = []string{
@@ -50,8 +53,9 @@ var authPhrases = []string{
 
 // transientPhrases decide when there is no status, as for errors in a stream or from an extension.
 var transientPhrases = []string{
-	"overloaded", "unavailable", "at capacity", "high demand", "resource_exhausted", "try again", "retry your request",
-	"server error", "server_error", "internal error", "api_error", "bad gateway", "provider returned error", "upstream",
+	"overloaded", "unavailable", "at capacity", "high demand", "busy", "resource_exhausted", "try again", "retry your request",
+	"server error", "server_error", "internal error", "internal_error", "api_error", "bad gateway", "upstream",
+	"provider returned*error", "returned an empty response",
 	"timeout", "timed out", "network", "connection", "econnre", "socket", "fetch failed", "other side closed",
-	"terminated", "unexpected eof", "stream ended", "ended without",
+	"terminated", "unexpected eof", "stream ended", "ended without", "stream disconnected", "stream was interrupted",
 }

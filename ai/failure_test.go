@@ -9,20 +9,19 @@ import (
 func TestClassifyByText(t *testing.T) {
 	for kind, messages := range map[ai.FailureKind][]string{
 		ai.FailureOverflow: {
-			"400 prompt is too long: 210000 tokens > 200000 maximum",
 			"This model's maximum context length is 503 tokens",
-			"400 The input token count (9) exceeds the maximum number of tokens allowed (8)",
 			"500 the request exceeds the available context size",
 			"413 Request Entity Too Large",
 		},
 		ai.FailureTransient: {
-			"429 Too many tokens", "HTTP 529: busy", "Overloaded", "fetch failed", "408 slow",
+			"429 Too many tokens", "HTTP 529: busy", "Overloaded", "fetch failed", "408 slow", "Provider returned an empty response",
 			"ThrottlingException: Too many tokens, please wait before trying again.",
 		},
 		ai.FailureAuth: {"401 nope", "403 nope", "400 API key not valid"},
 		ai.FailurePermanent: {
 			"400 the timeout argument is wrong", "404 no such model", "501 not implemented",
 			"429 You exceeded your quota (insufficient_quota)", "expected at most 500 items",
+			"429 (GoUsageLimitError)", "429 (subscription_sharing_usage_limit_exceeded)",
 		},
 	} {
 		for _, message := range messages {

@@ -9,9 +9,9 @@ import (
 
 // A Provider streams replies from models.
 type Provider interface {
-	// Stream sends the request once, with no retry, when the sequence is
-	// iterated. The events start with [EventStart] and end with [EventDone] or
-	// [EventError]: every failure, cancellation included, is that last event.
+	// Stream sends the request when the sequence is iterated, and leaves it to
+	// the caller to repeat one that failed. The events start with [EventStart] and
+	// end with [EventDone] or [EventError]: every failure, cancellation included, is that last event.
 	Stream(ctx context.Context, req *Request) iter.Seq[Event]
 }
 

@@ -1,17 +1,25 @@
 package provider_test
 
 import (
+	"crypto"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/sha256"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/internal/jsonx"
 )
 
 // sent returns the request that the server gets after change.
@@ -38,6 +46,14 @@ func TestCopilot(t *testing.T) {
 		contains(t, sent(t, api, func(req *ai.Request) {
 			req.Model.Provider, req.Messages = "github-copilot", append(req.Messages, said(api, readCall("a")), result("a", png))
 		}), "X-Initiator: agent", "Copilot-Vision-Request: true")
+	}
+}
+
+func TestOpenCodeGetsTheSessionInEveryProtocol(t *testing.T) {
+	for _, api := range []string{chat, claude, openAI, gemini} {
+		contains(t, sent(t, api, func(req *ai.Request) {
+			req.Model.Provider, req.SessionID, req.CacheRetention = "opencode-go", "s1", "none"
+		}), "X-Opencode-Session: s1")
 	}
 }
 
@@ -76,6 +92,30 @@ func TestBedrockSignsWithTheCredentialChain(t *testing.T) {
 	if reply := complete(t, req); reply.Failure.Kind != ai.FailureAuth {
 		t.Errorf("without credentials: %+v", reply)
 	}
+}
+
+func TestVertexTradesAServiceAccountsKeyForAToken(t *testing.T) {
+	private, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tokens := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		parts := strings.Split(r.FormValue("assertion")+"..", ".")
+		claims, _ := base64.RawURLEncoding.DecodeString(parts[1])
+		signature, _ := base64.RawURLEncoding.DecodeString(parts[2])
+		digest := sha256.Sum256([]byte(parts[0] + "." + parts[1]))
+		contains(t, string(claims), `"iss":"robot@example.com"`, "auth/cloud-platform")
+		if rsa.VerifyPKCS1v15(&private.PublicKey, crypto.SHA256, digest[:], signature) == nil {
+			_, _ = io.WriteString(w, `{"access_token":"brief","expires_in":3600}`)
+		}
+	})
+	file := writeFile(t, string(jsonx.Must(map[string]string{
+		"type": "service_account", "project_id": "robots", "client_email": "robot@example.com", "token_uri": tokens,
+		"private_key": string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(private)})),
+	})))
+	contains(t, sent(t, vertex, func(req *ai.Request) {
+		req.APIKey, req.Env = "", map[string]string{"GOOGLE_APPLICATION_CREDENTIALS": file}
+	}), "/v1/projects/robots/locations/global/", "Authorization: Bearer brief")
 }
 
 func TestVertexUsesDefaultCredentialsAndKeepsTheToken(t *testing.T) {

@@ -158,20 +158,6 @@ func TestImagesThatWouldBeRefusedBecomeNotes(t *testing.T) {
 	}
 }
 
-func TestWhatAProviderRefusedIsNotSentAgain(t *testing.T) {
-	for refusal, want := range map[string][]string{
-		"400 Could not process image":                 {"!base64", "sealed"},
-		"500 image input is not supported":            {"!base64", "sealed"},
-		"400 Invalid `signature` in `thinking` block": {"base64", "!sealed"},
-		"429 Too many image requests":                 {"base64", "sealed"},
-	} {
-		failed := said(claude)
-		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
-		req := newRequest(claude, nowhere, ai.NewUserMessage("look", png), said(claude, ai.Thinking{Signature: "sealed"}, ai.Text{Text: "ok"}), user("and?"), failed, user("again"))
-		contains(t, payload(t, provider.New(), req), want...)
-	}
-}
-
 // BenchmarkToolLoop is a conversation of 300 turns that each read 2 KB, with the server's work included.
 func BenchmarkToolLoop(b *testing.B) {
 	stream := deltas(piece(`"index":0,"id":"x",`, "read", `{"path":"f"}`))

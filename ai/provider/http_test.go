@@ -132,10 +132,11 @@ func TestAKeptConnectionThatTheServerDropsIsReplaced(t *testing.T) {
 		if _, again := used.LoadOrStore(r.RemoteAddr, true); again {
 			panic(http.ErrAbortHandler)
 		}
+		_, _ = io.Copy(io.Discard, r.Body)
 		_, _ = io.WriteString(w, deltas(`{"content":"hi"}`))
 	})
-	for range 3 {
-		contains(t, describe(complete(t, newRequest(chat, url))), "hi | stop")
+	for _, size := range []int{1, 1, 16 << 20} { // the last fails while it is being written
+		contains(t, describe(complete(t, newRequest(chat, url, user(strings.Repeat("x", size))))), "hi | stop")
 	}
 }
 

@@ -38,6 +38,16 @@ func TestSettingsInTheBody(t *testing.T) {
 		{claude, `{"id":"claude-opus-4-7"}`, ai.Options{Temperature: new(0.5), CacheRetention: "none"}, []string{`!temperature`, `!cache_control`}},
 		{claude, `{"id":"claude-opus-4-7","compat":{"forceAdaptiveThinking":false}}`, thinking("low"), []string{`"budget_tokens":2048`}},
 		{claude, `{"id":"claude-opus-5-5"}`, thinking("off"), []string{`"type":"adaptive"`, `"effort":"low"`}},
+		{claude, `{"id":"claude-haiku-5-5"}`, thinking("off"), []string{`"type":"disabled"`}},
+		{claude, `{"id":"claude-opus-5","baseUrl":"https://api.anthropic.com"}`, thinking("low"), []string{`"block_binding":{"prefix_mismatch_behavior":"drop_block"}`}},
+		{claude, `{"id":"claude-opus-4-6","baseUrl":"https://api.anthropic.com"}`, thinking("low"), []string{`!block_binding`}},
+		{claude, `{"id":"claude-opus-5"}`, thinking("low"), []string{`!block_binding`}},
+		{claude, `{"id":"claude-opus-5","compat":{"supportsMidConvoEffort":true}}`, thinking("low"), []string{`block_binding`}},
+		{bedrock, `{"id":"us.anthropic.claude-opus-5-5"}`, thinking("low"), []string{`drop_block`, `"anthropic_beta":["thinking-binding-controls-2026-08-01"]`}},
+		{bedrock, `{"id":"global.openai.gpt-6-sol"}`, thinking("low"), []string{`"reasoning":{"effort":"low"}`}},
+		{chat, `{"provider":"moonshotai","id":"kimi-k3"}`, thinking("low"), []string{`"reasoning_effort":"low"`, `!"thinking"`, `"reasoning_content":""`}},
+		{chat, `{"provider":"opencode-go","id":"deepseek-v4-pro"}`, thinking("high"), []string{`"reasoning_content":""`, `"max_tokens"`}},
+		{chat, `{"provider":"cloudflare-workers-ai"}`, thinking("off"), []string{`"role":"assistant","content":""`}},
 		{mistral, `{"id":"mistral-small"}`, thinking("low"), []string{`"reasoning_effort":"high"`, `!stream_options`}},
 		{openAI, `{}`, thinking("off"), []string{`"reasoning":{"effort":"none"}`, `!include`}},
 		{openAI, `{"compat":{"supportsMaxOutputTokens":false,"promptCacheKeyMode":"disabled"}}`, ai.Options{SessionID: "s"}, []string{`!max_output_tokens`, `!prompt_cache_key`}},
@@ -54,6 +64,18 @@ func TestSettingsInTheBody(t *testing.T) {
 		req.Options, req.APIKey = c.options, key
 		contains(t, payload(t, provider.New(), req), c.want...)
 	}
+}
+
+func TestToolsAsVendorsTakeThem(t *testing.T) {
+	tool := ai.Tool{Name: "t", Parameters: []byte(`{"type":"object","properties":{"const":{"anyOf":[{"const":"a"},{"const":1,"enum":[1]}]}}}`)}
+	with := func(api, vendor, id string) string {
+		req := newRequest(api, nowhere, &ai.SystemMessage{ToolsAdded: []ai.Tool{tool}}, user("q"))
+		req.Model.Provider, req.Model.ID = vendor, id
+		return payload(t, provider.New(), req)
+	}
+	contains(t, with(gemini, "google", "gemini-3-flash"), `"const":{"anyOf":[{"enum":["a"]},{"enum":[1]}]}`, "!VALIDATED")
+	contains(t, with(chat, "zai", "glm-5.3"), `"tool_stream":true`)
+	contains(t, with(chat, "zai", "glm-4.5-air"), `!tool_stream`)
 }
 
 func thinking(level ai.ThinkingLevel) ai.Options { return ai.Options{Thinking: level} }

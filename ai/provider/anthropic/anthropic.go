@@ -41,7 +41,11 @@ type compat struct {
 
 func compatOf(model *ai.Model) (*compat, error) {
 	c := &compat{Claude: tuning.ClaudeOf(model), EagerInput: true, LongCache: true, CacheOnTools: true}
+	// Another gateway may refuse the beta. There, a refusal of old reasoning is mended afterwards.
+	c.Binds = c.Binds && (tuning.Vendor{Domains: "api.anthropic.com"}.Serves(model) || tuning.Copilot.Serves(model) || tuning.OpenCode.Serves(model))
 	switch {
+	case tuning.Vendor{ID: "vercel-ai-gateway", Domains: "ai-gateway.vercel.sh"}.Serves(model):
+		c.EmptySignature = true // only Claude signs its reasoning
 	case tuning.OpenRouter.Serves(model):
 		c.Affinity, c.AffinityFormat = true, "openrouter"
 	case tuning.Copilot.Serves(model):
@@ -104,9 +108,7 @@ func (r *request) fields(conversation history.Encoded) wire.Object {
 	if settings.Temperature != nil {
 		fields["temperature"] = settings.Temperature
 	}
-	if settings.Budgeted {
-		r.betas = append(r.betas, tuning.InterleavedThinking)
-	}
+	r.betas = append(r.betas, settings.Betas...)
 	if !history.Blank(conversation.Prompt) {
 		fields["system"] = []block{{Type: "text", Text: conversation.Prompt, CacheControl: r.caching.Marker()}}
 	}

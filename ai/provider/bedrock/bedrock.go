@@ -52,7 +52,7 @@ func newRequest(req *ai.Request) (*request, error) {
 	names := strings.ToLower(model.ID + " " + model.Name)
 	r := &request{
 		Request: req, claude: strings.Contains(names, "claude"),
-		compat: compat{Claude: tuning.ClaudeOf(model), ReasoningReplay: true},
+		compat: compat{Claude: tuning.ClaudeOf(model), ReasoningReplay: !strings.Contains(names, "kimi-k3")},
 	}
 	// Models without a prompt cache refuse a cache point.
 	if generation := tuning.Generation(names, "claude"); generation >= 37 || r.claude && model.Cost.CacheRead > 0 || wire.Env(req, "AWS_BEDROCK_FORCE_CACHE") == "1" {
@@ -101,14 +101,18 @@ type inferenceConfig struct {
 func (r *request) settings(promptTokens int) (inferenceConfig, wire.Object) {
 	if r.claude {
 		s := r.compat.Settings(r.Request, promptTokens)
-		if s.Budgeted {
-			s.Fields["anthropic_beta"] = []string{tuning.InterleavedThinking}
+		if s.Betas != nil {
+			s.Fields["anthropic_beta"] = s.Betas
 		}
 		return inferenceConfig{s.MaxTokens, s.Temperature}, s.Fields
 	}
 	config := inferenceConfig{tuning.MaxTokens(r.Request, promptTokens), r.Temperature}
-	if t := tuning.ThinkingOf(r.Request); t.On() && t.Level != ai.ThinkingMinimal && strings.Contains(r.Model.ID, "gpt-oss") {
+	switch t := tuning.ThinkingOf(r.Request); {
+	case !t.On() || t.Level == ai.ThinkingMinimal:
+	case strings.Contains(r.Model.ID, "gpt-oss"):
 		return config, wire.Object{"reasoning_effort": t.Name}
+	case strings.Contains(r.Model.ID, "openai.gpt-"):
+		return config, wire.Object{"reasoning": wire.Object{"effort": t.Name}}
 	}
 	return config, nil
 }

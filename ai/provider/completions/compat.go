@@ -49,7 +49,13 @@ type compat struct {
 
 const (
 	basic     = `"supportsStore":false,"maxTokensField":"max_tokens",`
+	affinity  = `"sendSessionAffinityHeaders":true,`
 	mistralID = "mistral-conversations"
+)
+
+var (
+	moonshot = tuning.Vendor{ID: "moonshotai", Domains: "moonshot.ai moonshot.cn"}
+	zai      = tuning.Vendor{ID: "zai", Domains: "api.z.ai bigmodel.cn"}
 )
 
 // vendors holds the defaults of known services, in the form of a compat object.
@@ -57,25 +63,27 @@ var vendors = []struct {
 	tuning.Vendor
 	compat string
 }{
-	{tuning.Vendor{Domains: "api.openai.com"}, `{"supportsDeveloperRole":true}`},
-	{tuning.Vendor{ID: "openrouter", Domains: "openrouter.ai"}, `{"thinkingFormat":"openrouter","sendSessionAffinityHeaders":true,"sessionAffinityFormat":"openrouter"}`},
+	{tuning.OpenAI, `{"supportsDeveloperRole":true}`},
+	{tuning.OpenRouter, `{` + affinity + `"thinkingFormat":"openrouter","sessionAffinityFormat":"openrouter"}`},
 	{tuning.Vendor{ID: "deepseek", Domains: "deepseek.com"}, `{` + basic + `"thinkingFormat":"deepseek","requiresReasoningContentOnAssistantMessages":true}`},
 	{tuning.Vendor{ID: "xiaomi", Domains: "xiaomimimo.com"}, `{"thinkingFormat":"deepseek","requiresReasoningContentOnAssistantMessages":true}`},
-	{tuning.Vendor{ID: "zai", Domains: "api.z.ai bigmodel.cn"}, `{` + basic + `"thinkingFormat":"zai","supportsReasoningEffort":false}`},
-	{tuning.Vendor{ID: "moonshotai", Domains: "moonshot.ai moonshot.cn"}, `{` + basic + `"thinkingFormat":"deepseek","supportsReasoningEffort":false}`},
+	{zai, `{` + basic + `"thinkingFormat":"zai","supportsReasoningEffort":false}`},
+	{moonshot, `{` + basic + `"thinkingFormat":"deepseek","supportsReasoningEffort":false}`},
+	{tuning.Vendor{ID: "kimi-coding", Domains: "api.kimi.com"}, `{` + basic + `"supportsLongCacheRetention":false,"requiresReasoningContentOnAssistantMessages":true}`},
 	{tuning.Vendor{ID: "together", Domains: "together.ai together.xyz"}, `{` + basic + `"thinkingFormat":"together","supportsReasoningEffort":false,"supportsLongCacheRetention":false}`},
-	{tuning.Vendor{ID: "qwen", Domains: "aliyuncs.com"}, `{` + basic + `"thinkingFormat":"qwen","supportsReasoningEffort":false}`},
+	{tuning.Vendor{ID: "qwen", Domains: "aliyuncs.com qwencloudapi.com qianwenaiapi.com"}, `{` + basic + `"thinkingFormat":"qwen","supportsReasoningEffort":false}`},
 	{tuning.Vendor{ID: "ant-ling", Domains: "ant-ling.com"}, `{` + basic + `"thinkingFormat":"deepseek","supportsReasoningEffort":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{ID: "nvidia", Domains: "api.nvidia.com"}, `{` + basic + `"supportsReasoningEffort":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{Domains: "chutes.ai"}, `{` + basic + `"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{ID: "xai", Domains: "api.x.ai"}, `{"supportsStore":false,"supportsReasoningEffort":false}`},
 	{tuning.Vendor{ID: "cerebras", Domains: "cerebras.ai"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{ID: "groq", Domains: "groq.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
-	{tuning.Vendor{ID: "fireworks", Domains: "fireworks.ai"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
-	{tuning.Vendor{ID: "opencode", Domains: "opencode.ai"}, `{"supportsStore":false}`},
-	{tuning.Vendor{ID: "cloudflare", Domains: "cloudflare.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
+	{tuning.Vendor{ID: "fireworks", Domains: "fireworks.ai"}, `{` + affinity + `"supportsStore":false,"supportsLongCacheRetention":false}`},
+	{tuning.Vendor{ID: "baseten", Domains: "baseten.co"}, `{` + basic + affinity + `"supportsLongCacheRetention":false}`},
+	{tuning.OpenCode, `{` + basic + `"supportsLongCacheRetention":false}`},
+	{tuning.Vendor{ID: "cloudflare", Domains: "cloudflare.com"}, `{` + affinity + `"supportsStore":false,"requiresNonNullAssistantContent":true,"supportsLongCacheRetention":false}`},
 	{tuning.Vendor{Domains: "googleapis.com"}, `{"supportsStore":false,"supportsLongCacheRetention":false}`},
-	{tuning.Vendor{ID: "github-copilot", Domains: "githubcopilot.com"}, `{"supportsStore":false,"supportsReasoningEffort":false}`},
+	{tuning.Copilot, `{"supportsStore":false,"supportsReasoningEffort":false}`},
 	{tuning.Vendor{Domains: "mistral.ai"}, mistralCompat},
 }
 
@@ -92,10 +100,25 @@ func compatOf(model *ai.Model) (*compat, error) {
 	if err := jsonx.Unmarshal([]byte(vendorCompat(model)), c); err != nil {
 		return nil, err
 	}
-	if tuning.OpenRouter.Serves(model) && strings.HasPrefix(strings.TrimPrefix(model.ID, "~"), "anthropic/") {
-		c.CacheControlFormat = "anthropic"
-	}
+	c.allowForFamily(model)
 	return c, tuning.Compat(model, c)
+}
+
+// allowForFamily sets what depends on the model as well as on the vendor.
+func (c *compat) allowForFamily(model *ai.Model) {
+	is := func(family string) bool { return strings.Contains(strings.ToLower(model.ID), family) }
+	switch {
+	case is("anthropic/") && tuning.OpenRouter.Serves(model):
+		c.CacheControlFormat = "anthropic"
+	case is("kimi-k3") && moonshot.Serves(model): // it has efforts in place of a switch
+		c.ThinkingFormat, c.ReasoningEffort, c.ReasoningContent = "openai", true, true
+	case is("deepseek") && (tuning.OpenRouter.Serves(model) || tuning.OpenCode.Serves(model)): // these pass requests on to the maker
+		c.ReasoningContent = true
+	case is("gemini-") && tuning.Copilot.Serves(model):
+		c.ReasoningEffort = true
+	case zai.Serves(model):
+		c.ToolStream = tuning.Generation(model.ID, "glm") >= 47 // or a long file arrives only after a long silence
+	}
 }
 
 func vendorCompat(model *ai.Model) string {

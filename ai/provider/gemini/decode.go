@@ -93,7 +93,7 @@ func (d *decoder) End(readErr error) error {
 		return wire.Cut(readErr)
 	case "STOP":
 		return nil
-	case "MAX_TOKENS":
+	case "MAX_TOKENS", "CONTINUATION":
 		d.reply.Message.StopReason = ai.StopLength
 		return nil
 	case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL", "OTHER":

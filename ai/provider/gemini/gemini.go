@@ -29,7 +29,6 @@ func New() ai.Provider {
 			return nil, err
 		}
 		r := &request{Request: req, generation: generationOf(req.Model.ID)}
-		r.compat.Validated = r.generation >= gemini3
 		if err := tuning.Compat(req.Model, &r.compat); err != nil {
 			return nil, err
 		}
@@ -98,7 +97,7 @@ func (r *request) fields(conversation history.Encoded) wire.Object {
 	}
 	var declarations []declaration
 	for _, tool := range conversation.Tools {
-		declarations = append(declarations, declaration{tool.Name, tool.Description, tool.Parameters})
+		declarations = append(declarations, declaration{tool.Name, tool.Description, withoutConst(tool.Parameters)})
 	}
 	if len(declarations) > 0 {
 		fields["tools"] = []wire.Object{{"functionDeclarations": declarations}}

@@ -43,8 +43,13 @@ type compat struct {
 
 func compatOf(model *ai.Model) (*compat, error) {
 	c := &compat{DeveloperRole: true, MaxOutputTokens: model.API != codexAPI, LongCache: model.API == "openai-responses"}
-	if tuning.OpenRouter.Serves(model) {
+	switch {
+	case tuning.OpenRouter.Serves(model):
 		c.AffinityFormat = "openrouter"
+	case tuning.OpenCode.Serves(model):
+		c.AffinityFormat = "openai-nosession"
+	case tuning.Vendor{ID: "xai", Domains: "api.x.ai"}.Serves(model):
+		c.LongCache = false
 	}
 	return c, tuning.Compat(model, c)
 }

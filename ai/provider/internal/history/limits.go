@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/internal/reply"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -34,8 +35,10 @@ func findLimits(req *ai.Request, rules Rules) limits {
 		l.imagesFrom = afterSurplusImages(req.Messages, maxImages)
 	}
 	for i, message := range req.Messages {
-		if reply, ok := message.(*ai.AssistantMessage); ok && reply.StopReason == ai.StopError && isOwn(reply, req.Model) {
-			l.learn(strings.ToLower(reply.ErrorMessage), i)
+		if m, ok := message.(*ai.AssistantMessage); ok && isOwn(m, req.Model) {
+			for _, refusal := range reply.Refusals(m) {
+				l.learn(strings.ToLower(refusal), i)
+			}
 		}
 	}
 	return l

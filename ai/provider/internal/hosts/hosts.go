@@ -32,6 +32,8 @@ func Resolve(req *ai.Request, path string, header http.Header) (Target, error) {
 		return azure(req, path)
 	case tuning.Copilot.Serves(model):
 		target.Header = copilotHeader(req)
+	case tuning.OpenCode.Serves(model) && req.SessionID != "":
+		header.Set("X-Opencode-Session", req.SessionID) // it routes by this, whether or not caching is on
 	case model.Provider == "cloudflare-ai-gateway":
 		// The key is the gateway's. In the usual header it would be passed on to the model's vendor.
 		target.Header = wire.Key("Cf-Aig-Authorization", wire.Bearer(req.APIKey).Get("Authorization"))

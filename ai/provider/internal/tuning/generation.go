@@ -25,17 +25,22 @@ func Generation(id, family string) int {
 
 // Claude holds how a Claude model takes its settings, at Anthropic or elsewhere. The names are those of models.json.
 type Claude struct {
-	Adaptive     bool `json:"forceAdaptiveThinking"`
-	Temperature  bool `json:"supportsTemperature"`
+	Adaptive    bool `json:"forceAdaptiveThinking"`
+	Temperature bool `json:"supportsTemperature"`
+	// Binds says that the model refuses earlier reasoning once anything before
+	// it has changed, as compaction or a new tool does, unless asked to drop it.
+	Binds        bool `json:"supportsMidConvoEffort"`
 	alwaysThinks bool
 }
 
 // ClaudeOf returns the defaults for the model's generation.
 func ClaudeOf(model *ai.Model) Claude {
 	generation := max(Generation(model.ID, "claude"), Generation(model.Name, "claude"))
+	is := func(family string) bool { return strings.Contains(strings.ToLower(model.ID+" "+model.Name), family) }
 	return Claude{
 		Adaptive: generation >= 46, Temperature: generation < 47,
-		alwaysThinks: generation >= 55 || strings.Contains(model.ID, "claude-fable"),
+		Binds:        generation > 50 || generation == 50 && is("opus"),
+		alwaysThinks: generation >= 55 && !is("haiku") || is("fable"),
 	}
 }
 
@@ -45,12 +50,9 @@ type ClaudeSettings struct {
 	Temperature *float64
 	// Fields holds "thinking" and "output_config".
 	Fields map[string]any
-	// Budgeted says that the model thinks within a budget, and so between calls only with a beta header.
-	Budgeted bool
+	// Betas names the features that Fields needs switched on.
+	Betas []string
 }
-
-// InterleavedThinking is the beta for [ClaudeSettings.Budgeted].
-const InterleavedThinking = "interleaved-thinking-2025-05-14"
 
 // Settings returns the settings for a request.
 func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
@@ -64,12 +66,16 @@ func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
 	s := ClaudeSettings{MaxTokens: MaxTokens(&roomy, promptTokens), Fields: map[string]any{}}
 	switch budget := t.Budget(s.MaxTokens); {
 	case c.Adaptive && (t.On() || c.alwaysThinks && req.Model.Reasoning):
-		s.Fields["thinking"] = map[string]any{"type": "adaptive", "display": "summarized"}
-		s.Fields["output_config"] = map[string]any{"effort": claudeEffort(t)}
+		thinking := map[string]any{"type": "adaptive", "display": "summarized"}
+		if c.Binds {
+			thinking["block_binding"] = map[string]any{"prefix_mismatch_behavior": "drop_block"}
+			s.Betas = []string{"thinking-binding-controls-2026-08-01"}
+		}
+		s.Fields["thinking"], s.Fields["output_config"] = thinking, map[string]any{"effort": claudeEffort(t)}
 		return s
 	case t.On() && s.MaxTokens > minBudget:
 		s.Fields["thinking"] = map[string]any{"type": "enabled", "budget_tokens": max(budget, minBudget)}
-		s.Budgeted = true
+		s.Betas = []string{"interleaved-thinking-2025-05-14"} // to think between calls too
 		return s
 	case !t.Unsaid:
 		s.Fields["thinking"] = map[string]any{"type": "disabled"}

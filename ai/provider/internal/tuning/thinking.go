@@ -1,9 +1,11 @@
 package tuning
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/internal/reply"
 )
 
 // Thinking is how much a model is asked to reason.
@@ -38,17 +40,15 @@ func ThinkingOf(req *ai.Request) Thinking {
 
 // refusedToStop reports whether the model has refused a request for no thinking, which catalogues often do not foresee.
 func refusedToStop(req *ai.Request) bool {
-	for _, message := range req.Messages {
-		reply, ok := message.(*ai.AssistantMessage)
-		if !ok || !strings.HasPrefix(reply.ErrorMessage, "400 ") || reply.Model != req.Model.ID {
-			continue
-		}
-		text := strings.ToLower(reply.ErrorMessage)
-		if (strings.Contains(text, "thinking") || strings.Contains(text, "reasoning")) && strings.Contains(text, "disable") || strings.Contains(text, "'none'") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(req.Messages, func(message ai.Message) bool {
+		m, ok := message.(*ai.AssistantMessage)
+		return ok && m.Model == req.Model.ID && slices.ContainsFunc(reply.Refusals(m), insistsOnThinking)
+	})
+}
+
+func insistsOnThinking(refusal string) bool {
+	has := func(word string) bool { return strings.Contains(strings.ToLower(refusal), word) }
+	return strings.HasPrefix(refusal, "400 ") && (has("'none'") || has("disable") && (has("thinking") || has("reasoning")))
 }
 
 // On reports whether the model is to think.

@@ -51,6 +51,7 @@ func (v Vendor) Serves(model *ai.Model) bool {
 var (
 	OpenAI     = Vendor{Domains: "api.openai.com"}
 	OpenRouter = Vendor{ID: "openrouter", Domains: "openrouter.ai"}
+	OpenCode   = Vendor{ID: "opencode", Domains: "opencode.ai"}
 	Copilot    = Vendor{ID: "github-copilot", Domains: "githubcopilot.com"}
 	Azure      = Vendor{ID: "azure", Domains: "openai.azure.com ai.azure.com cognitiveservices.azure.com"}
 )

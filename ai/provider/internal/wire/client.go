@@ -7,8 +7,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tau/tau/ai/internal/reply"
@@ -22,6 +24,7 @@ var client = sync.OnceValue(func() *http.Client {
 		CheckRedirect: sameOriginOnly,
 		Transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
+			TLSClientConfig:     processTLS(),
 			DialContext:         dial,
 			TLSHandshakeTimeout: connectTimeout,
 			IdleConnTimeout:     90 * time.Second,
@@ -32,6 +35,14 @@ var client = sync.OnceValue(func() *http.Client {
 		},
 	}
 })
+
+// processTLS returns the default client's settings, such as more authorities to trust.
+func processTLS() *tls.Config {
+	if transport, ok := http.DefaultTransport.(*http.Transport); ok {
+		return transport.Clone().TLSClientConfig
+	}
+	return nil
+}
 
 func dial(ctx context.Context, network, address string) (net.Conn, error) {
 	conn, err := (&net.Dialer{Timeout: connectTimeout}).DialContext(ctx, network, address)
@@ -67,12 +78,7 @@ func sameOriginOnly(next *http.Request, via []*http.Request) error {
 }
 
 func send(req *http.Request) (*http.Response, error) {
-	// A server may close a kept connection just as it is used, as llama.cpp does after each stream.
-	// This entry, which is not sent, lets net/http move to a new connection then.
-	if _, set := req.Header["Idempotency-Key"]; !set {
-		req.Header["Idempotency-Key"] = nil
-	}
-	resp, err := client().Do(req)
+	resp, err := doAfresh(req)
 	if err == nil {
 		return resp, nil
 	}
@@ -84,4 +90,23 @@ func send(req *http.Request) (*http.Response, error) {
 		return nil, &reply.Error{Message: message}
 	}
 	return nil, reply.Transient(message)
+}
+
+// doAfresh sends a request again if it failed on a kept connection. A server
+// may close one just as it is used, as llama.cpp does after each stream.
+func doAfresh(req *http.Request) (*http.Response, error) {
+	const maxAttempts = 3
+	var reused atomic.Bool
+	ctx := httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
+		GetConn: func(string) { reused.Store(false) },
+		GotConn: func(info httptrace.GotConnInfo) { reused.Store(info.Reused) },
+	})
+	for attempt := 1; ; attempt++ {
+		next := req.WithContext(ctx)
+		next.Body, _ = req.GetBody() // it cannot fail; see setBody
+		resp, err := client().Do(next)
+		if err == nil || !reused.Load() || ctx.Err() != nil || attempt == maxAttempts {
+			return resp, err
+		}
+	}
 }

@@ -19,6 +19,7 @@ import (
 const (
 	maxErrorBytes   = 64 << 10 // read from the body of a refusal
 	maxMessageBytes = 2000     // kept of it
+	ellipsis        = "…"
 )
 
 // Cut returns the error for a stream that stopped short, after readErr if that is not nil.
@@ -167,41 +168,7 @@ func (r report) asError(status int) *reply.Error {
 func excerpt(text []byte) string {
 	line := string(bytes.Join(bytes.Fields(text[:min(len(text), maxMessageBytes)]), []byte(" ")))
 	if len(text) > maxMessageBytes {
-		line += "…"
+		line += ellipsis
 	}
 	return strings.ToValidUTF8(line, "")
-}
-
-// redact takes the request's secrets out of an error, since servers echo them and errors are stored.
-func redact(err error, key string, header http.Header) error {
-	const minSecret = 8 // anything shorter is a placeholder, such as "local", and may be an ordinary word
-	if err == nil {
-		return nil
-	}
-	secrets := []string{key}
-	for name, values := range header {
-		if !isPublicHeader(name) {
-			for _, value := range values {
-				secrets = append(secrets, strings.TrimPrefix(value, "Bearer "))
-			}
-		}
-	}
-	redacted := &reply.Error{Message: err.Error()}
-	if known, ok := errors.AsType[*reply.Error](err); ok {
-		redacted.Failure = known.Failure
-	}
-	for _, secret := range secrets {
-		if len(secret) >= minSecret {
-			redacted.Message = strings.ReplaceAll(redacted.Message, secret, "[redacted]")
-		}
-	}
-	return redacted
-}
-
-func isPublicHeader(name string) bool {
-	switch name {
-	case "Accept", "Content-Type", "Host", "User-Agent", "Anthropic-Beta", "Anthropic-Version":
-		return true
-	}
-	return false
 }

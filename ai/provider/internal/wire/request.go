@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -46,6 +47,10 @@ func (b Body) buffers() (net.Buffers, error) {
 		buffers[1] = buffers[1][len(","):]
 	}
 	return append(buffers, []byte("]}")), nil
+}
+
+func (b Body) equal(other Body) bool {
+	return slices.EqualFunc(b.Items, other.Items, bytes.Equal) && reflect.DeepEqual(b.Fields, other.Fields)
 }
 
 // Bearer returns a header that carries the token, or an empty one for servers that need none.
@@ -102,7 +107,7 @@ func Endpoint(req *ai.Request, base, path string) (string, error) {
 }
 
 func requestHeader(call *Call, req *ai.Request) http.Header {
-	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"Tau/" + version.Tau}}
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {version.UserAgent}}
 	for name, values := range call.Header {
 		header[name] = values
 	}
@@ -147,14 +152,13 @@ func (c *Call) payload(ctx context.Context, req *ai.Request) (net.Buffers, error
 	return net.Buffers{payload}, err
 }
 
-// setBody lets net/http send the body again, after a redirect or on finding that an idle connection had closed.
+// setBody gives a body that can be sent again, after a redirect or on finding that a kept connection had closed.
 func setBody(req *http.Request, body net.Buffers) {
 	for _, buffer := range body {
 		req.ContentLength += int64(len(buffer))
 	}
-	open := func() io.ReadCloser {
+	req.GetBody = func() (io.ReadCloser, error) {
 		unread := slices.Clone(body) // reading consumes the list
-		return io.NopCloser(&unread)
+		return io.NopCloser(&unread), nil
 	}
-	req.Body, req.GetBody = open(), func() (io.ReadCloser, error) { return open(), nil }
 }

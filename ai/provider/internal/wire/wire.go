@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"slices"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
@@ -47,9 +48,31 @@ func (p Protocol) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 		if err != nil {
 			return err
 		}
-		header := requestHeader(call, req)
-		return redact(call.run(ctx, req, header, b), req.APIKey, header)
+		for call != nil {
+			header := requestHeader(call, req)
+			err = redact(call.run(ctx, req, header, b), secrets(req.APIKey, call.URL, header))
+			call = p.amend(ctx, req, call, err, b)
+		}
+		return err
 	})
+}
+
+// amend returns the call without what the provider refused, such as an image
+// that it cannot read, or nil if the refusal changes nothing. The protocol
+// leaves that out as it does for any refusal in the history.
+func (p Protocol) amend(ctx context.Context, req *ai.Request, refused *Call, err error, b *reply.Builder) *Call {
+	refusal, ok := errors.AsType[*reply.Error](err)
+	if !ok || refusal.Status == 0 || refusal.Kind == ai.FailureOverflow || len(b.Message.Content) > 0 {
+		return nil
+	}
+	failed, informed := b.Failed(refusal.Message), *req
+	informed.Messages = append(slices.Clip(req.Messages), failed)
+	call, err := p(ctx, &informed)
+	if err != nil || call.Body.equal(refused.Body) {
+		return nil
+	}
+	b.KeepRefusals(failed)
+	return call
 }
 
 func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *reply.Builder) error {
