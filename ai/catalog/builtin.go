@@ -42,8 +42,8 @@ const (
 	chat      = "openai-completions"
 	anthropic = "anthropic-messages"
 
-	qwenPlan      = "https://token-plan.ap-southeast-1.maas.aliyuncs.com/compatible-mode/v1"
-	qwenPlanChina = "https://token-plan.cn-beijing.maas.aliyuncs.com/compatible-mode/v1"
+	qwenPlan      = "https://token-plan.maas.qwencloudapi.com/compatible-mode/v1"
+	qwenPlanChina = "https://token-plan.maas.qianwenaiapi.com/compatible-mode/v1"
 )
 
 // builtins is in the order in which a default model is looked for.
@@ -54,9 +54,9 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 	{"github-copilot", "GitHub Copilot", chat, "https://api.githubcopilot.com", "COPILOT_GITHUB_TOKEN"},
 	{"google", "Google Gemini", "google-generative-ai", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"},
 	{"deepseek", "DeepSeek", chat, "https://api.deepseek.com", "DEEPSEEK_API_KEY"},
-	{"xai", "xAI", chat, "https://api.x.ai/v1", "XAI_API_KEY"},
+	{"xai", "xAI", "openai-responses", "https://api.x.ai/v1", "XAI_API_KEY"},
 	{"openrouter", "OpenRouter", chat, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
-	{"vercel-ai-gateway", "Vercel AI Gateway", chat, "https://ai-gateway.vercel.sh/v1", "AI_GATEWAY_API_KEY"},
+	{"vercel-ai-gateway", "Vercel AI Gateway", anthropic, "https://ai-gateway.vercel.sh", "AI_GATEWAY_API_KEY"},
 	{"mistral", "Mistral", "mistral-conversations", "https://api.mistral.ai", "MISTRAL_API_KEY"},
 	{"groq", "Groq", chat, "https://api.groq.com/openai/v1", "GROQ_API_KEY"},
 	{"cerebras", "Cerebras", chat, "https://api.cerebras.ai/v1", "CEREBRAS_API_KEY"},
@@ -66,9 +66,9 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 	{"minimax-cn", "MiniMax (China)", anthropic, "https://api.minimaxi.com/anthropic", "MINIMAX_CN_API_KEY"},
 	{"moonshotai", "Moonshot AI", chat, "https://api.moonshot.ai/v1", "MOONSHOT_API_KEY"},
 	{"moonshotai-cn", "Moonshot AI (China)", chat, "https://api.moonshot.cn/v1", "MOONSHOT_API_KEY"},
-	{"kimi-coding", "Kimi For Coding", anthropic, "https://api.kimi.com/coding", "KIMI_API_KEY"},
-	{"opencode", "OpenCode Zen", chat, "https://opencode.ai/zen/v1", "OPENCODE_API_KEY"},
-	{"opencode-go", "OpenCode Go", chat, "https://opencode.ai/zen/go/v1", "OPENCODE_API_KEY"},
+	{"kimi-coding", "Kimi For Coding", chat, "https://api.kimi.com/coding/v1", "KIMI_API_KEY"},
+	{"opencode", "OpenCode Zen", chat, "https://opencode.ai/inference/openai/v1", "OPENCODE_API_KEY"},
+	{"opencode-go", "OpenCode Go", chat, "https://opencode.ai/inference/go/openai/v1", "OPENCODE_API_KEY"},
 	{"fireworks", "Fireworks", chat, "https://api.fireworks.ai/inference/v1", "FIREWORKS_API_KEY"},
 	{"together", "Together AI", chat, "https://api.together.xyz/v1", "TOGETHER_API_KEY"},
 	{"baseten", "Baseten", chat, "https://inference.baseten.co/v1", "BASETEN_API_KEY"},
@@ -82,6 +82,7 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 	{"qwen-token-plan-individual", "Qwen Token Plan, Personal", chat, qwenPlan, "QWEN_TOKEN_PLAN_INDIVIDUAL_API_KEY"},
 	{"qwen-token-plan-individual-cn", "Qwen Token Plan, Personal (China)", chat, qwenPlanChina, "QWEN_TOKEN_PLAN_INDIVIDUAL_CN_API_KEY"},
 	{"meta", "Meta", "openai-responses", "https://api.meta.ai/v1", "META_API_KEY"},
+	{"ant-ling", "Ant Ling", chat, "https://api.ant-ling.com/v1", "ANT_LING_API_KEY"},
 	{"alibaba", "Alibaba Model Studio", chat, "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY"},
 	{"chutes", "Chutes", chat, "https://llm.chutes.ai/v1", "CHUTES_API_KEY"},
 	{"cortecs", "Cortecs", chat, "https://api.cortecs.ai/v1", "CORTECS_API_KEY"},
@@ -101,6 +102,7 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 	{"huggingface", "Hugging Face", chat, "https://router.huggingface.co/v1", "HF_TOKEN"},
 	{"scaleway", "Scaleway", chat, "https://api.scaleway.ai/v1", "SCW_SECRET_KEY"},
 	{"cloudflare-workers-ai", "Cloudflare Workers AI", chat, "https://api.cloudflare.com/client/v4/accounts/{CLOUDFLARE_ACCOUNT_ID}/ai/v1", "CLOUDFLARE_API_KEY"},
+	{"cloudflare-ai-gateway", "Cloudflare AI Gateway", chat, "https://gateway.ai.cloudflare.com/v1/{CLOUDFLARE_ACCOUNT_ID}/{CLOUDFLARE_GATEWAY_ID}/compat", "CLOUDFLARE_API_KEY"},
 	{"google-vertex", "Google Vertex AI", "google-vertex", "", "GOOGLE_CLOUD_API_KEY"},
 	{"amazon-bedrock", "Amazon Bedrock", "bedrock-converse-stream", "", "AWS_BEARER_TOKEN_BEDROCK"},
 }

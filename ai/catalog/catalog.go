@@ -186,38 +186,6 @@ func (c *Catalog) Find(provider, id string) *ai.Model {
 	return nil
 }
 
-// FindOrAssume is Find, but gives an id that a known provider does not list
-// default limits and no price. Providers add models faster than lists follow.
-func (c *Catalog) FindOrAssume(provider, id string) *ai.Model {
-	if model := c.Find(provider, id); model != nil || id == "" {
-		return model
-	}
-	assumed := ai.Model{ID: id}
-	if models := c.Models(provider); len(models) > 0 {
-		sibling := closest(models, id)
-		assumed.API, assumed.BaseURL, assumed.Compat = sibling.API, sibling.BaseURL, sibling.Compat
-		assumed.Reasoning, assumed.Input = sibling.Reasoning, sibling.Input
-	}
-	c.mu.Lock()
-	r := c.recipe(provider)
-	c.mu.Unlock()
-	if model := r.complete(assumed, r.file, r.registered); model.API != "" {
-		return model
-	}
-	return nil
-}
-
-// closest returns the first model whose id starts most like id.
-func closest(models []*ai.Model, id string) *ai.Model {
-	shared := func(m *ai.Model) (n int) {
-		for n < len(id) && n < len(m.ID) && id[n] == m.ID[n] {
-			n++
-		}
-		return n
-	}
-	return slices.MaxFunc(models, func(a, b *ai.Model) int { return shared(a) - shared(b) })
-}
-
 // Headers returns the headers that definitions give a model, as they were
 // written. They often hold secrets, which is why they are not in the model.
 func (c *Catalog) Headers(model *ai.Model) map[string]string {

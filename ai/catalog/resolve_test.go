@@ -55,10 +55,22 @@ func TestResolve(t *testing.T) {
 	}
 }
 
-func TestAnUnlistedModelSpeaksLikeItsFamily(t *testing.T) {
-	got := catalog.New("").FindOrAssume("opencode", "claude-future-9")
-	if got.API != "anthropic-messages" || strings.HasSuffix(got.BaseURL, "/v1") || got.Cost.Input != 0 || got.ContextWindow != 128_000 {
-		t.Errorf("got %+v", got)
+func TestAnUnlistedModelTakesAfterItsRelatives(t *testing.T) {
+	c, _ := load(t, `{"providers": {"gate": {"api": "chat", "baseUrl": "http://gate", "models": [
+		{"id": "zebra-4-5-20251001", "api": "own", "contextWindow": 500, "maxTokens": 64000, "cost": {"input": 3}},
+		{"id": "us.maker.yak-1", "contextWindow": 700, "maxTokens": 100, "cost": {"input": 2}}]}}}`)
+	for id, want := range map[string]string{
+		"zebra-4-5":          "own 500 64000 3",
+		"global.maker.yak-1": "chat 700 100 2",
+		"zebra-5":            "own 500 32000 0",
+		"zebra-mini-5":       "own 128000 16384 0",
+		"other/zebra-5":      "chat 128000 16384 0",
+		"zed-1":              "chat 128000 16384 0",
+	} {
+		m := c.FindOrAssume("gate", id)
+		if got := fmt.Sprint(m.API, " ", m.ContextWindow, m.MaxTokens, m.Cost.Input); got != want || m.ID != id || m.Name != id {
+			t.Errorf("%s is %s, want %s", id, got, want)
+		}
 	}
 }
 

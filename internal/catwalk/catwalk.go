@@ -68,7 +68,8 @@ func (r rule) entries(source []Provider) (entries []entry) {
 			continue
 		}
 		for _, model := range provider.Models {
-			if model.ID == "" || r.keep != nil && !r.keep(model.ID) {
+			listed := slices.ContainsFunc(entries, func(e entry) bool { return e.ID == model.ID })
+			if model.ID == "" || listed || r.keep != nil && !r.keep(model.ID) {
 				continue
 			}
 			at := len(entries)

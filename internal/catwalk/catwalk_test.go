@@ -29,7 +29,7 @@ func TestRefresh(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	if n, err := catwalk.Refresh(t.Context()); n != 2 || err != nil {
+	if n, err := catwalk.Refresh(t.Context()); n != 6 || err != nil { // Azure and Cloudflare resell both
 		t.Fatal(n, err)
 	}
 	for _, answer = range []string{"<html>", "[]"} {
