@@ -219,6 +219,24 @@ func TestARefusedRefreshKeepsTheEntryAndTellsNoSecret(t *testing.T) {
 	if message := fmt.Sprint(err); !strings.Contains(message, "invalid_grant") || !strings.Contains(message, "/login") || strings.Contains(message, "spent-secret") || !s.Has("openai") {
 		t.Error(err)
 	}
+	if kind := FailureOf(err).Kind; kind != ai.FailureAuth {
+		t.Errorf("the failure is of kind %d", kind)
+	}
+}
+
+func TestAnOutageAsksForNoNewSignIn(t *testing.T) {
+	s, server := expiredStore(t)
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	s.oauth.Transport = oauthtest.Transport(closed.URL)
+	_, err := s.Resolve(t.Context(), &ai.Model{Provider: "openai"})
+	if FailureOf(err).Kind != ai.FailureTransient || strings.Contains(fmt.Sprint(err), "/login") {
+		t.Error(err)
+	}
+	s.oauth.Transport = oauthtest.Transport(server.URL)
+	if got := resolve(t, s, "openai").APIKey; got != "access-2" {
+		t.Errorf("afterwards the key is %q", got)
+	}
 }
 
 func TestAnExtensionsAccount(t *testing.T) {

@@ -4,7 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"time"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/oauth"
 )
 
 const (
@@ -13,7 +18,27 @@ const (
 	refreshTimeout = 30 * time.Second
 )
 
-var errNoRenewal = errors.New("there is no way to renew it")
+var (
+	errNoRenewal  = errors.New("there is no way to renew it")
+	errRenewLater = errors.New("cannot reach the server that renews")
+)
+
+// FailureOf says whether a request may work later after an error from [Store.Authorize].
+func FailureOf(err error) *ai.Failure {
+	if errors.Is(err, errRenewLater) {
+		return &ai.Failure{Kind: ai.FailureTransient}
+	}
+	return &ai.Failure{Kind: ai.FailureAuth}
+}
+
+// mayPass tells a network that is not up yet, as after a laptop's sleep, from a sign-in that has ended.
+func mayPass(err error) bool {
+	if refusal, ok := errors.AsType[*oauth.Error](err); ok {
+		return refusal.Status >= http.StatusInternalServerError || refusal.Status == http.StatusTooManyRequests
+	}
+	_, unreachable := errors.AsType[*url.Error](err)
+	return unreachable
+}
 
 // A rotation is a refreshed credential that may not be on disk yet. The server
 // has spent the old one, so it is kept until it is.
@@ -57,6 +82,8 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 		case ctx.Err() != nil:
 			return Grant{}, context.Cause(ctx)
 		case credential.Expires == 0 && errors.Is(err, errNoRenewal): // a token that names no end
+		case credential.Expired() && mayPass(err):
+			return Grant{}, fmt.Errorf("%w the sign-in to %s: %w", errRenewLater, provider, err)
 		case credential.Expired():
 			return Grant{}, fmt.Errorf("the sign-in to %s has expired: %w; use /login or `tau auth login %[1]s`", provider, err)
 		}

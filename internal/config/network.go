@@ -1,0 +1,49 @@
+package config
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/tau/tau/internal/textfile"
+)
+
+// ApplyNetwork makes the user's proxy and certificate authorities the default
+// for every HTTP client in the process. Call it before the first request.
+func ApplyNetwork() error {
+	proxy := Open(AgentDir(), ".").Get().HTTPProxy
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY"} {
+		if proxy != "" && os.Getenv(name) == "" && os.Getenv(strings.ToLower(name)) == "" {
+			os.Setenv(name, proxy)
+		}
+	}
+	// This is how a Pi user behind a company's proxy trusts it.
+	if file := os.Getenv("NODE_EXTRA_CA_CERTS"); file != "" {
+		if err := trustAuthorities(file); err != nil {
+			return fmt.Errorf("NODE_EXTRA_CA_CERTS is not used: %w", err)
+		}
+	}
+	return nil
+}
+
+func trustAuthorities(file string) error {
+	text, err := textfile.Read(file)
+	if err != nil {
+		return err
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return err
+	}
+	if !roots.AppendCertsFromPEM([]byte(text)) {
+		return errors.New(file + " holds no certificate in PEM form")
+	}
+	if transport, ok := http.DefaultTransport.(*http.Transport); ok {
+		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	}
+	return nil
+}
