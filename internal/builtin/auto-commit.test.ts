@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { call, test } from "tau/test";
+import { call, say, test } from "tau/test";
 
 function repository(tau) {
 	tau.sh("git init -q && git config user.name Test && git config user.email test@example.invalid");
@@ -31,4 +31,59 @@ test("a commit that a hook refuses leaves the changes unstaged, and says why", a
 test("does nothing outside a repository", async (tau) => {
 	await tau.call("write", { path: "new", content: "x" });
 	assert.deepEqual(tau.notices, []);
+});
+
+const bash = (tau, command) => tau.call("bash", { command });
+const committed = (tau) => tau.sh("git show --format= --name-status");
+
+test("files that were ignored stay out when the agent changes the rules", async (tau) => {
+	tau.sh("printf '.env\\ndata\\n' > .gitignore; mkdir data; echo secret | tee .env data/a");
+	repository(tau);
+	await bash(tau, "echo dist > .gitignore");
+	assert.equal(committed(tau), "M\t.gitignore");
+});
+
+test("what the agent staged or untracked is committed that way, and the user's changes are not", async (tau) => {
+	repository(tau);
+	tau.sh("echo 2 > mine");
+	await bash(
+		tau,
+		"printf '%s\\n' old forced > .gitignore; touch forced; git add -f forced mine; git rm -q --cached old",
+	);
+	assert.equal(committed(tau), "A\t.gitignore\nA\tforced\nD\told");
+	assert.equal(tau.sh("git status --porcelain; cat old"), "M  mine\n1");
+});
+
+test("makes the first commit, without inner repositories and sessions", async (tau) => {
+	tau.sh("git init -q && git config user.name Test && git config user.email test@example.invalid");
+	tau.sh("touch mine && git add mine");
+	tau.args = ["--session-dir", "sessions"];
+	await bash(tau, "git init -q inner; touch inner/f new");
+	assert.equal(committed(tau), "A\tnew");
+	assert.equal(tau.sh("git status --porcelain"), "A  mine\n?? inner/\n?? sessions/");
+});
+
+test("a commit that the agent takes back is not made again, and conflicts are not committed", async (tau) => {
+	repository(tau);
+	await bash(tau, "echo 2 > old");
+	await bash(tau, "git reset -q --soft HEAD~");
+	assert.equal(tau.sh("git rev-list --count HEAD; git status --porcelain"), "1\nM  old");
+	tau.sh("git stash -q; echo 3 > old; git commit -qam three");
+	await bash(tau, "git stash pop");
+	assert.equal(tau.sh("git status --porcelain"), "UU old");
+});
+
+test("odd names, and a file that becomes a folder or a link", async (tau) => {
+	tau.write("dir/f", "");
+	repository(tau);
+	await bash(tau, "rm -r old dir; mkdir old; touch old/f 'a\nb' ./-n \"$(printf 'latin\\351')\"; ln -s old dir");
+	assert.equal(tau.sh("git rev-list --count HEAD; git status --porcelain"), "2");
+});
+
+test("subagents leave the commit to their parent", async (tau) => {
+	repository(tau);
+	tau.args = ["-e", "builtin:subagent"];
+	tau.reply(call("subagent", { tasks: ["write"] }), call("write", { path: "new", content: "x" }), say("written"));
+	await tau.prompt("delegate");
+	assert.equal(tau.sh("git log --format=%s"), "delegate\nstart");
 });

@@ -17,6 +17,16 @@ function withGoto(tau) {
 	);
 }
 
+async function restore(tau, index) {
+	tau.answer(RESTORE);
+	await tau.prompt(`/goto ${await userEntry(tau, index)}`);
+}
+
+async function undo(tau) {
+	tau.answer(RESTORE);
+	await tau.prompt("/undo-restore");
+}
+
 test("/tree restores what bash changed, after showing the diff, and that can be undone", async (tau) => {
 	withGoto(tau);
 	tau.write("kept", "one\r\n");
@@ -34,8 +44,7 @@ test("/tree restores what bash changed, after showing the diff, and that can be 
 	assert.equal(files(tau), middle);
 	assert.equal(tau.read("kept"), "one\r\n");
 
-	tau.answer(RESTORE);
-	await tau.prompt("/undo-restore");
+	await undo(tau);
 	assert.equal(files(tau), end);
 });
 
@@ -60,15 +69,108 @@ test("nothing changes unless the user agrees", async (tau) => {
 	assert.equal(tau.read("f"), "1\n");
 });
 
-test("ignored files stay, and the one that a restore overwrites can be had back", async (tau) => {
+test("ignored files stay, and those that a restore overwrites can be had back", async (tau) => {
 	withGoto(tau);
-	tau.write("config", "old\n");
-	tau.write(".gitignore", "cache\n");
-	await bash(tau, "rm config; echo config >> .gitignore; echo x > cache");
-	tau.write("config", "precious\n");
-	tau.answer(RESTORE, RESTORE);
-	await tau.prompt(`/goto ${await userEntry(tau, 0)}`);
-	assert.equal(tau.read("config") + tau.read("cache"), "old\nx\n");
+	tau.sh("echo old > config; mkdir lib; echo old > lib/a; echo old > out; echo old > link; echo cache > .gitignore");
+	await bash(tau, "rm -r config lib out link; printf 'config\\nlib\\nout\\nlink\\nmore\\n' >> .gitignore");
+	tau.sh("mkdir out; echo precious | tee config lib out/a cache more; ln -s nowhere link");
+	const end = files(tau);
+	await restore(tau, 0);
+	assert.equal(tau.sh("cat config lib/a out link cache more"), "old\nold\nold\nold\nprecious\nprecious");
+	await undo(tau);
+	assert.equal(files(tau), end);
+	assert.equal(tau.sh("readlink link"), "nowhere");
+});
+
+test("a file that was ignored at the checkpoint is not taken for a new one", async (tau) => {
+	withGoto(tau);
+	tau.sh("mkdir sub; echo .env > .gitignore; echo data > sub/.gitignore; echo secret | tee .env sub/data");
+	await bash(tau, "echo dist > .gitignore; rm sub/.gitignore");
+	await restore(tau, 0);
+	assert.equal(tau.sh("cat .gitignore .env sub/data"), ".env\nsecret\nsecret");
+});
+
+test("a file that becomes ignored is left alone from then on, unless the repository tracks it", async (tau) => {
+	withGoto(tau);
+	tau.sh("git init -q; echo vendor > .gitignore; mkdir vendor; echo 1 | tee db vendor/a; git add -f vendor");
+	await bash(tau, "echo db >> .gitignore");
+	await bash(tau, "echo 2 | tee db vendor/a");
+	await restore(tau, 1);
+	assert.equal(tau.sh("cat db vendor/a"), "2\n1");
+});
+
+test("rights, links and odd names come back", async (tau) => {
+	withGoto(tau);
+	const odd = `-n ':(top)*' 'a\nb' 'é "q"' 'tail '`;
+	tau.sh(`mkdir dir; echo 1 | tee -- key gone run shared dir/f ${odd}; ln -s dir link`);
+	tau.sh("chmod 600 key gone; chmod 750 run; chmod 664 shared; echo 1 > \"$(printf 'latin\\351')\" || true");
+	const listing = () => tau.sh("find . ! -type d -exec ls -ldq {} + | awk '{ $6 = $7 = $8 = \"\"; print }' | sort");
+	const start = listing();
+	await bash(
+		tau,
+		`echo 22 | tee key run shared; rm -rf -- gone link dir latin* ${odd}; mkdir link; touch link/f; ln -s link dir`,
+	);
+	const end = listing();
+	await restore(tau, 0);
+	assert.equal(listing(), start);
+	await undo(tau);
+	assert.equal(listing(), end);
+});
+
+test("a repository inside the project is never deleted", async (tau) => {
+	withGoto(tau);
+	tau.expectErrors = true;
+	tau.write("lib", "a file\n");
+	const commit = "git -c user.name=Test -c user.email=test@example.invalid commit -q --allow-empty -m work";
+	await bash(tau, `rm lib; git init -q lib; cd lib; ${commit}; echo 1 > draft`);
+	await restore(tau, 0);
+	assert.equal(tau.sh("cd lib && git log --format=%s && cat draft"), "work\n1");
+	assert.match((await tau.until(({ type }) => type === "extension_error")).error, /lib\/ is in the way/);
+});
+
+test("sessions that are stored in the project are not restored", async (tau) => {
+	withGoto(tau);
+	tau.args = ["--session-dir", "sessions"];
+	await bash(tau, "echo first > f");
+	await bash(tau, "echo second > f");
+	await restore(tau, 1);
+	assert.equal(tau.read("f"), "first\n");
+	assert.match(tau.sh("cat sessions/*.jsonl"), /echo second/);
+});
+
+test("every restore can be undone, from another session too", async (tau) => {
+	withGoto(tau);
+	await bash(tau, "echo 1 > f");
+	await bash(tau, "echo 2 > f");
+	tau.write("f", "by hand\n");
+	await restore(tau, 1);
+	await restore(tau, 0);
+	await tau.stop();
+	const since = tau.records.length;
 	await tau.prompt("/undo-restore");
-	assert.equal(tau.read("config"), "precious\n");
+	const { options } = await tau.until(({ method }) => method === "select", since);
+	tau.answer(options[1]);
+	await undo(tau);
+	assert.equal(tau.read("f"), "by hand\n");
+});
+
+test("a restore that is killed half way can be undone", async (tau) => {
+	withGoto(tau);
+	// This stands in for a kill after git has deleted one file and before it writes it again.
+	tau.write(
+		`${tau.agentDir}/bin/git`,
+		`#!/bin/sh\ncase "$*" in *"read-tree -m"*) [ -e ../once ] || { touch ../once; rm f; kill -9 $$; };; esac\nexec ${tau.sh("command -v git")} "$@"`,
+	);
+	tau.sh(`chmod +x ${tau.agentDir}/bin/git`);
+	tau.write(
+		`${tau.agentDir}/extensions/path.ts`,
+		`export default () => { process.env.PATH = "${tau.agentDir}/bin:" + process.env.PATH; };`,
+	);
+	tau.expectErrors = true;
+	await bash(tau, "echo 1 > f");
+	tau.write("f", "by hand\n");
+	await restore(tau, 0);
+	assert.match((await tau.until(({ type }) => type === "extension_error")).error, /undo-restore/);
+	await undo(tau);
+	assert.equal(tau.read("f"), "by hand\n");
 });

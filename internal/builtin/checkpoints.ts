@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import {
 	type ExtensionAPI,
 	type ExtensionContext,
@@ -15,17 +15,22 @@ import {
 
 const ENTRY = "tau.checkpoint";
 const TIME_LIMIT_MS = 120_000;
-const MAX_OUTPUT = 64 << 20;
+const MAX_OUTPUT = 256 << 20;
 const PREVIEW_LINES = 16;
 const DIFF_LINES = 5000;
+const UNDO_CHOICES = 50;
 const [KEEP, RESTORE, SHOW] = ["Keep the files as they are", "Restore the files", "Show the whole diff"];
 
 interface Checkpoint {
 	tree: string;
 	/** The tool results whose effects it holds. */
 	after?: string[];
-	/** For a restore, the files as they were before it. */
-	replaced?: string;
+}
+
+/** The files as they were before a restore. */
+interface Replaced {
+	tree: string;
+	time: number;
 }
 
 export default function (pi: ExtensionAPI) {
@@ -46,24 +51,19 @@ export default function (pi: ExtensionAPI) {
 	}
 
 	async function offer(ctx: ExtensionContext, title: string, tree: string | undefined) {
+		latest = undefined;
 		if (!store || !tree || !ctx.hasUI) return;
-		const now = await store.snapshot(tree);
-		if (now === tree || !(await agrees(ctx, title, await store.diff(now, tree)))) return;
-		// The files may have changed while the question was open. The way back is stored before any is touched.
-		const replaced = await store.snapshot(tree);
-		pi.appendEntry<Checkpoint>(ENTRY, { tree, replaced });
-		await store.restore(replaced, tree);
-		latest = tree;
+		if (!(await store.has(tree))) return ctx.ui.notify("The files of this point are not stored here.", "warning");
+		const diff = await store.preview(tree);
+		if (!diff || !(await agrees(ctx, title, diff))) return;
+		await store.restore(tree);
 		ctx.ui.notify("The files are restored. /undo-restore brings the others back.");
 	}
 
-	async function arrive(ctx: ExtensionContext) {
-		latest = undefined;
-		await offer(ctx, "The files were different at this point.", checkpointHere(ctx)?.tree);
-	}
+	const arrive = (ctx: ExtensionContext) => offer(ctx, "The files were different at this point.", treeHere(ctx));
 
 	pi.on("session_start", async (event, ctx) => {
-		store = await Store.open(ctx.cwd);
+		store = await Store.open(ctx.cwd, ownFiles(ctx));
 		if (event.reason === "fork") await arrive(ctx);
 	});
 	pi.on("session_tree", (_event, ctx) => arrive(ctx));
@@ -73,31 +73,49 @@ export default function (pi: ExtensionAPI) {
 	});
 
 	pi.registerCommand("undo-restore", {
-		description: "Bring back the files as they were before the last restore",
+		description: "Bring back the files as they were before a restore",
 		async handler(_arguments, ctx) {
 			await ctx.waitForIdle();
-			const last = checkpointsIn(ctx.sessionManager.getEntries()).findLast(({ replaced }) => replaced);
-			if (last) await offer(ctx, "Undo the last restore?", last.replaced);
-			else ctx.ui.notify("Nothing has been restored in this session.");
+			const states = store?.replaced().slice(-UNDO_CHOICES).reverse() ?? [];
+			if (states.length === 0) return ctx.ui.notify("Nothing has been restored in this project.");
+			const labels = states.map(({ time }, i) => `${i + 1}. ${new Date(time).toLocaleString("sv")}`);
+			const label = labels.length === 1 ? labels[0] : await ctx.ui.select("Undo which restore?", labels);
+			await offer(ctx, "Undo the restore?", states[labels.indexOf(label ?? "")]?.tree);
 		},
 	});
 }
 
-function checkpointsIn(entries: SessionEntry[]): Checkpoint[] {
-	return entries.flatMap((entry) =>
-		entry.type === "custom" && entry.customType === ENTRY ? [entry.data as Checkpoint] : [],
-	);
+function checkpointIn(entry: SessionEntry): Checkpoint | undefined {
+	return entry.type === "custom" && entry.customType === ENTRY ? (entry.data as Checkpoint) : undefined;
 }
 
-function checkpointHere({ sessionManager }: ExtensionContext): Checkpoint | undefined {
-	// The checkpoint of a tool's result comes after it, and so is not on the branch that ends there.
-	const leaf = sessionManager.getLeafId() ?? "";
-	const following = checkpointsIn(sessionManager.getEntries()).find(({ after }) => after?.includes(leaf));
-	return following ?? checkpointsIn(sessionManager.getBranch()).at(-1);
+function treeHere({ sessionManager }: ExtensionContext): string | undefined {
+	// The checkpoint of a tool's result comes after it, and so is not on a branch that parts there.
+	const trees = new Map<string, string>();
+	for (const entry of sessionManager.getEntries()) {
+		const checkpoint = checkpointIn(entry);
+		if (checkpoint) for (const id of [entry.id, ...(checkpoint.after ?? [])]) trees.set(id, checkpoint.tree);
+	}
+	return trees.get(sessionManager.getBranch().findLast(({ id }) => trees.has(id))?.id ?? "");
+}
+
+/** Recognises Tau's own files, which can be in the project too. A restore would cut a session short. */
+function ownFiles({ sessionManager }: ExtensionContext): (path: string) => boolean {
+	const real = (path: string) => (fs.existsSync(path) ? fs.realpathSync(path) : resolve(path));
+	const folders = ["checkpoints", "sessions"].map((name) => join(real(getAgentDir()), name, sep));
+	const files = [join(getAgentDir(), "auth.json"), sessionManager.getSessionFile() ?? ""].map(real);
+	const sessions = real(sessionManager.getSessionDir());
+	return (path) =>
+		files.includes(path) ||
+		folders.some((folder) => path.startsWith(folder)) ||
+		(/\dZ_[^/\\]+\.jsonl$/.test(path) && dirname(path) === sessions);
 }
 
 async function agrees(ctx: ExtensionContext, title: string, diff: string): Promise<boolean> {
-	const lines = diff.replace(/[^\P{Cc}\n\t]/gu, "?").split("\n");
+	const lines = diff
+		.replace(/[^\P{Cc}\n\t]/gu, "?")
+		.trimEnd()
+		.split("\n");
 	const first = (count: number) =>
 		lines.slice(0, count).join("\n") + (lines.length > count ? `\n… ${lines.length - count} more lines` : "");
 	for (;;) {
@@ -107,90 +125,288 @@ async function agrees(ctx: ExtensionContext, title: string, diff: string): Promi
 	}
 }
 
+/** A file's path from the project's top, one character for each byte, since not every name is UTF-8. */
+type Name = string;
+/** Runs git on the store, with names as its input. */
+type Run = (args: string[], names?: Name[], variables?: Record<string, string>) => Promise<string>;
+
+const text = (bytes: string) => Buffer.from(bytes, "latin1").toString();
+const split = (output: string): Name[] => output.split("\0").slice(0, -1);
+const foldersOf = (name: Name): Name[] => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+
+const IGNORED = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+/** The user's settings must not make the store skip files or run programs. */
+const SETTINGS = ["fsmonitor", "splitIndex", "sparseCheckout", "ignoreStat", "quotePath"].flatMap((name) => [
+	"-c",
+	`core.${name}=false`,
+]);
+
 /** A git store that holds trees of one project, and no commits. */
 class Store {
 	private constructor(
+		private readonly cwd: string,
 		private readonly root: string,
 		private readonly dir: string,
+		private readonly isOwn: (path: string) => boolean,
 	) {}
 
-	static async open(cwd: string): Promise<Store> {
-		const found = await git(cwd, {}, ["rev-parse", "--show-toplevel", "--git-path", "info/exclude"]).catch(() => cwd);
-		const [root = cwd, excludes] = found.trim().split("\n");
-		if (root === homedir() || root === dirname(root))
-			throw new Error(`checkpoints are off: ${root} is too much to snapshot`);
+	static async open(cwd: string, isOwn: (path: string) => boolean): Promise<Store> {
+		const ask = (...args: string[]) =>
+			git(cwd, args).then(
+				(output) => text(output).replace(/\n$/, ""),
+				() => "",
+			);
+		const tooMuch = (dir: string) => dir === dirname(dir) || dir === fs.realpathSync(homedir());
+		// A repository of dotfiles, or one that ignores this folder, is not the project.
+		const top = await ask("rev-parse", "--show-toplevel");
+		const inside = top !== "" && !tooMuch(resolve(top)) && !(await ask("check-ignore", "."));
+		const root = fs.realpathSync(inside ? top : cwd);
+		if (tooMuch(root)) throw new Error(`checkpoints are off: ${root} is too much to snapshot`);
+
 		const dir = join(getAgentDir(), "checkpoints", createHash("sha256").update(root).digest("hex").slice(0, 16));
 		fs.mkdirSync(join(dir, "info"), { recursive: true, mode: 0o700 });
-		if (!fs.existsSync(join(dir, "HEAD"))) await git(dir, {}, ["init", "--quiet", "--bare", "--template="]);
+		if (!fs.existsSync(join(dir, "objects"))) await git(dir, ["init", "--quiet", "--bare", "--template="]);
 		// Files must come back byte for byte, whatever the project's .gitattributes say.
-		fs.writeFileSync(join(dir, "info", "attributes"), "* -text -filter -ident -working-tree-encoding\n");
-		if (excludes && fs.existsSync(resolve(cwd, excludes)))
-			fs.copyFileSync(resolve(cwd, excludes), join(dir, "info", "exclude"));
-		return new Store(root, dir);
+		replaceFile(join(dir, "info", "attributes"), "* -text -filter -ident -working-tree-encoding\n");
+		const excludes = inside && resolve(cwd, await ask("rev-parse", "--git-path", "info/exclude"));
+		if (excludes && fs.existsSync(excludes)) replaceFile(join(dir, "info", "exclude"), fs.readFileSync(excludes));
+		return new Store(cwd, root, dir, isOwn);
 	}
 
-	/** Stores the files that git does not ignore, and any others that a restore of `before` would overwrite. */
-	snapshot(before?: string): Promise<string> {
+	has(tree: string): Promise<boolean> {
+		return this.withIndex((run) =>
+			run(["cat-file", "-e", "--", tree]).then(
+				() => true,
+				() => false,
+			),
+		);
+	}
+
+	/** Stores the files that the user's git tracks or would add, and returns their tree. */
+	snapshot(): Promise<string> {
+		return this.withIndex((run) => this.refresh(run));
+	}
+
+	/** Returns the diff that a restore would apply. */
+	preview(tree: string): Promise<string> {
 		return this.withIndex(async (run) => {
-			// Exit status 1 is for what it skipped, such as an unreadable file or an empty repository inside.
-			await run("add", "--all", "--ignore-errors").catch((error) => (error.code === 1 ? "" : Promise.reject(error)));
-			const tree = (await run("write-tree")).trim();
-			if (!before) return tree;
-			const missing = await run("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", tree, before);
-			for (const file of missing.split("\0")) {
-				if (file && fs.existsSync(join(this.root, file))) await run("add", "--force", "--", file);
-			}
-			return (await run("write-tree")).trim();
+			const { from, to } = await this.plan(run, tree);
+			const diff = async (format: string) => text(await run(["diff-tree", "-r", format, from, to]));
+			return (await diff("--stat=80")) + (await diff("--patch").catch(() => "The diff is too long to show."));
 		});
 	}
 
-	async diff(from: string, to: string): Promise<string> {
-		const diff = (...format: string[]) => this.run("index", ["diff-tree", "-r", ...format, from, to]);
-		return (await diff("--stat=80")) + (await diff("--patch").catch(() => "The diff is too long to show."));
+	restore(tree: string): Promise<void> {
+		return this.withIndex(async (run) => {
+			// The files may have changed since the preview. The way back is stored before any is touched.
+			const { from, to } = await this.plan(run, tree);
+			this.append("replaced", [{ tree: from, time: Date.now() }]);
+			const written = await differences(run, from, to, "AMT");
+			const modes = new Map(this.load<[Name, number]>("modes"));
+			for (const name of written) {
+				const now = this.stat(name);
+				if (now?.isFile()) modes.set(name, now.mode);
+			}
+			// Git changes nothing if a file differs from `from` by now.
+			await run(["read-tree", "-m", "-u", from, to]).catch((error) => {
+				throw new Error(`the restore did not finish; /undo-restore brings back the files from before it. ${error}`);
+			});
+			for (const name of written) this.applyMode(name, modes.get(name));
+			fs.mkdirSync(this.cwd, { recursive: true });
+		});
 	}
 
-	/** Git refuses, and changes nothing, if a file differs from `from` by now. */
-	async restore(from: string, to: string) {
-		await this.withIndex((run) => run("read-tree", "-m", "-u", from, to));
+	/** Lists what restores have replaced, in any session of this project. */
+	replaced(): Replaced[] {
+		return this.load("replaced");
+	}
+
+	/** Brings the index up to date. `git add` would enter inner repositories, and run what their settings name. */
+	private async refresh(run: Run): Promise<string> {
+		const list = async (...args: string[]) => split(await run(args));
+		const [untracked, changes, ignored, tracked] = await Promise.all([
+			list("ls-files", "-z", "--others", "--exclude-standard"),
+			list("diff-files", "-z", "--name-status"),
+			list(...IGNORED),
+			git(this.root, IGNORED).then(split, (): Name[] => []),
+		]);
+		const changed = (gone: boolean) => changes.filter((_, i) => i % 2 === 1 && (changes[i - 1] === "D") === gone);
+		const [held, wanted] = [new Set(ignored), new Set(tracked)];
+		const dropped = new Set([...changed(true), ...ignored.filter((name) => !wanted.has(name))]);
+		const fresh = [...untracked, ...changed(false), ...tracked.filter((name) => !held.has(name))];
+		await update(run, "--force-remove", [...dropped]);
+		await this.add(
+			run,
+			fresh.filter((name) => !dropped.has(name) && !name.endsWith("/") && !this.isOwn(this.path(name))),
+		);
+		return writeTree(run);
+	}
+
+	/** Adds what can be read. Git keeps no rights but that to execute, so narrow ones are noted. */
+	private async add(run: Run, names: Name[]) {
+		const usual = 0o644 & ~process.umask();
+		const narrow: [Name, number][] = [];
+		const storable: Name[] = [];
+		const special: Name[] = [];
+		for (const name of names) {
+			const info = this.stat(name);
+			if (info?.isFile() && (info.mode & usual) !== usual) narrow.push([name, info.mode]);
+			(!info || info.isFile() || info.isSymbolicLink() ? storable : special).push(name);
+		}
+		this.append("modes", narrow);
+		await update(run, "--force-remove", special);
+		const readable = (name: Name) => attempt(() => fs.accessSync(this.path(name), fs.constants.R_OK)) !== "EACCES";
+		await update(run, "--add", storable).catch(() => update(run, "--add", storable.filter(readable)));
+	}
+
+	/** Returns all that a restore would replace, and what would replace it. It leaves the first in the index. */
+	private async plan(run: Run, tree: string): Promise<{ from: string; to: string }> {
+		const now = await this.refresh(run);
+		// Git would delete ignored files, and whole repositories, to make room.
+		const added = await differences(run, now, tree, "A");
+		const collides = collidesWith(added);
+		const inTheWay = added.length > 0 ? split(await run(["ls-files", "-z", "--others"])).filter(collides) : [];
+		const repository = inTheWay.find((name) => name.endsWith("/"));
+		if (repository) throw new Error(`nothing was restored: the repository ${text(repository)} is in the way`);
+		await update(run, "--add", inTheWay);
+		const from = await writeTree(run);
+
+		// A file that was ignored then is not in the checkpoint, but it may well have been there.
+		const extra = new Set(await differences(run, now, tree, "D"));
+		const unseen = (await this.ignoredAt(run, tree)).filter((name) => extra.has(name) && !collides(name));
+		const own = (await differences(run, from, tree, "ADMT")).filter((name) => this.isOwn(this.path(name)));
+		return { from, to: await this.withFilesOf(run, tree, from, new Set([...unseen, ...own])) };
+	}
+
+	/** Returns the files in the index that a tree's own .gitignore files ignore. */
+	private ignoredAt(run: Run, tree: string): Promise<Name[]> {
+		return this.withScratch(async (scratch) => {
+			const place = { GIT_WORK_TREE: join(scratch, "files") };
+			const then = { ...place, GIT_INDEX_FILE: join(scratch, "index") };
+			fs.mkdirSync(place.GIT_WORK_TREE);
+			await run(["read-tree", tree], [], then);
+			const rules = split(await run(["ls-files", "-z", "--", ":(glob)**/.gitignore"], [], then));
+			await run(["checkout-index", "-z", "--stdin"], rules, then);
+			return split(await run(IGNORED, [], place));
+		});
+	}
+
+	/** Returns a tree with some files as another has them. */
+	private withFilesOf(run: Run, tree: string, other: string, names: Set<Name>): Promise<string> {
+		return this.withScratch(async (scratch) => {
+			const variables = { GIT_INDEX_FILE: join(scratch, "index") };
+			const apart: Run = (args, input) => run(args, input, variables);
+			const entries = split(await apart(["ls-tree", "-r", "-z", other]));
+			await apart(["read-tree", tree]);
+			await update(apart, "--force-remove", [...names]);
+			const kept = entries.filter((entry) => names.has(entry.slice(entry.indexOf("\t") + 1)));
+			await apart(["update-index", "-z", "--index-info"], kept);
+			return writeTree(apart);
+		});
+	}
+
+	/** Gives a restored file the rights that it had, but that to execute as the checkpoint says. */
+	private applyMode(name: Name, mode: number | undefined) {
+		const info = this.stat(name);
+		if (mode === undefined || !info?.isFile()) return;
+		const execute = info.mode & 0o100 ? mode & 0o111 || (mode & 0o444) >> 2 : 0;
+		fs.chmodSync(this.path(name), (mode & 0o666) | execute);
+	}
+
+	private path(name: Name): string {
+		return join(this.root, text(name));
+	}
+
+	private stat(name: Name): fs.Stats | undefined {
+		const info = attempt(() => fs.lstatSync(this.path(name)));
+		return typeof info === "string" ? undefined : info;
+	}
+
+	/** Each record starts a line, so that one which was cut short costs no other. */
+	private append(log: string, records: unknown[]) {
+		const lines = records.map((record) => `\n${JSON.stringify(record)}`).join("");
+		if (lines) fs.appendFileSync(join(this.dir, log), lines);
+	}
+
+	private load<T extends object>(log: string): T[] {
+		const lines = fs.existsSync(join(this.dir, log)) ? fs.readFileSync(join(this.dir, log), "utf8").split("\n") : [];
+		return lines.map((line) => attempt(() => JSON.parse(line) as T)).filter((record) => typeof record !== "string");
 	}
 
 	/**
 	 * Sessions in one project share the index, which spares git reading unchanged files.
 	 * Each works on a link to it, which git replaces and never writes through.
 	 */
-	private async withIndex<T>(work: (run: (...args: string[]) => Promise<string>) => Promise<T>): Promise<T> {
-		const name = `index-${randomUUID()}`;
-		const [shared, own] = [join(this.dir, "index"), join(this.dir, name)];
-		if (fs.existsSync(shared)) fs.linkSync(shared, own);
-		try {
-			const result = await work((...args) => this.run(name, args));
+	private withIndex<T>(work: (run: Run) => Promise<T>): Promise<T> {
+		return this.withScratch(async (scratch) => {
+			const [shared, own] = [join(this.dir, "index"), join(scratch, "index")];
+			if (fs.existsSync(shared)) fs.linkSync(shared, own);
+			const result = await work((args, names, changes) => {
+				const variables = { GIT_DIR: this.dir, GIT_WORK_TREE: this.root, GIT_INDEX_FILE: own, ...changes };
+				return git(variables.GIT_WORK_TREE, args, names, variables);
+			});
 			if (fs.existsSync(own)) fs.renameSync(own, shared);
 			return result;
-		} finally {
-			fs.rmSync(own, { force: true });
-		}
+		});
 	}
 
-	private run(index: string, args: string[]): Promise<string> {
-		const env = { GIT_DIR: this.dir, GIT_WORK_TREE: this.root, GIT_INDEX_FILE: join(this.dir, index) };
-		return git(this.root, env, [
-			"--literal-pathspecs",
-			"-c",
-			"core.fsmonitor=false",
-			"-c",
-			"core.splitIndex=false",
-			...args,
-		]);
+	private async withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+		const folder = fs.mkdtempSync(join(this.dir, "scratch-"));
+		try {
+			return await work(folder);
+		} finally {
+			fs.rmSync(folder, { recursive: true, force: true });
+		}
+	}
+}
+
+/** Recognises the names that cannot exist beside some others. That of a repository ends in a slash. */
+function collidesWith(others: Name[]): (name: Name) => boolean {
+	const [files, folders] = [new Set(others), new Set(others.flatMap(foldersOf))];
+	return (name) =>
+		files.has(name) || folders.has(name.replace(/\/$/, "")) || foldersOf(name).some((folder) => files.has(folder));
+}
+
+/** Lists the files that were Added, Deleted, Modified or changed in Type between two trees. */
+async function differences(run: Run, from: string, to: string, kinds: string): Promise<Name[]> {
+	return split(await run(["diff-tree", "-r", "-z", "--name-only", `--diff-filter=${kinds}`, from, to]));
+}
+
+async function update(run: Run, how: "--add" | "--force-remove", names: Name[]) {
+	if (names.length > 0) await run(["update-index", how, "--remove", "--replace", "-z", "--stdin"], names);
+}
+
+async function writeTree(run: Run): Promise<string> {
+	return (await run(["write-tree"])).trim();
+}
+
+/** Another session never sees half of the file. */
+function replaceFile(path: string, content: string | Uint8Array) {
+	const draft = `${path}.${randomUUID()}`;
+	fs.writeFileSync(draft, content);
+	fs.renameSync(draft, path);
+}
+
+/** Returns an action's result, or the code of its error. */
+function attempt<T>(action: () => T): T | string {
+	try {
+		return action();
+	} catch (error) {
+		return (error as NodeJS.ErrnoException).code ?? "";
 	}
 }
 
 /** Runs git without the GIT_ variables that could point it at the user's repository. */
-function git(cwd: string, variables: Record<string, string>, args: string[]): Promise<string> {
+function git(cwd: string, args: string[], names: Name[] = [], variables: Record<string, string> = {}): Promise<string> {
 	const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
 	const env = { ...Object.fromEntries(inherited), ...variables };
+	const options = { cwd, env, encoding: "latin1", timeout: TIME_LIMIT_MS, maxBuffer: MAX_OUTPUT } as const;
 	return new Promise((done, fail) => {
-		execFile("git", args, { cwd, env, timeout: TIME_LIMIT_MS, maxBuffer: MAX_OUTPUT }, (error, stdout) =>
-			error ? fail(error) : done(stdout),
-		);
+		const { stdin } = execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) => {
+			if (error) fail(new Error(`git ${args[0]} failed: ${text(stderr).trim() || error.signal || error.message}`));
+			else done(stdout);
+		});
+		stdin?.on("error", () => {}); // a git that exits early says why
+		stdin?.end(Buffer.from(names.map((name) => `${name}\0`).join(""), "latin1"));
 	});
 }

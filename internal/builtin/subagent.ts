@@ -92,6 +92,7 @@ async function run(child: Child, args: string[], cwd: string, signal: AbortSigna
 	report();
 	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, `--name=subagent: ${brief(child.task)}`], {
 		cwd,
+		env: { ...process.env, TAU_SUBAGENT: "1" },
 	});
 	const stop = () => agent.kill("SIGTERM");
 	signal?.addEventListener("abort", stop);

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -36,15 +37,22 @@ type policy struct {
 	wanted  []rule // later ones override earlier ones for the same path
 	// fixed lists paths in the project that must stay what they are.
 	fixed []string
-	// forbidden lists files that must not come to exist. A mount can only protect what is there.
+	// forbidden lists files that a tool must not make. A mount can only protect what is there.
 	forbidden    []string
 	placeholders []placeholder
+	// pinned lists folders that cannot be renamed. Their access stays what it is.
+	pinned []string
 }
 
 func newPolicy(ctx context.Context, c Config) (*policy, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, err
+	}
+	for _, path := range slices.Concat(c.Writable, c.Readable, c.Hidden) {
+		if strings.Contains(path, "*") {
+			return nil, fmt.Errorf("tau.sandbox takes paths, so the pattern %s would have no effect", path)
+		}
 	}
 	p := &policy{project: realPath(c.Dir)}
 	if within(realPath(home), p.project) {
@@ -61,8 +69,11 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 		return nil, fmt.Errorf("the project is inside %s, which the sandbox hides", p.wanted[i].path)
 	}
 	p.add(hidden, filepath.Join(config.ProjectDir(p.project), "mcp.json"))
+	for _, path := range slices.Concat(c.Code, c.Readable, c.Hidden) {
+		p.pinFoldersOf(config.ResolvePath(p.project, path))
+	}
 	p.add(readable, c.Code...)
-	if err := p.protectProject(ctx); err != nil {
+	if err := errors.Join(p.protectProject(ctx), p.protectWritable(c.Writable)); err != nil {
 		p.close()
 		return nil, err
 	}
@@ -106,15 +117,27 @@ func (p *policy) rules() ([]rule, error) {
 			byPath[r.path] = r
 		}
 	}
+	for _, dir := range p.pinned {
+		above := dir
+		for byPath[above].path == "" && above != p.project {
+			above = filepath.Dir(above)
+		}
+		if byPath[above].access == writable && exists(dir) {
+			byPath[dir] = rule{dir, writable, true}
+		}
+	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b rule) int { return cmp.Compare(a.path, b.path) }), nil
 }
 
-// sweep deletes the forbidden files that have appeared.
-func (p *policy) sweep() error {
-	var errs []error
-	for _, path := range p.forbidden {
-		if _, err := os.Lstat(path); err == nil {
-			errs = append(errs, fmt.Errorf("the sandbox does not allow %s, and has deleted it", path), os.RemoveAll(path))
+// watch runs a tool, and disarms the forbidden files that appear meanwhile.
+// It does not delete them, because the user may have made one at the same time.
+func (p *policy) watch(tool func() error) error {
+	absent := slices.DeleteFunc(slices.Clone(p.forbidden), exists)
+	errs := []error{tool()}
+	for _, path := range absent {
+		if exists(path) {
+			aside := path + ".refused-" + rand.Text()[:6]
+			errs = append(errs, fmt.Errorf("the sandbox does not allow %s, and has moved it to %s", path, aside), os.Rename(path, aside))
 		}
 	}
 	return errors.Join(errs...)

@@ -12,17 +12,19 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/walk"
 )
 
 // protectProject makes read-only what Tau or git would later run outside the
 // sandbox: .pi folders, and the hooks and configuration of repositories.
 func (p *policy) protectProject(ctx context.Context) error {
-	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.reserve(filepath.Join(p.project, ".git")), p.protectFolder(p.project)); err != nil {
+	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.reserveGit(), p.protectFolder(p.project)); err != nil {
 		return err
 	}
 	if hooks := configuredHooks(ctx, p.project); within(hooks, p.project) && hooks != p.project {
-		p.fix(hooks)
+		p.pinFoldersOf(hooks)
+		p.forbid(hooks)
 	}
 	return walk.Walk(ctx, walk.OS{}, p.project, func(path string, entry fs.DirEntry) error {
 		if !entry.IsDir() {
@@ -33,6 +35,37 @@ func (p *policy) protectProject(ctx context.Context) error {
 		}
 		return p.protectFolder(filepath.Join(p.project, path))
 	})
+}
+
+// reserveGit keeps the project from becoming a repository of the model's making.
+func (p *policy) reserveGit() error {
+	git := filepath.Join(p.project, ".git")
+	for dir := p.project; dir != filepath.Dir(dir) && !exists(git); {
+		// A placeholder would pass for the repository's top, and cut off its ignore rules and skills.
+		if dir = filepath.Dir(dir); exists(filepath.Join(dir, ".git")) {
+			p.forbid(git)
+			return nil
+		}
+	}
+	return p.reserve(git)
+}
+
+// protectWritable protects the repositories that the user has opened, such as that of a linked work tree.
+func (p *policy) protectWritable(paths []string) (err error) {
+	for _, path := range paths {
+		if path = realPath(config.ResolvePath(p.project, path)); filepath.Base(path) == ".git" {
+			path = filepath.Dir(path)
+		}
+		err = errors.Join(err, p.protectFolder(path))
+	}
+	return err
+}
+
+// pinFoldersOf keeps a path in the project from being moved or replaced together with a folder above it.
+func (p *policy) pinFoldersOf(path string) {
+	for dir := filepath.Dir(realPath(path)); within(dir, p.project) && dir != p.project; dir = filepath.Dir(dir) {
+		p.pinned = append(p.pinned, dir)
+	}
 }
 
 func (p *policy) protectFolder(dir string) error {
@@ -59,11 +92,7 @@ func (p *policy) protectRepository(git string) error {
 	}
 	// commondir and config.worktree say where else git finds its configuration.
 	for _, name := range []string{"hooks", "config", "commondir", "config.worktree"} {
-		if path := filepath.Join(git, name); exists(path) || name == "hooks" {
-			p.fix(path)
-		} else {
-			p.forbidden = append(p.forbidden, path)
-		}
+		p.forbid(filepath.Join(git, name))
 	}
 	return errors.Join(p.protectInner(filepath.Join(git, "modules")), p.protectInner(filepath.Join(git, "worktrees")))
 }
@@ -84,6 +113,12 @@ func (p *policy) protectInner(dir string) error {
 		}
 	}
 	return err
+}
+
+// forbid fixes a path that may not exist.
+func (p *policy) forbid(path string) {
+	p.fix(path)
+	p.forbidden = append(p.forbidden, path)
 }
 
 // fix makes a path read-only, and what links near its top lead to, as from a hook to a script.

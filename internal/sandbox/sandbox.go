@@ -113,7 +113,7 @@ func (s *Sandbox) outputDir() string { return filepath.Join(s.private, "output")
 
 // Configure makes tools work inside the sandbox.
 func (s *Sandbox) Configure(options *tools.Options) {
-	options.Files, options.Shell, options.OutputDir = sweptFiles{s.files, s.policy}, s, s.outputDir()
+	options.Files, options.Shell, options.OutputDir = watchedFiles{s.files, s.policy}, s, s.outputDir()
 }
 
 // prepare changes cmd so that it runs inside.
@@ -139,24 +139,27 @@ func (s *Sandbox) Exec(ctx context.Context, command tools.Command) (int, error) 
 		command.Script = "cd " + proc.Quote(command.Dir) + " || exit\n" + command.Script
 	}
 	cmd, err := proc.Script(command.Script, shell)
-	if err == nil {
-		cmd, err = s.prepare(cmd, command.Env)
-	}
 	if err != nil {
 		return 0, err
 	}
-	code, err := proc.Run(ctx, cmd, command.Output)
-	return code, errors.Join(err, s.policy.sweep())
+	var code int
+	err = s.policy.watch(func() error {
+		if cmd, err = s.prepare(cmd, command.Env); err == nil {
+			code, err = proc.Run(ctx, cmd, command.Output)
+		}
+		return err
+	})
+	return code, err
 }
 
-// sweptFiles gives writes the same check afterwards that commands get.
-type sweptFiles struct {
+// watchedFiles gives writes the same check afterwards that commands get.
+type watchedFiles struct {
 	*shellfs.Files
 	policy *policy
 }
 
-func (f sweptFiles) WriteFile(ctx context.Context, path string, data []byte) error {
-	return errors.Join(f.Files.WriteFile(ctx, path, data), f.policy.sweep())
+func (f watchedFiles) WriteFile(ctx context.Context, path string, data []byte) error {
+	return f.policy.watch(func() error { return f.Files.WriteFile(ctx, path, data) })
 }
 
 // Close deletes the temporary folder, as far as it can.

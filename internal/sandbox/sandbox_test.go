@@ -156,6 +156,53 @@ func TestGitCanCommitButNotBeRigged(t *testing.T) {
 	}
 }
 
+func TestProtectedPathsCannotBeMovedWithTheirFolders(t *testing.T) {
+	testenv.Need(t, "git")
+	w := newWorld(t)
+	w.host("git init -q; git config core.hooksPath scripts/hooks; mkdir -p scripts ext/gate .pi/extensions conf; touch conf/key ext/gate/index.ts .pi/extensions/a.ts")
+	w.config.Code = []string{w.config.Dir + "/ext/gate/index.ts", w.config.Dir + "/.pi/extensions/a.ts"}
+	w.config.Hidden = []string{"conf/key"}
+	w.start()
+	w.allows("touch scripts/build ext/gate/notes")
+	w.blocks("mv conf x", "mv ext x", "mv ext/gate ext/x", "mv scripts x", "mkdir scripts/hooks", "touch .pi/extensions/b.ts")
+	if text, _ := w.call(w.Write(), "path", ".pi/x", "content", ""); text != "cannot write .pi/x: read-only file system" {
+		t.Errorf("the model is told %q", text)
+	}
+}
+
+func TestWhatTheUserMakesMeanwhileIsKeptAndProtected(t *testing.T) {
+	testenv.Need(t, "git")
+	w := newWorld(t)
+	w.host("git init -q")
+	w.start()
+	w.host("git config extensions.worktreeConfig true; git config --worktree a.b mine")
+	w.allows("true")
+	w.blocks("git config --worktree a.b other")
+	if got := w.host("git config a.b"); got != "mine\n" {
+		t.Errorf("the setting is %q", got)
+	}
+}
+
+func TestInPartOfARepository(t *testing.T) {
+	testenv.Need(t, "git")
+	w := newWorld(t)
+	w.host("git init -q; echo built > .gitignore; mkdir part; echo text | tee part/built part/source; git add .; git commit -qm one; git worktree add -q ../linked")
+	repository := w.config.Dir
+	w.config.Dir += "/part"
+	w.start()
+	if found, _ := w.call(w.Grep(), "pattern", "text"); found != "source:1: text" {
+		t.Errorf("found %q", found)
+	}
+	w.blocks("git init", "git commit --allow-empty -m two")
+
+	w.config.Writable = []string{repository + "/.git"}
+	for _, w.config.Dir = range []string{repository + "/part", w.root + "/linked"} {
+		w.start()
+		w.allows("echo >> new && git add new && git commit -qm more")
+		w.blocks("git config a.b c", "touch "+repository+"/.git/hooks/pre-commit")
+	}
+}
+
 func TestNetworkAndSockets(t *testing.T) {
 	testenv.Need(t, "bash")
 	w := newWorld(t)
@@ -211,6 +258,7 @@ func TestRefusesWhatItCannotEnforce(t *testing.T) {
 	}
 	refuses(Config{Dir: w.root, AgentDir: w.config.AgentDir}, "home folder")
 	refuses(Config{Dir: w.config.AgentDir + "/skills", AgentDir: w.config.AgentDir}, "hides")
+	refuses(Config{Dir: w.config.Dir, Settings: Settings{Hidden: []string{"*.pem"}}}, "pattern *.pem")
 	w.host("mkdir elsewhere; ln -s elsewhere .pi")
 	refuses(w.config, "symbolic link")
 	w.host("rm .pi")

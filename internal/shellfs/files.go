@@ -114,7 +114,12 @@ func failure(op, path string, code int, output string) error {
 	known := map[int]error{
 		10: syscall.ENOENT, 11: syscall.EACCES, 12: syscall.EISDIR, 13: errors.New("not a regular file"), 14: syscall.ENOTDIR,
 	}[code]
-	return &fs.PathError{Op: op, Path: path, Err: cmp.Or(known, errors.New(cmp.Or(strings.TrimSpace(output), "input/output error")))}
+	// A program's complaint ends in the cause. The rest names the program and a temporary file.
+	complaint, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	if i := strings.LastIndex(complaint, ": "); i >= 0 {
+		complaint = strings.ToLower(complaint[i+2:])
+	}
+	return &fs.PathError{Op: op, Path: path, Err: cmp.Or(known, errors.New(cmp.Or(complaint, "input/output error")))}
 }
 
 // call returns the script that runs one of the functions on a path.

@@ -126,17 +126,17 @@ func TestNamesAreShortAndDistinct(t *testing.T) {
 func TestLargeAndBinaryResultsGoToFiles(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	whole := "start" + strings.Repeat("é", maxText) + "end"
-	text := toolResult("s", "t", &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: whole}}}).Content.Text()
+	text := new(answer).toolResult("s", "t", &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: whole}}}).Content.Text()
 	_, path, _ := strings.Cut(text, "saved in ")
 	path, _, _ = strings.Cut(path, "]")
 	if saved, _ := os.ReadFile(path); string(saved) != whole || len(text) > maxText+300 || !utf8.ValidString(text) || !strings.HasSuffix(text, "end") {
 		t.Errorf("got %d bytes, and %d in %q", len(text), len(saved), path)
 	}
-	result := toolResult("s", "t", &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.ImageContent{MIMEType: "image/png", Data: []byte("damaged")}}})
+	result := new(answer).toolResult("s", "t", &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.ImageContent{MIMEType: "image/png", Data: []byte("damaged")}}})
 	if got := string(jsonx.Must(result)); !strings.Contains(got, "saved in") || strings.Contains(got, `"type":"image"`) || !result.IsError {
 		t.Error(got)
 	}
-	if got := toolResult("s", "t", &sdk.CallToolResult{StructuredContent: map[string]int{"n": 1}}).Content.Text(); got != `{"n":1}` {
+	if got := new(answer).toolResult("s", "t", &sdk.CallToolResult{StructuredContent: map[string]int{"n": 1}}).Content.Text(); got != `{"n":1}` {
 		t.Error(got)
 	}
 }

@@ -110,7 +110,7 @@ func (h *hub) lister(member string, list func(context.Context, *mcpclient.Server
 		if err != nil {
 			return agent.Result{}, err
 		}
-		var a answer
+		a := h.newAnswer()
 		var all []listed
 		for _, server := range servers {
 			items, err := list(ctx, server)
@@ -132,7 +132,7 @@ func (h *hub) read(ctx context.Context, call agent.Call) (agent.Result, error) {
 	if err != nil {
 		return agent.Result{}, err
 	}
-	var a answer
+	a := h.newAnswer()
 	for _, contents := range resource.Contents {
 		a.resource(contents)
 	}

@@ -19,12 +19,14 @@ const maxText = 20 << 10
 
 // An answer collects what a model gets from a server.
 type answer struct {
+	dir    string // for files, where the tools can read them even if they are confined
 	texts  []string
 	images ai.Contents
 }
 
-func toolResult(server, tool string, from *sdk.CallToolResult) agent.Result {
-	var a answer
+func (h *hub) newAnswer() *answer { return &answer{dir: h.session.ToolOptions().OutputDir} }
+
+func (a *answer) toolResult(server, tool string, from *sdk.CallToolResult) agent.Result {
 	for _, content := range from.Content {
 		switch content := content.(type) {
 		case *sdk.TextContent:
@@ -70,7 +72,7 @@ func (a *answer) binary(mimeType string, data []byte) {
 		a.say(note)
 		a.images = append(a.images, image)
 	} else {
-		a.say(fmt.Sprintf("[%d bytes of %q, %s]", len(data), mimeType, save(data)))
+		a.say(fmt.Sprintf("[%d bytes of %q, %s]", len(data), mimeType, a.save(data)))
 	}
 }
 
@@ -78,7 +80,7 @@ func (a *answer) result() agent.Result {
 	text := strings.Join(a.texts, "\n")
 	if omitted := len(text) - maxText; omitted > 0 {
 		head, tail := text[:maxText/2], text[len(text)-maxText/2:]
-		text = strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out; the whole text is %s]\n%s", head, omitted, save([]byte(text)), tail), "")
+		text = strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out; the whole text is %s]\n%s", head, omitted, a.save([]byte(text)), tail), "")
 	}
 	if text == "" && a.images != nil {
 		return agent.Result{Content: a.images}
@@ -89,8 +91,8 @@ func (a *answer) result() agent.Result {
 }
 
 // save writes a private temporary file, and says where it is or why it is not.
-func save(data []byte) string {
-	file, err := os.CreateTemp("", "tau-mcp-*")
+func (a *answer) save(data []byte) string {
+	file, err := os.CreateTemp(a.dir, "tau-mcp-*")
 	if err == nil {
 		_, err = file.Write(data)
 		err = errors.Join(err, file.Close())

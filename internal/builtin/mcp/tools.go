@@ -25,7 +25,7 @@ const maxName = 64
 func (h *hub) publish(server *mcpclient.Server, status mcpclient.Status) {
 	tools := map[string]harness.Tool{}
 	for i, name := range toolNames(server.Entry.Namespace(), status.Tools) {
-		if tool, err := newTool(server, status.Tools[i], name); err != nil {
+		if tool, err := h.newTool(server, status.Tools[i], name); err != nil {
 			h.warn(fmt.Sprintf("MCP server %s: the tool %s is left out: %v", server.Entry.Name, status.Tools[i].Name, err))
 		} else {
 			tools[name] = tool
@@ -86,7 +86,7 @@ func toolNames(namespace string, tools []*sdk.Tool) []string {
 	return names
 }
 
-func newTool(server *mcpclient.Server, tool *sdk.Tool, name string) (harness.Tool, error) {
+func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name string) (harness.Tool, error) {
 	exposure := server.Entry.ExposureOf(tool.Name)
 	schema, err := parameters(tool.InputSchema)
 	if err != nil && exposure != mcpclient.Hidden {
@@ -101,7 +101,7 @@ func newTool(server *mcpclient.Server, tool *sdk.Tool, name string) (harness.Too
 		if err != nil {
 			return agent.Result{}, err
 		}
-		return toolResult(server.Entry.Name, tool.Name, result), nil
+		return h.newAnswer().toolResult(server.Entry.Name, tool.Name, result), nil
 	}
 	return harness.Tool{
 		Tool:  agent.Tool{Tool: ai.Tool{Name: name, Description: cmp.Or(tool.Description, tool.Title, tool.Name), Parameters: schema}, Execute: execute},
