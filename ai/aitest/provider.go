@@ -31,7 +31,9 @@ func (p *Provider) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Even
 	return reply.Stream(ctx, req.Model, func(ctx context.Context, b *reply.Builder) error {
 		recorded := *req
 		recorded.Messages = slices.Clone(req.Messages)
-		return p.script.next(&recorded).play(ctx, b)
+		planned := p.script.next(&recorded)
+		b.Start()
+		return planned.play(ctx, b)
 	})
 }
 

@@ -153,9 +153,13 @@ func TestHooksAndHeaders(t *testing.T) {
 	req.OnPayload = func(context.Context, []byte) ([]byte, error) { return []byte(`{"replaced":true}`), nil }
 	req.OnResponse = func(_ context.Context, status int, _ http.Header) { steps = append(steps, http.StatusText(status)) }
 	req.OnStreamData = func(_ context.Context, data []byte) { steps = append(steps, string(data[:1])) }
-	complete(t, req)
+	for event := range provider.New().Stream(t.Context(), req) {
+		if event.Type == ai.EventStart {
+			steps = append(steps, " start ")
+		}
+	}
 	contains(t, server.request(), "X-Model: kept", "X-Both: request", "X-Hook: yes", "replaced", "!Authorization", "!messages")
-	if got := strings.Join(steps, ""); got != "OK{{" {
+	if got := strings.Join(steps, ""); got != "OK start {{" {
 		t.Errorf("the hooks saw %s", got)
 	}
 }

@@ -20,6 +20,7 @@ type Block struct {
 // Open starts a block: an [ai.Text], [ai.Thinking] or [ai.ToolCall] without
 // its text or arguments. A call that has no id of its own is given one.
 func (b *Builder) Open(content ai.Content) *Block {
+	b.Start()
 	if b.prose != nil {
 		b.prose.Close()
 	}

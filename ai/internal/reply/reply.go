@@ -24,7 +24,6 @@ func Stream(ctx context.Context, model *ai.Model, produce func(context.Context, 
 				cancel()
 			}
 		})
-		b.emit(ai.EventStart, 0, "")
 		err := ctx.Err()
 		if err == nil {
 			err = produce(ctx, b)
@@ -73,6 +72,13 @@ func newBuilder(model *ai.Model, yield func(ai.Event)) *Builder {
 		StopReason: ai.StopPending,
 		Timestamp:  ai.Now(),
 	}}
+}
+
+// Start announces the reply, once a server has accepted the request. Otherwise its first block or its end does.
+func (b *Builder) Start() {
+	if b.events == 0 {
+		b.emit(ai.EventStart, 0, "")
+	}
 }
 
 // Events counts the events so far, which measures progress.
@@ -129,6 +135,7 @@ func (b *Builder) emit(kind ai.EventType, index int, delta string) {
 }
 
 func (b *Builder) finish(err error, cancelled bool) {
+	b.Start()
 	if err != nil {
 		b.fail(err, cancelled)
 	}

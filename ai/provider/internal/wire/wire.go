@@ -91,8 +91,12 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 	if req.OnResponse != nil {
 		req.OnResponse(ctx, resp.StatusCode, resp.Header)
 	}
+	accepted := resp.StatusCode/100 == 2
+	if accepted {
+		b.Start()
+	}
 	dog.resume(true)
-	if resp.StatusCode/100 != 2 {
+	if !accepted {
 		return refusal(resp)
 	}
 	return c.read(resp.Body, req, b, dog)
