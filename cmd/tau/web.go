@@ -55,6 +55,9 @@ func parseWeb(argv []string) (*webArguments, *arguments, error) {
 			return nil, nil, err
 		}
 	}
+	if w.host == "" { // which would listen on every address
+		return nil, nil, errors.New("--host needs an address")
+	}
 	if _, err := strconv.ParseUint(w.port, 10, 16); err != nil && w.port != "" {
 		return nil, nil, fmt.Errorf("--port must be a number up to 65535, not %q", w.port)
 	}

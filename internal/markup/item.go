@@ -2,6 +2,7 @@ package markup
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"iter"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
 )
 
@@ -25,11 +27,12 @@ type Item struct {
 	Footer template.HTML
 }
 
-// Block is one part of an [Item]. One of its fields is set.
+// Block is one part of an [Item]. It is of one kind.
 type Block struct {
 	Plain    string
 	Prose    template.HTML
 	Thinking template.HTML
+	Thought  string // goes with Thinking: its latest line, which shows while it is folded
 	Image    template.URL
 	Tool     *Tool
 }
@@ -110,7 +113,7 @@ func event(e *session.Entry) Item {
 func (r Renderer) Message(message ai.Message) Item {
 	switch m := message.(type) {
 	case *ai.UserMessage:
-		return Item{Kind: "user", Title: "You", Blocks: append([]Block{{Plain: m.Content.Text()}}, images(m.Content)...)}
+		return Item{Kind: "user", Title: "You", Blocks: append(prompt(m.Content.Text()), images(m.Content)...)}
 	case *ai.AssistantMessage:
 		return r.Reply(m, nil)
 	case *ai.ToolResultMessage:
@@ -129,6 +132,15 @@ func (r Renderer) Message(message ai.Message) Item {
 		return system(m)
 	}
 	return Item{}
+}
+
+// prompt returns the blocks for what the user sent, with a skill's text folded away.
+func prompt(text string) []Block {
+	skill, ok := resource.ParseSkillBlock(text)
+	if !ok {
+		return []Block{{Plain: text}}
+	}
+	return []Block{{Tool: &Tool{Name: "skill", Subject: skill.Name, State: "done", Output: skill.Content}}, {Plain: skill.Request}}
 }
 
 // Reply returns the item for a model's reply and the results that its calls have so far, by id.
@@ -152,7 +164,7 @@ func (r Renderer) blocks(content ai.Contents, results map[string]*ai.ToolResultM
 		case ai.Text:
 			blocks = append(blocks, Block{Prose: Markdown(b.Text, r.Highlighter)})
 		case ai.Thinking:
-			blocks = append(blocks, Block{Thinking: Markdown(b.Thinking, nil)})
+			blocks = append(blocks, Block{Thinking: Markdown(b.Thinking, nil), Thought: lastLine(b.Thinking)})
 		case ai.Image:
 			blocks = append(blocks, image(b))
 		case ai.ToolCall:
@@ -160,6 +172,12 @@ func (r Renderer) blocks(content ai.Contents, results map[string]*ai.ToolResultM
 		}
 	}
 	return blocks
+}
+
+// lastLine returns the start of a document's last line, without the marks of a heading.
+func lastLine(document string) string {
+	document = strings.TrimSpace(document)
+	return fmt.Sprintf("%.200s", strings.Trim(document[strings.LastIndexByte(document, '\n')+1:], "*# "))
 }
 
 func (r Renderer) aside(title, document string) Item {

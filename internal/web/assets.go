@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -21,7 +23,7 @@ import (
 var sources embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff}
+	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff, "tally": markup.Tally, "short": short}
 	return template.Must(template.New("").Funcs(markup.Funcs()).Funcs(funcs).ParseFS(sources, "templates/*.html"))
 })
 
@@ -30,6 +32,15 @@ func fragment(name string, data any) (template.HTML, error) {
 	var out strings.Builder
 	err := templates().ExecuteTemplate(&out, name, data)
 	return template.HTML(out.String()), err
+}
+
+// short writes the home folder in a path as ~.
+func short(path any) string {
+	home, _ := os.UserHomeDir() // without one, paths stay whole
+	if rest, ok := strings.CutPrefix(fmt.Sprint(path), home+string(os.PathSeparator)); ok && home != "" {
+		return filepath.Join("~", rest)
+	}
+	return fmt.Sprint(path)
 }
 
 func ago(t time.Time) string {

@@ -31,7 +31,6 @@ func (c call) field(name string) string {
 // outcome tells the script what to do after a form. An empty response means nothing.
 type outcome struct {
 	Go     string `json:"go,omitempty"`
-	Reload bool   `json:"reload,omitzero"`
 	Editor string `json:"editor,omitempty"` // text for the editor, on the page that Go names if any
 }
 
@@ -77,11 +76,15 @@ func (c call) readForm() error {
 			err = c.r.ParseMultipartForm(limit)
 		}
 	}
-	if err == nil || errors.Is(err, http.ErrNotMultipart) {
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return fmt.Errorf("%w: the limit is %d MiB", errTooLarge, limit>>20)
+	} else if errors.Is(err, http.ErrNotMultipart) {
 		return nil
 	}
-	return fmt.Errorf("cannot read the request, which may have at most %d MB: %w", limit>>20, err)
+	return err
 }
+
+var errTooLarge = errors.New("that is too much to send")
 
 func (c call) fail(err error) {
 	status := statusOf(err)
@@ -96,7 +99,7 @@ func (c call) fail(err error) {
 
 func statusOf(err error) int {
 	switch {
-	case errors.As(err, new(*http.MaxBytesError)):
+	case errors.Is(err, errTooLarge):
 		return http.StatusRequestEntityTooLarge
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, session.ErrNotFound):
 		return http.StatusNotFound
@@ -134,4 +137,12 @@ func (s *Server) inRoom(serve func(call, *live.Room) error) http.Handler {
 		room.Poll()
 		return serve(c, room)
 	})
+}
+
+// action is something done to a session with one argument, which comes from a form or follows a slash command.
+type action func(c call, room *live.Room, argument string) error
+
+// withField serves an action with a field of the form.
+func (s *Server) withField(name string, act action) http.Handler {
+	return s.inRoom(func(c call, room *live.Room) error { return act(c, room, c.field(name)) })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/markup"
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
@@ -48,15 +49,15 @@ type providerModels struct {
 	Models []*ai.Model
 }
 
-func statusOfSession(s *harness.Session, state live.State) status {
+func (s *Server) statusOf(hs *harness.Session, state live.State) status {
 	st := status{
-		State: state, Title: titleOf(s.Store()), Name: s.Store().Name(), Model: s.Model(), Thinking: s.Thinking(),
-		Context: s.ContextUsage(), Cost: s.Store().Stats().Usage.Cost.Total, Queue: s.Queued(), Commands: builtinCommands(),
+		State: state, Title: titleOf(hs.Store()), Name: hs.Store().Name(), Model: hs.Model(), Thinking: hs.Thinking(),
+		Context: hs.ContextUsage(), Cost: hs.Store().Stats().Usage.Cost.Total, Queue: hs.Queued(), Commands: s.listedBuiltins(),
 	}
 	if state.Awake {
-		st.Commands = append(st.Commands, s.Commands()...)
+		st.Commands = append(st.Commands, hs.Commands()...)
 	}
-	models := s.Models()
+	models := hs.Models()
 	if st.Model != nil && !slices.ContainsFunc(models, func(m *ai.Model) bool { return m.Ref() == st.Model.Ref() }) {
 		models = append([]*ai.Model{st.Model}, models...)
 	}
@@ -82,15 +83,19 @@ func titleOf(store *session.Session) string {
 	}
 	for _, e := range store.Entries() {
 		if e.Role() == "user" {
-			return cmp.Or(excerpt(e.Message()), "Untitled")
+			return cmp.Or(excerpt(textOf(e.Message())), "Untitled")
 		}
 	}
 	return "New session"
 }
 
-// excerpt returns the start of a message as one line, without the commonest marks of Markdown.
-func excerpt(message ai.Message) string {
-	start := strings.NewReplacer("**", "", "`", "").Replace(fmt.Sprintf("%.*s", maxTitle, textOf(message)))
+// excerpt returns the start of a text as one line, without the commonest marks
+// of Markdown. For a skill's message, whole or cut short, that is the command.
+func excerpt(text string) string {
+	if skill, _ := resource.ParseSkillBlock(text); skill.Name != "" {
+		text = "/skill:" + skill.Name + " " + skill.Request
+	}
+	start := strings.NewReplacer("**", "", "`", "").Replace(fmt.Sprintf("%.*s", maxTitle, text))
 	return strings.Join(strings.Fields(start), " ")
 }
 
@@ -115,7 +120,7 @@ func (s *Server) showRoom(c call, room *live.Room, tab string, fill func(*roomPa
 	page := roomPage{Tab: tab, Board: &room.Board}
 	var p place
 	err := room.Read(func(hs *harness.Session) error {
-		page.Status, p = statusOfSession(hs, room.State()), s.library.admit(hs.Dir())
+		page.Status, p = s.statusOf(hs, room.State()), s.library.admit(hs.Dir())
 		return fill(&page, hs.Store())
 	})
 	if err == nil {

@@ -2,6 +2,8 @@ package web
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/inspect"
@@ -14,29 +16,31 @@ func (s *Server) context(c call, room *live.Room) error {
 	return s.showRoom(c, room, "context", func(*roomPage, *session.Session) error { return nil })
 }
 
-func inspectContext(c call, room *live.Room) error {
-	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
-		report, err := inspect.Next(ctx, s, harness.Input{})
-		if err != nil {
-			return err
-		}
-		largest := 1
-		for _, part := range report.Parts {
-			largest = max(largest, part.Tokens)
-		}
-		return c.page("report", struct {
-			*inspect.Report
-			Largest int
-			Body    string
-		}{report, largest, string(report.Payload)})
-	})
+type report struct {
+	*inspect.Report
+	Largest int // of the parts, in tokens
+	Body    string
 }
 
-func dropFromContext(c call, room *live.Room) error {
+func inspectContext(c call, room *live.Room) error {
+	var page report
+	err := room.Rehearse(c.ctx(), func(ctx context.Context, s *harness.Session) (err error) {
+		page.Report, err = inspect.Next(ctx, s, harness.Input{})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	page.Largest, page.Body = 1, string(page.Payload)
+	for i, part := range page.Parts {
+		page.Largest = max(page.Largest, part.Tokens)
+		page.Parts[i].Source = strings.TrimPrefix(part.Source, room.Dir()+string(filepath.Separator))
+	}
+	return c.page("report", page)
+}
+
+func dropFromContext(c call, room *live.Room, entry string) error {
 	return room.Do(c.ctx(), func(_ context.Context, s *harness.Session) error {
-		if err := inspect.Drop(s, inspect.Part{Kind: inspect.Message, EntryID: c.field("entry")}); err != nil {
-			return err
-		}
-		return c.reply(outcome{Reload: true})
+		return inspect.Drop(s, inspect.Part{Kind: inspect.Message, EntryID: entry})
 	})
 }

@@ -17,7 +17,7 @@ const (
 	// minPause gathers the changes of about three frames of a screen into one update.
 	minPause = 50 * time.Millisecond
 	maxPause = time.Second
-	// pollTime is how often a page looks for what a terminal has appended.
+	// pollTime is how often a page looks for what a terminal has appended, and at the other sessions.
 	pollTime = 250 * time.Millisecond
 )
 
@@ -59,7 +59,7 @@ func (f *feed) render(region string, data any) {
 	}
 }
 
-// stream sends what gather puts in the feed, now and after each change, until the page goes.
+// stream sends what gather puts in the feed, now, after each change and at each poll, until the page goes.
 func stream(c call, signal *live.Signal, gather func(*feed)) {
 	c.w.Header().Set("Content-Type", "text/event-stream")
 	f := &feed{sent: map[string]template.HTML{}}
@@ -77,19 +77,20 @@ func stream(c call, signal *live.Signal, gather func(*feed)) {
 				return
 			}
 		}
-		if !wait(c.ctx(), time.After(pause)) || !wait(c.ctx(), changed) {
+		if !wait(c.ctx(), pause, nil) || !wait(c.ctx(), pollTime, changed) {
 			return
 		}
 	}
 }
 
-func wait[T any](ctx context.Context, event <-chan T) bool {
+// wait returns after a time or at an event, and reports whether the page is still there.
+func wait(ctx context.Context, limit time.Duration, event <-chan struct{}) bool {
 	select {
 	case <-event:
-		return true
+	case <-time.After(limit):
 	case <-ctx.Done():
-		return false
 	}
+	return ctx.Err() == nil
 }
 
 func (s *Server) settingsEvents(c call, _ place) error {
@@ -99,13 +100,9 @@ func (s *Server) settingsEvents(c call, _ place) error {
 
 // roomEvents keeps a tab of a session up to date. Only the chat names a cursor, and gets the transcript.
 func (s *Server) roomEvents(c call, room *live.Room) error {
-	go func() {
-		for ticks := time.Tick(pollTime); wait(c.ctx(), ticks); {
-			room.Poll()
-		}
-	}()
 	page := newRoomFeed(s, room, c.r.URL.Query())
 	stream(c, &room.Signal, func(f *feed) {
+		room.Poll()
 		if err := room.Read(func(hs *harness.Session) error { return page.gather(c.ctx(), f, hs) }); err != nil {
 			f.err = err
 		}
@@ -120,13 +117,13 @@ type roomFeed struct {
 	path       string
 	transcript transcript
 	epoch      int
-	editor     *string
-	listing    string // what the sidebar says of this session
+	title      string
+	listing    string // what the sidebar depends on
 }
 
 func newRoomFeed(s *Server, room *live.Room, query url.Values) *roomFeed {
 	return &roomFeed{
-		server: s, room: room, path: room.Path(), epoch: -1, editor: room.State().Editor,
+		server: s, room: room, path: room.Path(), epoch: -1,
 		transcript: transcript{cursor: query.Get("cursor"), known: query.Has("cursor")},
 	}
 }
@@ -138,6 +135,7 @@ func (p *roomFeed) gather(ctx context.Context, f *feed, s *harness.Session) erro
 	}
 	state := p.room.State()
 	if p.transcript.known {
+		f.next.Editor = p.room.TakeEditorText()
 		progress, err := p.transcript.advance(s.Store(), state)
 		if err != nil {
 			return err
@@ -146,21 +144,19 @@ func (p *roomFeed) gather(ctx context.Context, f *feed, s *harness.Session) erro
 		f.set("moving", progress.Moving)
 	}
 	f.render("board", &p.room.Board)
-	if state.Editor != p.editor {
-		f.next.Editor, p.editor = state.Editor, state.Editor
+	if state.Epoch != p.epoch {
+		st := p.server.statusOf(s, state)
+		p.epoch, p.title = state.Epoch, st.Title
+		for _, region := range []string{"heading", "activity", "choices", "buttons", "meters", "commands"} {
+			f.render(region, st)
+		}
 	}
-	if state.Epoch == p.epoch {
-		return nil
-	}
-	p.epoch = state.Epoch
-	return p.gatherStatus(ctx, f, statusOfSession(s, state), place(s.Dir()))
+	return p.gatherSidebar(ctx, f, place(s.Dir()))
 }
 
-func (p *roomFeed) gatherStatus(ctx context.Context, f *feed, st status, project place) error {
-	for _, region := range []string{"heading", "activity", "choices", "buttons", "meters", "commands"} {
-		f.render(region, st)
-	}
-	listing := fmt.Sprint(st.Title, st.Activity != "")
+// gatherSidebar lists the sessions again only if this one's title or any one's activity has changed.
+func (p *roomFeed) gatherSidebar(ctx context.Context, f *feed, project place) error {
+	listing := fmt.Sprint(p.title, p.server.activities())
 	if listing == p.listing {
 		return nil
 	}

@@ -27,16 +27,15 @@ type guard struct {
 	// launchToken works once. It goes on the command line that opens the browser, which other users can read.
 	launchToken string
 	launched    atomic.Bool
-	// cookieName is random because browsers share cookies among a host's ports.
-	cookieName, cookie string
-	origins            http.CrossOriginProtection
-	next               http.Handler
+	cookie      string
+	origins     http.CrossOriginProtection
+	next        http.Handler
 }
 
 func newGuard(names []string, next http.Handler) *guard {
 	return &guard{
 		names: append(slices.Clone(names), "localhost"), token: rand.Text(), launchToken: rand.Text(),
-		cookieName: "tau-" + rand.Text()[:6], cookie: rand.Text(), next: next,
+		cookie: rand.Text(), next: next,
 	}
 }
 
@@ -53,7 +52,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case g.origins.Check(r) != nil:
 		http.Error(w, "Tau takes no requests from other sites.", http.StatusForbidden)
 	case r.URL.Path == "/" && g.validToken(r.URL.Query().Get("token")):
-		http.SetCookie(w, &http.Cookie{Name: g.cookieName, Value: g.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+		http.SetCookie(w, &http.Cookie{Name: cookieName(r.Host), Value: g.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	case !g.hasCookie(r):
 		http.Error(w, "Open the address that tau web printed, with its token.", http.StatusUnauthorized)
@@ -75,8 +74,15 @@ func (g *guard) validToken(token string) bool {
 	return same(token, g.token) || (same(token, g.launchToken) && !g.launched.Swap(true))
 }
 
+// cookieName holds the port, since browsers share cookies among a host's ports.
+// So two servers do not sign each other out, and a restart replaces the old cookie.
+func cookieName(host string) string {
+	_, port, _ := net.SplitHostPort(host) // an address without a port has one server too
+	return "tau-" + port
+}
+
 func (g *guard) hasCookie(r *http.Request) bool {
-	cookie, err := r.Cookie(g.cookieName)
+	cookie, err := r.Cookie(cookieName(r.Host))
 	return err == nil && same(cookie.Value, g.cookie)
 }
 

@@ -21,7 +21,7 @@ func TestGuard(t *testing.T) {
 		{"GET", "Host", "[::1]:9", http.StatusOK},
 		{"GET", "Host", "rebound.invalid", http.StatusMisdirectedRequest},
 		{"GET", "Host", "localhost.rebound.invalid", http.StatusMisdirectedRequest},
-		{"GET", "Cookie", s.server.guard.cookieName + "=" + s.server.guard.token, http.StatusUnauthorized},
+		{"GET", "Cookie", cookieName(s.listener.Addr().String()) + "=" + s.server.guard.token, http.StatusUnauthorized},
 		{"GET", "Cookie", "", http.StatusUnauthorized},
 		{"POST", "Origin", "http://127.0.0.1:9", http.StatusForbidden},
 		{"POST", "Origin", "null", http.StatusForbidden},
@@ -29,9 +29,11 @@ func TestGuard(t *testing.T) {
 		{"POST", "Origin", s.url, http.StatusMethodNotAllowed},
 	} {
 		request := must(http.NewRequest(test.method, s.url, nil))
-		request.AddCookie(s.client.Jar.Cookies(request.URL)[0])
+		if test.header == "Host" {
+			request.Host = test.value
+		}
+		request.AddCookie(&http.Cookie{Name: cookieName(request.Host), Value: s.server.guard.cookie})
 		request.Header.Set(test.header, test.value)
-		request.Host = request.Header.Get("Host")
 		response, err := http.DefaultClient.Do(request)
 		must(0, err)
 		response.Body.Close()

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -54,6 +55,9 @@ func (l *library) admit(dir string) place {
 	l.places.LoadOrStore(keyOf(dir), place(dir))
 	return place(dir)
 }
+
+// placeOf returns the project of a session. The oldest files name none.
+func (l *library) placeOf(info session.Info) place { return cmp.Or(place(info.Header.CWD), l.home) }
 
 // list returns every session, latest first. It reads only the files that changed.
 func (l *library) list(ctx context.Context) ([]session.Info, error) {

@@ -106,13 +106,13 @@ func TestFilesChangesAndWorktrees(t *testing.T) {
 func TestSettings(t *testing.T) {
 	s := newSite(t)
 	s.write("../kit/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidy up\n---\nTidy.")
-	b := s.open(s.project() + "settings")
+	b := s.open(s.project() + "settings/")
 	b.choose("[name=method]", "api_key groq")
 	b.click("#providers button", "Sign in")
 	b.fill(".question [type=password]", "secret-typed")
 	b.sees("#providers li", "Sign out")
 	wantIn(t, s.read("../agent/auth.json"), "secret-typed")
-	_, page := s.get(s.project() + "settings")
+	_, page := s.get(s.project() + "settings/")
 	wantIn(t, page, "not secret-")
 	b.click("#providers button", "Sign out")
 	b.lacks("#providers", "Sign out")
@@ -136,7 +136,7 @@ func TestEveryPageFitsAPhone(t *testing.T) {
 	b := s.open("/")
 	b.run(chromedp.EmulateViewport(360, 700))
 	defer b.run(chromedp.EmulateReset())
-	for _, path := range []string{"/", address, address + "tree", s.project() + "settings", s.project() + "files/"} {
+	for _, path := range []string{"/", address, address + "tree", s.project() + "settings/", s.project() + "files/"} {
 		b.visit(path)
 		b.until("[...document.querySelectorAll('html, main, .scroll')].every(e => e.scrollWidth <= 360)")
 	}

@@ -3,16 +3,11 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
-	"mime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/export"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
@@ -36,7 +31,8 @@ type listed struct {
 	URL, Title, Name string
 	Modified         time.Time
 	Messages         int
-	Running, Current bool
+	Activity         string // see [Server.activities]
+	Current          bool
 }
 
 // group is the sessions of one project.
@@ -48,23 +44,37 @@ type group struct {
 
 func (s *Server) frame(ctx context.Context, p place, title, section string) (frame, error) {
 	infos, err := s.library.list(ctx)
+	return s.frameOf(infos, p, title, section), err
+}
+
+func (s *Server) frameOf(infos []session.Info, p place, title, section string) frame {
 	recent := s.groups(infos, p, 0, inSidebar)[0].Sessions
 	for i := range recent {
 		recent[i].Current = recent[i].URL == section
 	}
-	return frame{Title: title, Section: section, Project: p, Recent: recent}, err
+	return frame{Title: title, Section: section, Project: p, Recent: recent}
+}
+
+// activities says, by file, which sessions are "running", and which are "asking" the user something.
+func (s *Server) activities() map[string]string {
+	activities := map[string]string{}
+	for _, room := range s.hub.Rooms() {
+		if len(room.Questions()) > 0 {
+			activities[room.Path()] = "asking"
+		} else if room.State().Activity != "" {
+			activities[room.Path()] = "running"
+		}
+	}
+	return activities
 }
 
 // groups sorts sessions by project, with first in front, and keeps limit of each after skipping some.
 func (s *Server) groups(infos []session.Info, first place, skip, limit int) []*group {
-	running := map[string]bool{}
-	for _, room := range s.hub.Rooms() {
-		running[room.Path()] = room.State().Activity != ""
-	}
+	activities := s.activities()
 	groups := []*group{{Project: first}}
 	byProject := map[place]*group{first: groups[0]}
 	for _, info := range infos {
-		p := cmp.Or(place(info.Header.CWD), s.library.home)
+		p := s.library.placeOf(info)
 		if byProject[p] == nil {
 			byProject[p] = &group{Project: p}
 			groups = append(groups, byProject[p])
@@ -72,8 +82,8 @@ func (s *Server) groups(infos []session.Info, first place, skip, limit int) []*g
 		g := byProject[p]
 		if g.Total++; g.Total > skip && len(g.Sessions) < limit {
 			g.Sessions = append(g.Sessions, listed{
-				URL: sessionURL(info.Path), Title: cmp.Or(info.Name, info.FirstMessage, "Untitled"), Name: info.Name,
-				Modified: info.Modified, Messages: info.Messages, Running: running[info.Path],
+				URL: sessionURL(info.Path), Title: cmp.Or(info.Name, excerpt(info.FirstMessage), "Untitled"), Name: info.Name,
+				Modified: info.Modified, Messages: info.Messages, Activity: activities[info.Path],
 			})
 		}
 	}
@@ -82,8 +92,9 @@ func (s *Server) groups(infos []session.Info, first place, skip, limit int) []*g
 
 type sessionsPage struct {
 	frame
-	Query  string
-	Groups []*group
+	Query   string
+	Matches map[string]match // by the session's address
+	Groups  []*group
 	// Next is how many sessions the next page of one project skips, or 0 if there is none.
 	Next int
 }
@@ -112,115 +123,24 @@ func (s *Server) projectSessions(c call, p place) error {
 	return c.page("sessions", page)
 }
 
-// search returns the sessions that have every word of the query.
-func (s *Server) search(c call, p place, title, section string) (page sessionsPage, infos []session.Info, err error) {
-	page.Query = strings.TrimSpace(c.field("q"))
-	if page.frame, err = s.frame(c.ctx(), p, title, section); err != nil {
+// search returns the sessions that have every word of the query: those of all projects, or else of p.
+func (s *Server) search(c call, p place, title, section string) (page sessionsPage, found []session.Info, err error) {
+	page.Query, page.Matches = strings.TrimSpace(c.field("q")), map[string]match{}
+	infos, err := s.library.list(c.ctx())
+	if err != nil {
 		return page, nil, err
 	}
-	infos, err = s.library.list(c.ctx())
-	if words := strings.Fields(strings.ToLower(page.Query)); len(words) > 0 {
-		infos = slices.DeleteFunc(slices.Clone(infos), func(info session.Info) bool { return !mentions(c.ctx(), info, words) })
+	page.frame = s.frameOf(infos, p, title, section)
+	if page.Query == "" {
+		return page, infos, nil
 	}
-	return page, infos, err
-}
-
-func mentions(ctx context.Context, info session.Info, words []string) bool {
-	missing := slices.Clone(words)
-	lacks := func(text string) bool {
-		text = strings.ToLower(text)
-		missing = slices.DeleteFunc(missing, func(word string) bool { return strings.Contains(text, word) })
-		return len(missing) > 0 && ctx.Err() == nil
-	}
-	if lacks(info.Name + "\n" + info.Header.ID + "\n" + info.Text) {
-		_ = session.ReadText(info.Path, lacks) // a file that has gone mentions nothing
-	}
-	return len(missing) == 0
-}
-
-func (s *Server) newSession(c call, p place) error {
-	options, err := s.storeOptions(p)
-	if err != nil {
-		return err
-	}
-	store, err := session.New(options)
-	if err != nil {
-		return err
-	}
-	return s.host(c, store, "")
-}
-
-func (s *Server) storeOptions(p place) (session.Options, error) {
-	space, err := s.workspace(string(p))
-	if err != nil {
-		return session.Options{}, err
-	}
-	return session.Options{CWD: space.Dir, Dir: space.SessionDir(s.options.SessionDir)}, nil
-}
-
-// host opens a room for a new session and sends the page there.
-func (s *Server) host(c call, store *session.Session, editor string) error {
-	room, err := s.hub.Host(store)
-	if err != nil {
-		return err
-	}
-	return c.reply(outcome{Go: sessionURL(room.Path()), Editor: editor})
-}
-
-// rename does not wake the room, which would start extensions and ask about trust.
-func rename(c call, room *live.Room, name string) error {
-	var err error
-	if room.State().Awake {
-		err = room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
-			s.SetName(ctx, name)
-			return nil
-		})
-	} else {
-		err = session.Rename(room.Path(), name)
-	}
-	if err != nil {
-		return err
-	}
-	return c.reply(outcome{Reload: c.field("listed") != ""})
-}
-
-func (s *Server) delete(c call, room *live.Room) error {
-	switch state := room.State(); {
-	case state.Elsewhere:
-		return errors.New("this session is open in a terminal; close it there first")
-	case state.Activity != "":
-		return harness.ErrBusy
-	}
-	saved := room.Saved()
-	if s.hub.Evict(room); saved {
-		if err := session.Delete(room.Path()); err != nil {
-			return err
+	for _, info := range infos {
+		if section != "all" && s.library.placeOf(info) != p {
+			continue
+		}
+		if m, ok := findWords(c.ctx(), info, page.Query); ok {
+			found, page.Matches[sessionURL(info.Path)] = append(found, info), m
 		}
 	}
-	if c.field("listed") != "" {
-		return c.reply(outcome{Reload: true})
-	}
-	return c.reply(outcome{Go: "/"})
-}
-
-// download sends an export. It reads through a view of its own, so a slow download holds up nothing.
-func download(c call, room *live.Room) error {
-	if !room.Saved() {
-		return errors.New("there is nothing to export yet")
-	}
-	view, err := session.View(room.Path())
-	if err != nil {
-		return err
-	}
-	defer view.Close()
-	attach := func(extension string) {
-		c.w.Header().Set("Content-Type", "application/octet-stream")
-		c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": export.FileName(view, extension)}))
-	}
-	if c.field("format") == "jsonl" {
-		attach(".jsonl")
-		return view.WriteBranch(c.w)
-	}
-	attach(".html")
-	return export.HTML(c.w, view)
+	return page, found, c.ctx().Err()
 }

@@ -100,7 +100,7 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 				return nil
 			})
 		}
-		return c.reply(outcome{Reload: true})
+		return nil
 	})
 }
 

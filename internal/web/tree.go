@@ -53,7 +53,7 @@ func drawTree(store *session.Session) treePicture {
 	}
 	for _, row := range picture.Rows {
 		if p := row.parent; p != nil {
-			row.ID, row.Who, row.Text, row.Label = row.entry.ID(), speaker(row.entry), excerpt(row.entry.Message()), store.Label(row.entry.ID())
+			row.ID, row.Who, row.Text, row.Label = row.entry.ID(), speaker(row.entry), excerpt(textOf(row.entry.Message())), store.Label(row.entry.ID())
 			row.Edge = fmt.Sprintf("M%d %dc0 %d %d %d %d %dV%d", p.X, p.Y, rowHeight/2, row.X-p.X, rowHeight/4, row.X-p.X, rowHeight*3/4, row.Y)
 		}
 	}

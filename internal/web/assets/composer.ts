@@ -1,11 +1,13 @@
 import { byId } from "./dom.ts";
-import { post } from "./forms.ts";
+import { submit } from "./forms.ts";
 import { Suggestions } from "./suggestions.ts";
 
 /** Keeps text for the editor of a page, across reloads of this tab. */
 export function saveDraft(page: string, text: string): void {
 	sessionStorage.setItem(`draft ${page}`, text);
 }
+
+const onTouchScreen = (): boolean => matchMedia("(pointer: coarse)").matches;
 
 /** The editor, its images, and its keys. */
 export class Composer {
@@ -29,6 +31,7 @@ export class Composer {
 			void this.send(event.submitter);
 		});
 		this.acceptImages();
+		if (!onTouchScreen()) this.focus(); // where it would bring up the keyboard
 	}
 
 	focus(): void {
@@ -68,7 +71,7 @@ export class Composer {
 	private key(event: KeyboardEvent): void {
 		if (event.isComposing || this.suggestions.key(event) || event.key !== "Enter" || event.shiftKey) return;
 		// A keyboard on a screen has no Shift+Enter, so there Enter makes a new line.
-		if (matchMedia("(pointer: coarse)").matches) return;
+		if (onTouchScreen()) return;
 		event.preventDefault();
 		this.form.requestSubmit(event.altKey ? byId("later", HTMLElement) : undefined);
 	}
@@ -82,7 +85,7 @@ export class Composer {
 		this.setText("");
 		this.setImages([]);
 		byId("log", HTMLElement)?.scrollTo(0, Number.MAX_SAFE_INTEGER);
-		if (await post(this.form.action, body, this)) return;
+		if (await submit(this.form.action, body, this)) return;
 		this.restore(text);
 		this.setImages([...images, ...this.images]);
 	}

@@ -19,6 +19,16 @@ export function toast(message: string): void {
 	element.onclick = () => toast("");
 }
 
+/** Closes the open menus, other than one around `spared`, and reports whether there were any. */
+export function closeMenus(spared?: Node): boolean {
+	const menus = [...document.querySelectorAll("details.more[open]")].filter((menu) => !menu.contains(spared ?? null));
+	for (const menu of menus) {
+		if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+		menu.removeAttribute("open");
+	}
+	return menus.length > 0;
+}
+
 /**
  * Makes the children of an element match others. It keeps the nodes that it
  * can, and with them the focus, the selection, and what the user unfolded.

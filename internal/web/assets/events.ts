@@ -12,6 +12,7 @@ interface Update {
 	go?: string;
 }
 
+const refused = "This session is gone, or tau web was restarted. If so, open the address that it printed.";
 const retryMs = 1000;
 /** How near the end, in pixels, the user must be for the log to scroll along. */
 const nearEnd = 60;
@@ -32,9 +33,12 @@ export function follow(url: string, composer: Composer | undefined): void {
 		if (document.hidden) return;
 		const cursor = settled?.dataset.cursor;
 		source = new EventSource(cursor === undefined ? url : `${url}?cursor=${encodeURIComponent(cursor)}`);
-		source.onopen = () => document.body.setAttribute("data-link", "up");
+		source.onopen = () => {
+			if (document.body.dataset.link === "down") toast("");
+			document.body.setAttribute("data-link", "up");
+		};
 		source.onerror = () => {
-			if (source?.readyState === EventSource.CLOSED) toast("This page is out of date. Reload it.");
+			if (source?.readyState === EventSource.CLOSED) toast(refused);
 			document.body.setAttribute("data-link", "down");
 			source?.close();
 			retry = setTimeout(connect, retryMs);
@@ -64,6 +68,7 @@ function settle(settled: HTMLElement, update: Update): void {
 }
 
 function apply(update: Update, composer: Composer | undefined): void {
+	const focused = document.activeElement?.closest(".dock *"); // such as Stop, which goes when the run ends
 	const asked = document.querySelector(".question");
 	for (const [id, html] of Object.entries(update.regions ?? {})) {
 		const region = document.getElementById(id);
@@ -71,11 +76,12 @@ function apply(update: Update, composer: Composer | undefined): void {
 		if (id === "heading") document.title = `${region?.textContent} · Tau`;
 		if (id === "commands") composer?.suggest();
 	}
+	for (const output of document.querySelectorAll(".tool.running > pre")) output.scrollTo(0, output.scrollHeight);
 	if (update.editor !== undefined) composer?.setText(update.editor);
 
 	// A question's buttons never take the focus: a key meant for the editor must not approve anything.
 	const question = document.querySelector<HTMLElement>(".question");
-	if (question === asked) return;
+	if (question === asked && (!focused || focused.isConnected)) return;
 	if (question) (question.querySelector<HTMLElement>("textarea, input:not([type=hidden])") ?? question).focus();
 	else composer?.focus();
 }

@@ -1,10 +1,9 @@
 import { type Composer, saveDraft } from "./composer.ts";
-import { parse, toast } from "./dom.ts";
+import { byId, closeMenus, morph, parse, toast } from "./dom.ts";
 
 /** What to do after a form; see `outcome` in call.go. */
 interface Outcome {
 	go?: string;
-	reload?: boolean;
 	editor?: string;
 }
 
@@ -31,50 +30,81 @@ async function request(url: string, init: RequestInit): Promise<string | undefin
 	return undefined;
 }
 
-/** Posts a form, carries out the outcome, and reports whether it worked. */
-export async function post(url: string, body: FormData, composer: Composer | undefined): Promise<boolean> {
+/** Posts a form, and returns its outcome if it worked. */
+async function post(url: string, body: FormData): Promise<Outcome | undefined> {
 	toast("");
 	pending++;
 	const text = await request(url, { method: "POST", body });
 	pending--;
-	const outcome: Outcome = text ? JSON.parse(text) : {};
-	const stays = !outcome.go || outcome.go === location.pathname;
-	if (outcome.editor && stays) composer?.restore(outcome.editor);
-	else if (outcome.editor && outcome.go) saveDraft(outcome.go, outcome.editor);
-
-	const next = stays ? destination : outcome.go;
-	if (next) location.assign(next);
-	else if (outcome.reload) location.reload();
-	return text !== undefined;
+	return text === undefined ? undefined : JSON.parse(text || "{}");
 }
 
-/** Replaces an element by what the server sends, and keeps what follows it still on the screen. */
-export async function load(element: HTMLElement, url: string, method: string): Promise<void> {
-	const html = await request(url, { method });
+/** Posts a form, carries out the outcome, and reports whether it worked. */
+export async function submit(url: string, body: FormData, composer: Composer | undefined): Promise<boolean> {
+	const outcome = await post(url, body);
+	const next = outcome?.go === location.pathname ? undefined : outcome?.go;
+	if (outcome?.editor && next) saveDraft(next, outcome.editor);
+	else if (outcome?.editor) composer?.restore(outcome.editor);
+	if (next) location.assign(next);
+	else if (destination) go(destination);
+	return outcome !== undefined;
+}
+
+/** Brings a page's content up to date in place, which keeps the focus and the scroll position. */
+export async function refresh(content: HTMLElement): Promise<void> {
+	const { source } = content.dataset;
+	const html = await request(source ?? location.href, { method: source ? "POST" : "GET" });
 	if (html === undefined) return;
-	const next = element.nextElementSibling;
+	const fresh = parse(html);
+	morph(content, fresh.getElementById(content.id) ?? fresh);
+	for (const form of content.querySelectorAll("form")) form.reset();
+	const [recent, freshRecent] = [byId("recent", HTMLElement), fresh.getElementById("recent")];
+	if (recent && freshRecent) morph(recent, freshRecent);
+}
+
+/** Replaces a button by what it names, and keeps what follows it still on the screen. */
+export async function load(button: HTMLElement, url: string): Promise<void> {
+	const html = await request(url, { method: "GET" });
+	if (html === undefined) return;
+	const next = button.nextElementSibling;
 	const before = next?.getBoundingClientRect().top ?? 0;
-	element.replaceWith(parse(html));
+	button.replaceWith(parse(html));
 	next?.closest(".scroll")?.scrollBy(0, next.getBoundingClientRect().top - before);
 }
 
 /** Sends every form but the composer without leaving the page. */
 export function handleForms(composer: Composer | undefined): void {
-	document.addEventListener("submit", async (event) => {
+	// The arrow keys run through a list's choices faster than the server answers, and the last must win.
+	let choosing = Promise.resolve();
+	document.addEventListener("submit", (event) => {
 		const { target: form, submitter } = event;
 		// A field hides the form's property of the same name, so these read attributes.
 		if (!(form instanceof HTMLFormElement) || form.getAttribute("method") !== "post" || event.defaultPrevented) return;
 		event.preventDefault();
-		if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-		form.closest("details.more")?.removeAttribute("open");
-		form.ariaBusy = "true";
 		const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-		const worked = await post(url, new FormData(form, submitter), composer);
-		form.ariaBusy = null;
-		if (!worked && !submitter) form.reset();
+		const body = new FormData(form, submitter);
+		if (!submitter) {
+			choosing = choosing.then(async () => {
+				if (!(await send(form, url, body, composer))) form.reset();
+			});
+		} else if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) {
+			closeMenus();
+			void send(form, url, body, composer);
+		}
 	});
 	document.addEventListener("change", ({ target }) => {
 		const control = target instanceof HTMLSelectElement || target instanceof HTMLInputElement;
 		if (control && "submit" in target.dataset) target.form?.requestSubmit();
 	});
+}
+
+/** Sends a form. If it is part of a page's content, that then shows what became of it. */
+async function send(form: HTMLFormElement, url: string, body: FormData, composer?: Composer): Promise<boolean> {
+	const content = form.closest<HTMLElement>("#content");
+	const stays = content && !form.hasAttribute("data-leaves");
+	form.ariaBusy = "true";
+	const worked = stays ? (await post(url, body)) !== undefined : await submit(url, body, composer);
+	if (worked && stays) await refresh(content);
+	form.ariaBusy = null;
+	return worked;
 }

@@ -28,10 +28,11 @@ export class Suggestions {
 	/** Handles a key and reports whether it was for the list. */
 	key(event: KeyboardEvent): boolean {
 		const option = this.matches[this.chosen];
-		if (!option) return false;
+		if (!option || event.shiftKey) return false;
+		const completes = event.key === "Tab" || (event.key === "Enter" && option.dataset.name !== this.editor.value);
 		if (event.key === "ArrowDown" || event.key === "ArrowUp") {
 			this.choose((this.chosen + (event.key === "ArrowUp" ? this.matches.length - 1 : 1)) % this.matches.length);
-		} else if (event.key === "Tab" || (event.key === "Enter" && option.dataset.name !== this.editor.value)) {
+		} else if (completes) {
 			this.accept(option);
 		} else if (event.key === "Escape") {
 			this.matches = [];
@@ -47,6 +48,7 @@ export class Suggestions {
 		this.chosen = index;
 		if (this.list) this.list.hidden = this.matches.length === 0;
 		for (const [i, option] of this.matches.entries()) option.ariaSelected = String(i === index);
+		this.editor.setAttribute("aria-activedescendant", this.matches[index]?.id ?? "");
 		this.matches[index]?.scrollIntoView({ block: "nearest" });
 	}
 

@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tui/text"
 )
 
@@ -20,19 +22,44 @@ func (r *Room) frontend(s *harness.Session) harness.Frontend {
 			}
 			return answer, ok
 		},
-		AskTrust: func(ctx context.Context, dir string, files []string) bool {
-			answer, _ := r.Ask(ctx, Question{
-				Title:   "Trust " + dir + "?",
-				Text:    "These files of the project have no effect unless you do:\n" + strings.Join(files, "\n"),
-				Choices: []Choice{{"not now", "Not now"}, {"once", "Trust this time"}, {"always", "Trust and remember"}, {"never", "Never"}},
-			})
-			trusted := answer == "always" || answer == "once"
-			if err := s.Workspace().Decide(trusted, answer == "always" || answer == "never"); err != nil {
+		AskTrust: func(ctx context.Context, _ string, files []string) bool {
+			trusted, remember, _ := r.askTrust(ctx, s.Dir(), files)
+			if err := s.Workspace().Decide(trusted, remember); err != nil {
 				s.Warn(err.Error())
 			}
 			return trusted
 		},
 	}
+}
+
+func (r *Room) askTrust(ctx context.Context, dir string, files []string) (trusted, remember, answered bool) {
+	answer, answered := r.Ask(ctx, Question{
+		Title:   "Trust " + dir + "?",
+		Text:    "These files of the project have no effect unless you do:\n" + strings.Join(files, "\n"),
+		Choices: []Choice{{"not now", "Not now"}, {"once", "Trust this time"}, {"always", "Trust and remember"}, {"never", "Never"}},
+	})
+	return answer == "always" || answer == "once", answer == "always" || answer == "never", answered
+}
+
+// ReviewTrust puts the question of trust again, and loads what the answer allows.
+func (r *Room) ReviewTrust() error {
+	var files []string
+	for _, protected := range config.NeedsTrust(r.Dir()) {
+		files = append(files, protected.Path+": "+protected.Effect)
+	}
+	if len(files) == 0 {
+		return errors.New("this project has no files that need trust")
+	}
+	return r.Go(func(ctx context.Context, s *harness.Session) error {
+		trusted, remember, answered := r.askTrust(ctx, s.Dir(), files)
+		switch {
+		case !answered:
+			return nil
+		case s.Running():
+			return harness.ErrBusy
+		}
+		return errors.Join(s.Workspace().Decide(trusted, remember), s.Reload(ctx))
+	})
 }
 
 func questionOf(dialog harness.Dialog) Question {

@@ -59,9 +59,7 @@ func (h *Hub) Rooms() []*Room {
 func (h *Hub) Visit(path string) (room *Room, leave func(), err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if i := slices.IndexFunc(h.rooms, func(r *Room) bool { return r.Path() == path }); i >= 0 {
-		room = h.rooms[i]
-	} else {
+	if room = h.find(path); room == nil {
 		s, err := h.view(path)
 		if err != nil {
 			return nil, nil, err
@@ -76,6 +74,17 @@ func (h *Hub) Visit(path string) (room *Room, leave func(), err error) {
 			h.vacate(room)
 		}
 	}, nil
+}
+
+// find returns the room of a file. An extension can move its room to a file
+// that another room looks at, and then the one that is awake counts.
+func (h *Hub) find(path string) (found *Room) {
+	for _, room := range h.rooms {
+		if room.Path() == path && (found == nil || room.State().Awake) {
+			found = room
+		}
+	}
+	return found
 }
 
 // Host opens a room that is awake for a new session, which the room then owns.

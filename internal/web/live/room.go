@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/session"
 )
@@ -17,8 +17,9 @@ import (
 // ErrElsewhere is the result of acting on a session that another process has open.
 var ErrElsewhere = errors.New("this session is open in a terminal; fork it to continue here")
 
-// maxShellOutput is how much of a running command's latest output shows, in bytes.
-const maxShellOutput = 16 << 10
+// positionEntry is the type of an empty entry that keeps a move in the tree,
+// since a session file opens at its last entry.
+const positionEntry = "tau.position"
 
 // Room is one session and the pages that show it. Asleep, it only reads the
 // session's file, so a terminal can use it meanwhile. The first action wakes
@@ -79,69 +80,10 @@ func (r *Room) Read(look func(*harness.Session) error) error {
 	return look(r.session.Load())
 }
 
-// Do wakes the room and runs act. Only [Room.Abort] ends its context, so
-// closing the page stops nothing. Its error becomes a notice if ctx has ended.
-func (r *Room) Do(ctx context.Context, act func(context.Context, *harness.Session) error) error {
-	taskCtx, cancel := context.WithCancel(r.hub.life)
-	r.update(func(s *State) { r.tasks[&cancel] = true; s.Epoch++ })
-	defer func() {
-		cancel()
-		r.update(func(s *State) { delete(r.tasks, &cancel); s.Epoch++ })
-	}()
-	s, err := r.wake()
-	if err == nil {
-		err = r.awaitStart(taskCtx)
-	}
-	if err == nil {
-		err = act(taskCtx, s)
-	}
-	if err != nil && (errors.Is(err, harness.ErrCancelled) || taskCtx.Err() != nil) {
-		return harness.ErrCancelled
-	}
-	if err != nil && ctx.Err() != nil {
-		r.Tell(Notice{Level: "error", Text: err.Error()})
-	}
+// Wake takes the session's file and starts its extensions, without waiting for them.
+func (r *Room) Wake() error {
+	_, err := r.wake()
 	return err
-}
-
-func (r *Room) awaitStart(ctx context.Context) error {
-	r.mu.Lock()
-	started := r.started
-	r.mu.Unlock()
-	select {
-	case <-started:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// Shell runs a command of the user's, whose output shows as it comes.
-func (r *Room) Shell(ctx context.Context, command string, hidden bool) error {
-	return r.Do(ctx, func(ctx context.Context, s *harness.Session) error {
-		var output string
-		show := func(more string) {
-			r.update(func(state *State) {
-				output += more
-				output = output[max(0, len(output)-maxShellOutput):]
-				state.Shell = &ai.BashMessage{Command: command, Output: output, ExcludeFromContext: hidden}
-			})
-		}
-		show("")
-		defer r.update(func(state *State) { state.Shell = nil })
-		_, err := s.Bash(ctx, command, hidden, show)
-		return err
-	})
-}
-
-// Abort stops all that the session is doing.
-func (r *Room) Abort() {
-	r.mu.Lock()
-	for cancel := range r.tasks {
-		(*cancel)()
-	}
-	r.mu.Unlock()
-	r.session.Load().Abort()
 }
 
 func (r *Room) wake() (*harness.Session, error) {
@@ -175,8 +117,10 @@ func (r *Room) replace(s *harness.Session, awake bool) {
 	if old := r.session.Swap(s); old != nil {
 		r.closeSession(old)
 	}
-	started := make(chan struct{})
-	r.update(func(state *State) { *state, r.started = State{Epoch: state.Epoch + 1, Awake: awake}, started })
+	started, elsewhere := make(chan struct{}), !awake && session.InUse(r.Path())
+	r.update(func(state *State) {
+		*state, r.started = State{Epoch: state.Epoch + 1, Awake: awake, Elsewhere: elsewhere}, started
+	})
 	if !awake {
 		for _, notice := range s.Store().Notices() {
 			r.Tell(Notice{Level: "warning", Text: notice})
@@ -186,7 +130,7 @@ func (r *Room) replace(s *harness.Session, awake bool) {
 	s.Subscribe(func(event harness.Event) { r.observe(s, event) })
 	go func() { // it may have to wait for an answer from the page
 		defer close(started)
-		if err := s.Start(r.hub.life, r.frontend(s)); err != nil {
+		if err := s.Start(r.hub.life, r.frontend(s)); err != nil && r.session.Load() == s {
 			r.Tell(Notice{Level: "error", Text: err.Error()})
 		}
 	}()
@@ -221,7 +165,10 @@ func (r *Room) Sleep() error {
 	if r.State().Activity != "" {
 		return harness.ErrBusy
 	}
-	if err := r.session.Load().Store().Flush(); err != nil {
+	if !r.Saved() {
+		return errors.New("nothing has been said in this session yet")
+	}
+	if err := r.save(); err != nil {
 		return err
 	}
 	s, err := r.hub.view(r.Path())
@@ -231,9 +178,21 @@ func (r *Room) Sleep() error {
 	return err
 }
 
+// save leaves the file such that it opens at the entry where the room is.
+func (r *Room) save() error {
+	store := r.session.Load().Store()
+	if entries := store.Entries(); r.State().Awake && len(entries) > 0 && entries[len(entries)-1] != store.Leaf() {
+		if _, err := store.Append(&session.Custom{CustomType: positionEntry}); err != nil {
+			return err
+		}
+	}
+	return store.Flush()
+}
+
 // Poll reads what another process has added to the file of a room that is asleep.
 func (r *Room) Poll() {
-	err := r.Read(func(s *harness.Session) error {
+	var stale bool
+	_ = r.Read(func(s *harness.Session) error { // a room that has closed has nothing to read
 		state := r.State()
 		if state.Awake {
 			return nil
@@ -242,11 +201,27 @@ func (r *Room) Poll() {
 		if elsewhere := session.InUse(r.Path()); len(added) > 0 || elsewhere != state.Elsewhere {
 			r.update(func(state *State) { state.Elsewhere = elsewhere; state.Epoch++ })
 		}
-		return err
+		stale = errors.Is(err, session.ErrReplaced) || slices.ContainsFunc(added, isChoice)
+		return nil
 	})
-	if errors.Is(err, session.ErrReplaced) {
+	if stale {
 		_ = r.Sleep() // a file that is gone stays on the page as it was
 	}
+}
+
+// isChoice reports whether an entry sets what a session reads only when it opens.
+func isChoice(e *session.Entry) bool {
+	return e.Type() == session.TypeModelChange || e.Type() == session.TypeThinkingLevel
+}
+
+// TakeEditorText returns, once, the text that an extension put in the editor.
+// So it waits for a page that is hidden or still loading.
+func (r *Room) TakeEditorText() *string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	text := r.state.editor
+	r.state.editor = nil
+	return text
 }
 
 // Saved reports whether the session has a file yet.
@@ -261,6 +236,7 @@ func (r *Room) close() {
 	defer r.swapping.Unlock()
 	if !r.closed {
 		r.closed = true
+		_ = r.save() // closing the session reports what cannot be written
 		r.closeSession(r.session.Load())
 		r.fire()
 	}

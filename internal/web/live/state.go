@@ -29,9 +29,8 @@ type State struct {
 	Shell    *ai.BashMessage        // the user's command that is running
 	Statuses map[string]string
 	Widgets  map[string]string
-	// Editor is the text that an extension last put in the editor. Each time it is a new pointer.
-	Editor *string
 
+	editor     *string // from an extension, until a page takes it
 	reply      *ai.AssistantMessage
 	replyAfter int // how many entries there were when the reply began
 }
@@ -87,7 +86,7 @@ func (s *State) apply(event harness.Event, store *session.Session) {
 	case *harness.Widget:
 		s.Widgets = with(s.Widgets, e.Key, text.Strip(strings.Join(e.Lines, "\n")), e.Lines != nil)
 	case *harness.EditorText:
-		s.Editor = &e.Text
+		s.editor = &e.Text
 	}
 }
 

@@ -95,10 +95,10 @@ func (p Project) resolve(name string) (string, error) {
 // isPrivate compares files and not names, which links and case can disguise.
 // The private folder's own files count wherever they really are.
 func (p Project) isPrivate(path string) bool {
-	secrets, _ := filepath.Glob(filepath.Join(p.Private, "*.json")) // the pattern is well formed
+	secrets, _ := fs.Glob(os.DirFS(p.Private), "*.json") // the pattern is well formed
 	var private []fs.FileInfo
-	for _, secret := range append(secrets, p.Private) {
-		if info, err := os.Stat(secret); err == nil {
+	for _, secret := range append(secrets, ".") {
+		if info, err := os.Stat(filepath.Join(p.Private, secret)); err == nil {
 			private = append(private, info)
 		}
 	}
