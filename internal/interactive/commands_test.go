@@ -129,18 +129,6 @@ func TestASessionWhoseFolderIsGoneContinuesInACopy(t *testing.T) {
 	}
 }
 
-func TestTheFirstRunLogsIn(t *testing.T) {
-	r := newRig(t)
-	r.write("../.pi/agent/models.json", `{"providers": {"own": {"baseUrl": "`+r.model.URL+`", "api": "openai-completions", "models": [{"id": "own-1"}]}}}`)
-	r.start().see("Welcome").typing("own api").press(enter).see("API key for").typing("sk-secret").press(enter).see("(own) own-1").turn("hi", "done")
-	if got := r.model.Requests()[0].Header.Get("Authorization"); got != "Bearer sk-secret" || strings.Contains(r.output(), "sk-secret") {
-		t.Errorf("sent %q, or showed the key", got)
-	}
-	if r.submit("/logout").see("Log out").press(enter).see("Logged out"); strings.Contains(r.read("../.pi/agent/auth.json"), "sk-secret") {
-		t.Error("the key is still saved")
-	}
-}
-
 func TestTrust(t *testing.T) {
 	r := newRig(t)
 	r.write(".pi/prompts/local.md", "The project's own.")

@@ -120,6 +120,41 @@ var scenes = map[string]func(r *rig){
 		r.write("../.pi/agent/models.json", "{}")
 		r.start().see("Welcome").typing("local").gone("OpenAI")
 	},
+	"login_order": func(r *rig) { r.withoutKey().start().see("Welcome") },
+	"login_key": func(r *rig) {
+		r.withoutKey().start().see("Welcome").typing("own api").press(enter).see("API key for").typing("secret").see("••••••")
+	},
+	"login_code": deviceCode,
+	"logout": func(r *rig) {
+		r.write("../.pi/agent/auth.json", `{"mock": {"type": "api_key", "key": "k"}}`)
+		r.start().submit("/logout").see("Log out")
+	},
+	"cache_miss": func(r *rig) {
+		r.settings(`"notices": {"cacheMisses": true}`)
+		for i, read := range []int{40_000, 41_000, 2000} {
+			r.model.Plan(aitest.Reply{Content: ai.TextContents(fmt.Sprint("A", i)), Usage: ai.Usage{Input: 42_000 - read, CacheRead: read, Output: 10}})
+		}
+		r.start().turn("one", "A0").turn("two", "A1").turn("three", "A2").see("Cache miss")
+	},
+	"retry": func(r *rig) {
+		r.model.Plan(aitest.Fail("503 busy"))
+		r.start().submit("go").see("Retrying")
+	},
+	"find": func(r *rig) {
+		r.start().turn("a walrus", "done").press("\x1b[102;6u").typing("walrus").see("Find: walrus")
+	},
+	"mention": func(r *rig) {
+		r.write("docs/notes on tusks.md", "")
+		r.start().typing("@notes").see("tusks")
+	},
+	"themes": func(r *rig) { r.start().submit("/settings").see("Screen mode").press(enter).see("light/dark") },
+	"branch_summary": func(r *rig) {
+		r.model.Plan(aitest.Say("A1"), aitest.Say("A2"))
+		r.start().turn("first", "A1").turn("second", "A2").submit("/tree").see("Session tree").press(up, up, enter).see("No summary")
+	},
+	"context_part": func(r *rig) {
+		r.start().turn("a walrus", "done").submit("/context").see("next request").typing("walrus").press(enter).see("esc back")
+	},
 	"trust": func(r *rig) {
 		r.write(".pi/extensions/gate.ts", "")
 		r.write(".pi/settings.json", `{"packages": ["npm:helper"]}`)
@@ -158,6 +193,9 @@ var varying = []struct {
 	with    string
 }{
 	{regexp.MustCompile(`── . Working[^\n]*`), "── Working ──"},
+	{regexp.MustCompile(`── . Retrying[^\n]*`), "── Retrying ──"},
+	{regexp.MustCompile(`[⠀-⣿]`), "*"},
+	{regexp.MustCompile(`(Welcome to Tau) +1/\d+`), "$1"},
 	{regexp.MustCompile(`\n.*took [\d.]+s`), ""},
 	{regexp.MustCompile(`(?m)^( ID +)[-0-9a-f]+(\n +[-0-9a-f]+$)*`), "${1}(id)"},
 	{regexp.MustCompile(`Tau \d+\.\d+\.\d+`), "Tau (version)"},

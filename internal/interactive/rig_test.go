@@ -15,6 +15,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/atomicfile"
 	"github.com/tau/tau/internal/term"
 )
 
@@ -108,7 +109,7 @@ func (r *rig) write(path, content string) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		r.Fatal(err)
 	}
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+	if err := atomicfile.Write(path, []byte(content), 0o600); err != nil { // the program may be reading it
 		r.Fatal(err)
 	}
 }

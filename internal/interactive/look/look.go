@@ -53,13 +53,7 @@ func (l *Look) Style(token theme.Token) tui.Style {
 }
 
 // Key returns the first key that is bound to an action, or "".
-func (l *Look) Key(action string) string {
-	bound := l.Keys.Keys(action)
-	if len(bound) == 0 {
-		return ""
-	}
-	return strings.Replace(bound[0], "escape", "esc", 1)
-}
+func (l *Look) Key(action string) string { return l.Keys.First(action) }
 
 // Hint says what an action's key does. It is empty if the action has no key.
 func (l *Look) Hint(action, effect string) string { return l.KeyHint(l.Key(action), effect) }

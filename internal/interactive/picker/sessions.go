@@ -1,7 +1,6 @@
 package picker
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +27,7 @@ type SessionSource struct {
 
 // A sessionRow is a session, and how many forks deep it is listed.
 type sessionRow struct {
-	*session.Info
+	*stored
 	depth int
 }
 
@@ -37,7 +36,7 @@ type sessions struct {
 	look   *look.Look
 	source SessionSource
 	load   func()
-	infos  []session.Info
+	all    []*stored
 	// search is nil when the files have to be searched anew.
 	search     *sessionSearch
 	stopSearch context.CancelFunc
@@ -80,47 +79,52 @@ func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dial
 
 func (s *sessions) list(ctx context.Context, everywhere bool) {
 	infos, err := s.source.List(ctx, everywhere)
+	all := make([]*stored, len(infos))
+	for i := range infos {
+		all[i] = newStored(&infos[i])
+	}
 	s.look.Host.Post(func() {
 		if everywhere == s.everywhere {
 			s.search = nil
-			s.show(infos, "No sessions here.")
+			s.show(all, "No sessions here.")
 			s.Report(err)
 		}
 	})
 }
 
-func (s *sessions) show(infos []session.Info, empty string) {
-	s.infos, s.Empty = infos, empty
+func (s *sessions) show(all []*stored, empty string) {
+	s.all, s.Empty = all, empty
 	var rows []sessionRow
-	for i := range infos {
-		if !s.namedOnly || infos[i].Name != "" {
-			rows = append(rows, sessionRow{Info: &infos[i]})
+	for _, one := range all {
+		if !s.namedOnly || one.name != "" {
+			rows = append(rows, sessionRow{stored: one})
 		}
 	}
 	s.SetItems(rows)
 }
 
-// find returns the search for a query. A new one starts reading the files, and lists each match as it turns up.
+// find returns the search for a query. A new one starts reading the files, and lists matches as they turn up.
 func (s *sessions) find(ctx context.Context, query string) *sessionSearch {
 	if s.search != nil && s.search.typed == query {
 		return s.search
 	}
 	s.stopSearch()
 	ctx, s.stopSearch = context.WithCancel(ctx)
-	search, infos := newSessionSearch(query), slices.Clone(s.infos)
-	s.search = search
+	search, all := newSessionSearch(query), slices.Clone(s.all)
+	if s.search = search; search.isEmpty() {
+		return search
+	}
 	crash.Go(func() {
-		for _, info := range infos {
-			if search.isEmpty() || ctx.Err() != nil || !search.occursIn(ctx, info.Path) {
-				continue
-			}
+		search.readFiles(ctx, all, func(paths []string) {
 			s.look.Host.Post(func() {
-				if _, listed := search.score(&info); !listed && search == s.search {
-					search.inFile[info.Path] = true
+				for _, path := range paths {
+					search.inFile[path] = true
+				}
+				if search == s.search {
 					s.relist()
 				}
 			})
-		}
+		})
 	})
 	return search
 }
@@ -128,7 +132,7 @@ func (s *sessions) find(ctx context.Context, query string) *sessionSearch {
 // relist arranges the sessions again, and keeps the same one selected.
 func (s *sessions) relist() {
 	selected, ok := s.Selected()
-	s.show(s.infos, s.Empty)
+	s.show(s.all, s.Empty)
 	s.Select(func(row sessionRow) bool { return ok && row.Path == selected.Path })
 }
 
@@ -143,14 +147,10 @@ func (s *sessions) note() string {
 	return s.look.Muted(strings.Join(parts, " · "))
 }
 
-func titleOf(info *session.Info) string {
-	return cmp.Or(info.Name, look.Excerpt(info.FirstMessage), "(no messages)")
-}
-
 func (s *sessions) row(row sessionRow, selected bool, width int) string {
 	l := s.look
-	title := dialog.Name(l, titleOf(row.Info), selected)
-	if row.Name != "" {
+	title := dialog.Name(l, row.title(), selected)
+	if row.name != "" {
 		title = theme.Bold(title)
 	}
 	if row.depth > 0 {
@@ -180,9 +180,9 @@ func (s *sessions) key(data string) bool {
 	case bound("togglePath"):
 		s.togglePaths()
 	case ok && bound("rename"):
-		s.rename(row.Info)
+		s.rename(row.stored)
 	case ok && (bound("delete") || bound("deleteNoninvasive") && s.Query() == ""):
-		s.delete(row.Info)
+		s.delete(row.stored)
 	default:
 		return false
 	}
@@ -198,8 +198,8 @@ func (s *sessions) togglePaths() {
 	s.Detail = func(row sessionRow) string { return look.HomePath(row.Path) }
 }
 
-func (s *sessions) rename(info *session.Info) {
-	question := dialog.Question{Heading: dialog.Heading{Title: "Name the session"}, Value: info.Name}
+func (s *sessions) rename(info *stored) {
+	question := dialog.Question{Heading: dialog.Heading{Title: "Name the session"}, Value: info.name}
 	s.Open(dialog.Input(s.look, question, func(name string, ok bool) {
 		s.Open(nil)
 		if !ok {
@@ -211,19 +211,19 @@ func (s *sessions) rename(info *session.Info) {
 		}
 		err := rename(strings.TrimSpace(name))
 		if s.Report(err); err == nil {
-			info.Name = strings.TrimSpace(name)
+			info.name = strings.TrimSpace(name)
 			s.relist()
 		}
 	}))
 }
 
-func (s *sessions) delete(info *session.Info) {
+func (s *sessions) delete(info *stored) {
 	path := info.Path
 	if path == s.source.Current {
 		s.Report(errors.New("the open session cannot be deleted"))
 		return
 	}
-	heading := dialog.Heading{Title: "Delete this session for good?", Intro: text.Truncate(text.OneLine(titleOf(info)), 200, "…")}
+	heading := dialog.Heading{Title: "Delete this session for good?", Intro: text.Truncate(text.OneLine(info.title()), 200, "…")}
 	s.Open(dialog.Confirm(s.look, heading, func(yes, _ bool) {
 		s.Open(nil)
 		if !yes {
@@ -231,7 +231,7 @@ func (s *sessions) delete(info *session.Info) {
 		}
 		err := session.Delete(path)
 		if s.Report(err); err == nil {
-			s.show(slices.DeleteFunc(s.infos, func(other session.Info) bool { return other.Path == path }), s.Empty)
+			s.show(slices.DeleteFunc(s.all, func(other *stored) bool { return other == info }), s.Empty)
 		}
 	}))
 }

@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/session"
 )
@@ -21,6 +23,23 @@ const (
 )
 
 func (o sessionOrder) String() string { return [...]string{"threaded", "recent", "best match"}[o] }
+
+// stored is a session in the list, made ready for a search at every key.
+type stored struct {
+	*session.Info
+	// name belongs to the screen's goroutine. The rest never changes.
+	name, opening string
+	// known is the text that the listing has, in lower case.
+	known string
+}
+
+func newStored(info *session.Info) *stored {
+	known := strings.ToLower(strings.Join([]string{info.Header.ID, info.Header.CWD, info.Text}, " "))
+	info.Text = ""
+	return &stored{Info: info, name: info.Name, opening: look.Excerpt(info.FirstMessage), known: known}
+}
+
+func (s *stored) title() string { return cmp.Or(s.name, s.opening, "(no messages)") }
 
 // sessionSearch matches sessions against what the user typed. What a listing
 // holds of each is searched at once, and the rest of their files in the background.
@@ -61,30 +80,60 @@ func (s *sessionSearch) arrange(rows []sessionRow, order sessionOrder) []session
 	} else if s.isEmpty() {
 		return rows
 	}
-	scores := map[string]float64{}
-	found := slices.DeleteFunc(slices.Clone(rows), func(row sessionRow) bool {
-		score, ok := s.score(row.Info)
-		scores[row.Path] = score
-		return !ok
-	})
+	var found []sessionRow
+	scores := map[*stored]float64{}
+	for _, row := range rows {
+		if score, ok := s.score(row.stored); ok {
+			found, scores[row.stored] = append(found, row), score
+		}
+	}
 	if order != recent {
-		slices.SortStableFunc(found, func(a, b sessionRow) int { return cmp.Compare(scores[a.Path], scores[b.Path]) })
+		slices.SortStableFunc(found, func(a, b sessionRow) int { return cmp.Compare(scores[a.stored], scores[b.stored]) })
 	}
 	return found
 }
 
 // score is low for a good match. Words may match the title loosely, but the conversation only exactly.
-func (s *sessionSearch) score(info *session.Info) (score float64, ok bool) {
+func (s *sessionSearch) score(one *stored) (score float64, ok bool) {
 	const inConversation, titleLength = 1e6, 80
-	known := strings.Join([]string{info.Name, info.FirstMessage, info.Header.ID, info.Header.CWD, info.Text}, " ")
-	if s.expression != nil {
-		return 0, s.inFile[info.Path] || s.expression.MatchString(known)
+	title := one.title()
+	title = title[:min(len(title), titleLength)]
+	if s.expression != nil { // too slow to run over more here
+		return 0, s.inFile[one.Path] || s.expression.MatchString(title)
 	}
-	title := titleOf(info)
-	if score, ok := fuzzy.Query(s.words).Score(title[:min(len(title), titleLength)]); ok && containsAll(known, s.phrases) {
+	if score, ok := fuzzy.Query(s.words).Score(title); ok && hasAll(s.phrases, strings.ToLower(one.name), one.known) {
 		return score, true
 	}
-	return inConversation, s.inFile[info.Path] || containsAll(known, slices.Concat(s.words, s.phrases))
+	return inConversation, s.inFile[one.Path] || s.isKnown(one, strings.ToLower(one.name))
+}
+
+func (s *sessionSearch) isKnown(one *stored, lowerName string) bool {
+	return hasAll(s.phrases, lowerName, one.known) && hasAll(s.words, lowerName, one.known)
+}
+
+func hasAll(parts []string, name, known string) bool {
+	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(name, part) && !strings.Contains(known, part) })
+}
+
+// readFiles reports the sessions that match in what score does not see. It reports
+// them in batches, because each report makes the screen arrange the whole list.
+func (s *sessionSearch) readFiles(ctx context.Context, all []*stored, report func(paths []string)) {
+	const batchTime = 200 * time.Millisecond
+	var found []string
+	var reported time.Time
+	for i, one := range all {
+		switch {
+		case ctx.Err() != nil:
+			return
+		case s.expression == nil && s.isKnown(one, ""):
+		case s.expression != nil && s.expression.MatchString(one.known), s.occursIn(ctx, one.Path):
+			found = append(found, one.Path)
+		}
+		if found != nil && (i == len(all)-1 || time.Since(reported) > batchTime) {
+			report(found)
+			found, reported = nil, time.Now()
+		}
+	}
 }
 
 // occursIn reads a session's file until it has seen all that is searched for. Any goroutine may call it.
@@ -118,7 +167,7 @@ func thread(rows []sessionRow) []sessionRow {
 			return
 		}
 		seen[row.Path] = true
-		listed = append(listed, sessionRow{row.Info, depth})
+		listed = append(listed, sessionRow{row.stored, depth})
 		for _, child := range children[row.Path] {
 			add(child, depth+1)
 		}

@@ -29,6 +29,8 @@ type tree struct {
 	source     TreeSource
 	outline    *outline
 	labelTimes bool
+	// continuing says that another layout is due, and closed that none is needed.
+	continuing, closed bool
 }
 
 // Tree returns the picker of /tree.
@@ -37,8 +39,8 @@ func Tree(l *look.Look, source TreeSource, done dialog.Done[*session.Entry]) dia
 	t.Picker = dialog.NewPicker(l, nil, dialog.Spec[treeRow]{
 		Heading: dialog.Heading{Title: "Session tree"},
 		Row:     t.row,
-		Search:  func(_ []treeRow, query string) []treeRow { return t.outline.rows(query) },
-		Note:    func() string { return l.Muted("showing " + t.outline.filter) },
+		Search:  t.search,
+		Note:    t.note,
 		Verb:    "go there",
 		Hints: []string{
 			l.Hint("app.tree.filter.cycleForward", "filter"), l.Hint("app.tree.editLabel", "label"), l.Hint("app.message.copy", "copy"),
@@ -47,12 +49,13 @@ func Tree(l *look.Look, source TreeSource, done dialog.Done[*session.Entry]) dia
 		Rows:  20,
 		OnKey: t.key,
 		Done: func(row treeRow, ok bool) {
-			if ok {
+			switch t.closed = ok || t.Query() == ""; {
+			case ok:
 				done(row.Entry, true)
-			} else if t.Query() != "" {
-				t.change(func() { t.SetQuery("") })
-			} else {
+			case t.closed:
 				done.Cancel()
+			default:
+				t.change(func() { t.SetQuery("") })
 			}
 		},
 	})
@@ -61,6 +64,29 @@ func Tree(l *look.Look, source TreeSource, done dialog.Done[*session.Entry]) dia
 	}
 	t.selectNear(source.Selected)
 	return t
+}
+
+// search lays the tree out. A large one is read between frames, and its rows come as they are found.
+func (t *tree) search(_ []treeRow, query string) []treeRow {
+	rows := t.outline.rows(query)
+	if t.outline.unfinished && !t.continuing {
+		t.continuing = true
+		t.look.Host.Post(func() {
+			if t.continuing = false; !t.closed {
+				selected, _ := t.Selected()
+				t.SetItems(nil)
+				t.Select(func(row treeRow) bool { return row.Node == selected.Node })
+			}
+		})
+	}
+	return rows
+}
+
+func (t *tree) note() string {
+	if t.outline.unfinished {
+		return t.look.Muted("reading…")
+	}
+	return t.look.Muted("showing " + t.outline.filter)
 }
 
 // selectNear selects an entry, or the nearest one before it that is listed.
@@ -108,7 +134,7 @@ func (t *tree) row(row treeRow, selected bool, width int) string {
 		}
 	}
 	gist := t.outline.gist(row.Entry)
-	said := look.Excerpt(gist.text)
+	said := gist.text
 	if gist.color == theme.Dim {
 		said = l.Muted(said)
 	}
@@ -202,6 +228,7 @@ func (t *tree) editLabel(node *session.Node) {
 		label = strings.TrimSpace(label)
 		err := t.source.SetLabel(node.Entry.ID(), label)
 		if t.Report(err); err == nil {
+			delete(t.outline.matches, node.Entry)
 			t.change(func() { node.Label, node.LabelTime = label, time.Now() })
 		}
 	}))

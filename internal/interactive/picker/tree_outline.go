@@ -2,10 +2,13 @@ package picker
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/tui/theme"
 	"github.com/tau/tau/session"
@@ -20,8 +23,8 @@ const (
 	filterAll     = "all"
 )
 
-// searchedBytes is how much of each entry's text a search of the tree looks at.
-const searchedBytes = 4 << 10
+// readingTime is how long one layout may spend on reading entries, since the screen waits for it.
+const readingTime = 25 * time.Millisecond
 
 // A treeRow is an entry, and the lines that lead to it.
 type treeRow struct {
@@ -37,12 +40,20 @@ type outline struct {
 	// active marks the path to the leaf.
 	active, folded map[*session.Entry]bool
 	gists          map[*session.Entry]gist
+
+	// speaks says which replies have text, and matches which entries have the words of query.
+	speaks, matches map[*session.Entry]bool
+	query           string
+	// timeLeft is what remains of readingTime. If unfinished, it ran out, and the next layout has more rows.
+	timeLeft   time.Duration
+	unfinished bool
 }
 
 func newOutline(roots []*session.Node, leaf *session.Entry, filter string) *outline {
 	o := &outline{
 		roots: roots, filter: filter,
 		active: map[*session.Entry]bool{}, folded: map[*session.Entry]bool{}, gists: map[*session.Entry]gist{},
+		speaks: map[*session.Entry]bool{}, matches: map[*session.Entry]bool{},
 	}
 	for _, entry := range leaf.Path() {
 		o.active[entry] = true
@@ -56,6 +67,11 @@ func (o *outline) rows(query string) (rows []treeRow) {
 		treeRow
 		below string // the guide of what follows the row
 	}
+	// What lacked the words of a query lacks those of a longer one.
+	maps.DeleteFunc(o.matches, func(_ *session.Entry, matched bool) bool {
+		return query != o.query && (matched || !strings.HasPrefix(query, o.query))
+	})
+	o.query, o.timeLeft, o.unfinished = query, readingTime, false
 	words := strings.Fields(strings.ToLower(query))
 	var stack []step
 	push := func(nodes []*session.Node, guide string, isRoot bool) {
@@ -87,7 +103,7 @@ func (o *outline) listed(nodes []*session.Node, words []string) (listed []*sessi
 	for slices.Reverse(pending); len(pending) > 0; {
 		node := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if o.passes(node) && (len(words) == 0 || containsAll(node.Label+" "+o.gist(node.Entry).String(), words)) {
+		if o.passes(node) && (len(words) == 0 || o.has(node, words)) {
 			listed = append(listed, node)
 			continue
 		}
@@ -96,6 +112,22 @@ func (o *outline) listed(nodes []*session.Node, words []string) (listed []*sessi
 		}
 	}
 	return listed
+}
+
+func (o *outline) has(node *session.Node, words []string) bool {
+	return o.judge(o.matches, node.Entry, func(g gist) bool { return containsAll(node.Label+" "+g.kind+" "+g.text, words) })
+}
+
+// judge reads an entry once for a test, and keeps only the verdict. While there is no time to read it, it fails.
+func (o *outline) judge(verdicts map[*session.Entry]bool, entry *session.Entry, test func(gist) bool) bool {
+	if _, known := verdicts[entry]; !known && o.timeLeft > 0 {
+		start := time.Now()
+		verdicts[entry] = test(gistOf(entry))
+		o.timeLeft -= time.Since(start)
+	} else if !known {
+		o.unfinished = true
+	}
+	return verdicts[entry]
 }
 
 func (o *outline) passes(node *session.Node) bool {
@@ -116,7 +148,7 @@ func (o *outline) passes(node *session.Node) bool {
 	case entry.Role() == "assistant":
 		// A reply that only calls tools is told by their results. Others need not be decoded yet.
 		callsTools := len(node.Children) > 0 && node.Children[0].Entry.Role() == "toolResult"
-		return !callsTools || o.gist(entry).text != ""
+		return !callsTools || o.judge(o.speaks, entry, func(g gist) bool { return strings.TrimSpace(g.text) != "" })
 	}
 	kinds := []session.Type{session.TypeMessage, session.TypeCustomMessage, session.TypeCompaction, session.TypeBranchSummary}
 	return entry.Role() != "system" && slices.Contains(kinds, entry.Type())
@@ -128,13 +160,12 @@ type gist struct {
 	color      theme.Token
 }
 
-func (g gist) String() string { return g.kind + " " + g.text }
-
+// gist returns as much of an entry as its row can show.
 func (o *outline) gist(entry *session.Entry) gist {
 	g, ok := o.gists[entry]
 	if !ok {
 		g = gistOf(entry)
-		g.text = strings.Clone(strings.TrimSpace(g.text[:min(len(g.text), searchedBytes)]))
+		g.text = strings.Clone(look.Excerpt(strings.TrimSpace(g.text)))
 		o.gists[entry] = g
 	}
 	return g

@@ -38,7 +38,8 @@ func (p *Provider) Suggest(ctx context.Context, at editor.Draft, force bool) edi
 	before := at.Text[:at.Cursor]
 	word := lastWord(before)
 	if query, ok := strings.CutPrefix(word, "@"); ok {
-		return editor.Suggestions{Items: p.mentions(ctx, strings.TrimPrefix(query, `"`)), Prefix: word}
+		found, partial := p.mentions(ctx, strings.TrimPrefix(query, `"`))
+		return editor.Suggestions{Items: found, Prefix: word, Partial: partial}
 	}
 	if line := strings.TrimLeft(before, " "); strings.HasPrefix(line, "/") && !strings.Contains(line, "\n") {
 		if found := p.commands(ctx, line); len(found.Items) > 0 {

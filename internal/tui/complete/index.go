@@ -72,28 +72,28 @@ func (x *index) fill(ctx context.Context, l *listing, root string) {
 	})
 }
 
-// search returns the best paths for query. While it has none, it waits for more
-// of the walk.
-func (x *index) search(ctx context.Context, root, query string) []string {
+// search returns the best paths for query, and whether the walk had finished.
+// While it has none, it waits for more of the walk.
+func (x *index) search(ctx context.Context, root, query string) (paths []string, finished bool) {
 	best := ranking{query: fuzzy.NewQuery(query)}
 	l, seen := x.current(root), 0
-	for finished := false; !finished && len(best.paths) == 0; {
+	for !finished && len(best.paths) == 0 {
 		select {
 		case <-ctx.Done():
-			return nil
+			return nil, false
 		case <-l.done:
 			finished = true
 		case <-time.After(patience):
 			l.expiry.Reset(keepFor)
 		}
 		x.mu.Lock()
-		paths := l.paths
+		all := l.paths
 		x.mu.Unlock()
-		for ; seen < len(paths) && (seen%4096 != 0 || ctx.Err() == nil); seen++ {
-			best.offer(paths[seen])
+		for ; seen < len(all) && (seen%4096 != 0 || ctx.Err() == nil); seen++ {
+			best.offer(all[seen])
 		}
 	}
-	return best.paths
+	return best.paths, finished
 }
 
 // ranking keeps the best paths that it is offered, in order.

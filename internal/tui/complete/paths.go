@@ -15,14 +15,15 @@ const maxPaths = 100
 
 // mentions searches the project for an @ query. One that points elsewhere, or
 // into an ignored folder, is completed a folder at a time.
-func (p *Provider) mentions(ctx context.Context, query string) []list.Item {
+func (p *Provider) mentions(ctx context.Context, query string) (found []list.Item, partial bool) {
 	outside := filepath.IsAbs(query) || strings.HasPrefix(query, "~") || strings.HasPrefix(query, "./") || strings.HasPrefix(query, "../")
 	if outside || query == "" || strings.Contains(query, "/") {
 		if paths := p.siblings(query); outside || len(paths) > 0 {
-			return items(paths, "@")
+			return items(paths, "@"), false
 		}
 	}
-	return items(p.index.search(ctx, p.Dir, query), "@")
+	paths, finished := p.index.search(ctx, p.Dir, query)
+	return items(paths, "@"), !finished
 }
 
 // siblings returns the entries of typed's folder that start as its last part

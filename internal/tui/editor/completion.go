@@ -30,6 +30,8 @@ type Completer interface {
 type Suggestions struct {
 	Items  []list.Item `json:"items"`
 	Prefix string      `json:"prefix"`
+	// Partial says that asking again may find better ones.
+	Partial bool `json:"-"`
 }
 
 // completion is the menu, and the request that will change it.
@@ -38,6 +40,8 @@ type completion struct {
 	prefix string
 	forced bool
 	cancel context.CancelFunc // non-nil while a request is under way
+	// improving says that the request is for the same text as the menu.
+	improving bool
 	// Keys that must see the request's result wait in held, in order.
 	holding bool
 	held    []string
@@ -74,7 +78,7 @@ func (e *Editor) request(work func(ctx context.Context) (finish func())) {
 		c.cancel()
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	c.cancel = cancel
+	c.cancel, c.improving = cancel, false
 	crash.Go(func() {
 		finish := work(ctx)
 		e.host.Post(func() {
@@ -156,12 +160,34 @@ func (e *Editor) suggest(force bool) {
 		found := completer.Suggest(ctx, at, force)
 		return func() {
 			e.show(found, force)
-			if force && opening && len(found.Items) == 1 {
+			if found.Partial {
+				e.improve()
+			} else if force && opening && len(found.Items) == 1 {
 				e.accept(false)
 			}
 		}
 	})
 	e.completion.holding = force && opening
+}
+
+// improve asks again while the menu stays in use. An item that the user has moved to stays selected.
+func (e *Editor) improve() {
+	c := &e.completion
+	completer, at, force := e.Completer, e.buffer.Draft, c.forced
+	e.request(func(ctx context.Context) func() {
+		found := completer.Suggest(ctx, at, force)
+		return func() {
+			selected, _ := c.menu.Selected()
+			moved := c.menu.Index > 0
+			if e.show(found, force); moved {
+				c.menu.MoveTo(slices.Index(found.Items, selected))
+			}
+			if found.Partial {
+				e.improve()
+			}
+		}
+	})
+	c.improving = true
 }
 
 func (e *Editor) show(found Suggestions, forced bool) {
@@ -183,7 +209,7 @@ func (e *Editor) handleMenu(data string) bool {
 		return menu.Navigate(e.Keys, data)
 	case action == "tui.select.cancel":
 		e.closeMenu()
-	case e.completion.cancel != nil: // The menu is for older text.
+	case e.completion.cancel != nil && !e.completion.improving: // The menu is for older text.
 		e.completion.holding, e.completion.held = true, []string{data}
 	default:
 		e.accept(action == "tui.select.confirm")

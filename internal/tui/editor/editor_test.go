@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -155,5 +156,34 @@ func TestCompletion(t *testing.T) {
 		until(func() bool { return c.opens == "" || e.Menu() != nil })
 		press(e, c.then)
 		until(func() bool { return sent+shown(e) == c.want })
+	}
+}
+
+// slowWalk finds one more item, and a better one, each time that it is asked.
+type slowWalk struct {
+	complete.Provider
+	asked atomic.Int32
+}
+
+func (w *slowWalk) Suggest(context.Context, editor.Draft, bool) editor.Suggestions {
+	all := []list.Item{{Value: "@d"}, {Value: "@c"}, {Value: "@b"}, {Value: "@a"}}
+	return editor.Suggestions{Items: all[max(3-w.asked.Add(1), 0):], Prefix: "@", Partial: true}
+}
+
+func TestPartialSuggestionsImproveAndCanBeAccepted(t *testing.T) {
+	posts := make(host, 64)
+	e := editor.New(posts)
+	e.Completer = &slowWalk{}
+	press(e, "@")
+	(<-posts)()
+	press(e, "<down>")
+	if (<-posts)(); e.Menu().Len != 3 {
+		t.Fatalf("the menu has %v", e.Menu().Items())
+	}
+	for press(e, "<tab>"); e.Completing(); {
+		(<-posts)()
+	}
+	if got := shown(e); got != "@a |" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -74,3 +74,11 @@ func (b *Bindings) Which(data string, actions ...string) string {
 
 // Label names an action's keys for a hint, as in "escape/ctrl+c".
 func (b *Bindings) Label(action string) string { return strings.Join(b.Keys(action), "/") }
+
+// First names one key of an action for a short hint, or is empty if the action has none.
+func (b *Bindings) First(action string) string {
+	if bound := b.Keys(action); len(bound) > 0 {
+		return strings.Replace(bound[0], "escape", "esc", 1)
+	}
+	return ""
+}

@@ -8,6 +8,9 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
+// maxPrinted is about how many lines of a transcript are printed at once. Terminals keep few more.
+const maxPrinted = 10_000
+
 // regular draws in the terminal's main screen. It owns a window of rows that
 // ends with the dock. What scrolls out of the window's top belongs to the
 // terminal's scrollback, and is never rendered or touched again.
@@ -96,6 +99,12 @@ func (r *regular) unscrolled() []string {
 	if n := r.transcript.Len(); r.top.block >= n {
 		r.top = spot{block: n}
 	}
+	if r.top == (spot{}) {
+		if r.top.block = r.move(r.end(), -maxPrinted).block; r.top.block > 0 {
+			rows = []string{text.Truncate("… earlier messages are not printed", r.width, "")}
+		}
+	}
+	notes := len(rows)
 	for i := r.top.block; i < r.transcript.Len(); i++ {
 		lines := r.lines(i)
 		if i == r.top.block {
@@ -104,6 +113,7 @@ func (r *regular) unscrolled() []string {
 		}
 		rows = append(rows, lines...)
 	}
+	r.top.line -= notes // The note scrolls away in this frame, and is no line of the block.
 	return rows
 }
 

@@ -56,7 +56,9 @@ func (e *emulated) add(texts ...string) {
 func (e *emulated) after(events ...term.Event) string {
 	e.writeFrame(e.renderer.frame())
 	for _, event := range events {
-		e.handle(event)
+		for e.handle(event); len(e.posted) > 0; {
+			e.runPosted()
+		}
 		e.writeFrame(e.renderer.frame())
 	}
 	return e.shown()
@@ -159,6 +161,39 @@ func TestSearchScrollsToMatches(t *testing.T) {
 		if got := e.after(term.Key(step[0])); !strings.Contains(got, step[1]) {
 			t.Errorf("after %q: no %q in %q", step[0], step[1], got)
 		}
+	}
+}
+
+func TestALongSearchLetsKeysThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, renders := emulate(Fullscreen, 60, 5), 0
+		e.add("zebra")
+		for range 100 {
+			e.blocks = append(e.blocks, tui.Func(func(int) []string { renders++; time.Sleep(time.Millisecond); return []string{"x"} }))
+		}
+		e.after(term.Key("\x1b[102;6u"))
+		renders = 0
+		if e.handle(term.Key("z")); renders > 50 || !strings.Contains(e.after(), "searching") {
+			t.Errorf("a key rendered %d blocks, and shows %q", renders, e.shown())
+		}
+		if got := e.after(term.Key("e")); !strings.Contains(got, "Find: ze") || e.fullscreen.view.top != (spot{}) {
+			t.Errorf("at %v: %q", e.fullscreen.view.top, got)
+		}
+	})
+}
+
+func TestOnlyTheEndOfAVeryLongTranscriptIsPrinted(t *testing.T) {
+	e := emulate(Regular, 40, 5)
+	e.vt.Scrollback().SetMaxLines(2 * maxPrinted)
+	var lines []string
+	for i := range maxPrinted + 50 {
+		lines = append(lines, fmt.Sprint(i))
+	}
+	e.add(lines...)
+	e.after()
+	e.add("new")
+	if got := e.after(); got != "$ tau|… earlier messages are not printed|"+strings.Join(lines[50:], "|")+"|new|>" {
+		t.Errorf("got %.80q … %q", got, got[len(got)-80:])
 	}
 }
 

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"strings"
+	"time"
 
 	"github.com/tau/tau/internal/tui/editor"
 	"github.com/tau/tau/internal/tui/text"
@@ -15,7 +16,19 @@ type search struct {
 	current spot
 	found   bool
 	release func()
+	// walk is the seek that is under way, or nil.
+	walk *walk
 }
+
+// A walk goes through the blocks in one direction, around the ends.
+type walk struct {
+	from spot
+	step int
+	done int // blocks
+}
+
+// walkingTime is how long a walk may keep keys and frames waiting.
+const walkingTime = 25 * time.Millisecond
 
 func (f *fullscreen) openSearch() {
 	s := &search{screen: f}
@@ -27,7 +40,7 @@ func (f *fullscreen) openSearch() {
 }
 
 func (s *search) close() {
-	s.screen.search = nil
+	s.screen.search, s.walk = nil, nil
 	s.release()
 }
 
@@ -47,8 +60,10 @@ func (s *search) HandleInput(data string) {
 
 // Render implements tui.Component.
 func (s *search) Render(width int) []string {
-	note := " " + s.Keys.Label("tui.altScreen.searchNext") + " next · " + s.Keys.Label("tui.altScreen.searchPrevious") + " previous "
-	if s.Text() != "" && !s.found {
+	note := " " + s.Keys.First("tui.altScreen.searchNext") + " next · " + s.Keys.First("tui.altScreen.searchPrevious") + " previous "
+	if s.walk != nil {
+		note = " searching… "
+	} else if s.Text() != "" && !s.found {
 		note = " not found "
 	}
 	if text.Width(note) > width*2/3 {
@@ -58,28 +73,47 @@ func (s *search) Render(width int) []string {
 	return []string{text.Pad(s.Input.Render(room)[0], room) + styleOrReverse(s.screen.Notice, note)}
 }
 
-// seek goes to the nearest match after or before from, around the ends.
+// seek goes to the nearest match after or before from.
 func (s *search) seek(from spot, step int) {
+	if s.found, s.walk = false, nil; s.Text() != "" {
+		s.walk = &walk{from: from, step: step}
+		s.proceed(s.walk)
+	}
+}
+
+// proceed goes on with a walk, unless another has taken its place.
+func (s *search) proceed(w *walk) {
 	f, query := s.screen, strings.ToLower(s.Text())
 	blocks := f.transcript.Len()
-	if s.found = false; query == "" || blocks == 0 {
-		return
-	}
-	for n := 0; n <= blocks; n++ {
-		block := ((from.block+n*step)%blocks + blocks) % blocks
-		lines := f.lines(block)
-		for i := range lines {
-			p := spot{block, i}
-			if step < 0 {
-				p.line = len(lines) - 1 - i
-			}
-			passed := n == 0 && (p.compare(from) != step || from.block >= blocks)
-			if !passed && strings.Contains(strings.ToLower(text.Strip(lines[p.line])), query) {
-				s.show(p)
-				return
-			}
+	for start := time.Now(); s.walk == w; w.done++ {
+		if blocks == 0 || w.done > blocks {
+			s.walk = nil
+		} else if time.Since(start) > walkingTime {
+			f.Post(func() { s.proceed(w) })
+			return
+		} else if p, ok := w.match(f, query); ok {
+			s.walk = nil
+			s.show(p)
 		}
 	}
+}
+
+// match looks for query in the block that the walk has come to.
+func (w *walk) match(f *fullscreen, query string) (spot, bool) {
+	blocks := f.transcript.Len()
+	block := ((w.from.block+w.done*w.step)%blocks + blocks) % blocks
+	lines := f.lines(block)
+	for i := range lines {
+		p := spot{block, i}
+		if w.step < 0 {
+			p.line = len(lines) - 1 - i
+		}
+		passed := w.done == 0 && (p.compare(w.from) != w.step || w.from.block >= blocks)
+		if !passed && strings.Contains(strings.ToLower(text.Strip(lines[p.line])), query) {
+			return p, true
+		}
+	}
+	return spot{}, false
 }
 
 func (s *search) show(p spot) {
