@@ -18,13 +18,15 @@ type llamaModel struct {
 		Context        int `json:"n_ctx"`
 		TrainedContext int `json:"n_ctx_train"`
 	} `json:"meta"`
-	// Only a router gives the status and architecture.
-	Status struct {
+	// Only a router gives the rest.
+	TrainedContext int `json:"context_length"`
+	Status         struct {
 		Value string   `json:"value"`
 		Args  []string `json:"args"`
 	} `json:"status"`
 	Architecture struct {
-		Inputs []string `json:"input_modalities"`
+		Inputs  []string `json:"input_modalities"`
+		Outputs []string `json:"output_modalities"`
 	} `json:"architecture"`
 }
 
@@ -58,6 +60,9 @@ func LlamaCpp(ctx context.Context, server Server) ([]ai.Model, error) {
 	}
 	var ready, onDemand []ai.Model
 	for _, m := range list.Data {
+		if slices.Contains(m.Architecture.Outputs, "decisions") {
+			continue // it cannot chat
+		}
 		switch m.Status.Value {
 		case "":
 			ready = append(ready, m.describe(server, shared))
@@ -75,7 +80,7 @@ func LlamaCpp(ctx context.Context, server Server) ([]ai.Model, error) {
 }
 
 func (m llamaModel) describe(server Server, props llamaProps) ai.Model {
-	window := cmp.Or(props.Defaults.Context, m.Meta.Context, m.contextArgument(), m.Meta.TrainedContext)
+	window := cmp.Or(props.Defaults.Context, m.Meta.Context, m.plannedContext(), m.Meta.TrainedContext)
 	model := server.model(m.ID, window, props.Modalities.Vision || slices.Contains(m.Architecture.Inputs, "image"))
 	kwargs := map[string]any{"enable_thinking": map[string]string{"$var": "thinking.enabled"}}
 	efforts := slices.DeleteFunc(props.Caps.Efforts, func(effort string) bool { return !ai.ThinkingLevel(effort).Valid() })
@@ -92,14 +97,20 @@ func (m llamaModel) describe(server Server, props llamaProps) ai.Model {
 	return model
 }
 
-// contextArgument returns the context size that a router will start the model with, or zero.
-func (m llamaModel) contextArgument() int {
+// plannedContext returns the context size that a router will give one slot of the model, or zero.
+func (m llamaModel) plannedContext() int {
 	args := m.Status.Args
-	if i := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || arg == "--ctx-size" }); i >= 0 && i+1 < len(args) {
-		size, _ := strconv.Atoi(args[i+1])
+	number := func(names ...string) (n int) {
+		if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(names, arg) }); i >= 0 && i+1 < len(args) {
+			n, _ = strconv.Atoi(args[i+1])
+		}
+		return n
+	}
+	size := cmp.Or(number("--ctx-size", "-c"), m.TrainedContext)
+	if slices.Contains(args, "--kv-unified") {
 		return size
 	}
-	return 0
+	return size / max(number("--parallel", "-np"), 1)
 }
 
 // only returns a map that offers these levels and "off".

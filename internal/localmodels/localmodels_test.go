@@ -51,6 +51,12 @@ func TestLists(t *testing.T) {
 			"/props":                              `{"role": "router", "models_autoload": true}`,
 			"/props?autoload=false&model=o%2Fhot": `{"chat_template_caps": {"reasoning_effort_levels": ["none", "low", "xhigh"]}}`,
 		}, []string{"o/hot 512 [text] [off low xhigh]", "cold 2048 [text] [off]"}},
+		"router with several slots": {localmodels.LlamaCpp, map[string]string{
+			"/v1/models": `{"data": [{"id": "split", "status": {"value": "unloaded", "args": ["--ctx-size", "4096", "--parallel", "2"]}},
+				{"id": "shared", "context_length": 8192, "status": {"value": "unloaded", "args": ["--parallel", "2", "--kv-unified"]}},
+				{"id": "judge", "status": {"value": "unloaded"}, "architecture": {"output_modalities": ["decisions"]}}]}`,
+			"/props": `{}`,
+		}, []string{"split 2048 [text] [off]", "shared 8192 [text] [off]"}},
 		"router that loads nothing by itself": {localmodels.LlamaCpp, map[string]string{
 			"/v1/models": `{"data": [{"id": "cold", "status": {"value": "unloaded"}}]}`,
 			"/props":     `{"models_autoload": false}`,
