@@ -86,7 +86,7 @@ func (s *scripts) unit(name string) (quickjs.Bytecode, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.vm.Compile(name, code)
+		return s.vm.Compile(name, code, false)
 	}, []byte(name), source)
 }
 
@@ -97,7 +97,7 @@ func (s *scripts) load(file string) (quickjs.Bytecode, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.vm.Compile(file, code)
+		return s.vm.Compile(file, code, true)
 	}, []byte(file))
 }
 

@@ -8,7 +8,9 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tau/tau/internal/jsrt"
@@ -25,14 +27,18 @@ const interruptMethod = "host.interrupt"
 
 // Serve is the embedded host process, given the arguments after [ChildCommand].
 // It returns the exit code.
-func Serve(args []string) (int, error) { return serve(mainFile, args) }
+func Serve(args []string) (int, error) {
+	// JavaScript has one thread, and each further processor would keep a heap of its own.
+	runtime.GOMAXPROCS(1)
+	return serve(mainFile, args)
+}
 
 func serve(main string, args []string) (int, error) {
 	if len(args) < 4 {
 		return 2, errors.New(ChildCommand + " is for Tau's own use")
 	}
 	out, err1 := openEnd(args[0], os.O_WRONLY)
-	in, err2 := openEnd(args[1], os.O_RDONLY)
+	in, err2 := openEnd(args[1], os.O_RDONLY|syscall.O_NONBLOCK) // a blocked read would hold on to a processor
 	answers, err3 := openEnd(args[2], os.O_RDONLY)
 	self, err4 := os.Executable()
 	if err := cmp.Or(err1, err2, err3, err4); err != nil {
@@ -42,7 +48,7 @@ func serve(main string, args []string) (int, error) {
 	maps.Copy(objects, draw.Pure())
 	// The buffer lets the reader see an interrupt behind what a busy engine has not taken.
 	c := &child{out: out, answers: bufio.NewReader(answers), lines: make(chan string, 4096), objects: objects}
-	runtime := jsrt.New(jsrt.Config{
+	engine := jsrt.New(jsrt.Config{
 		Bundler: NewBundler(),
 		Main:    main,
 		Funcs:   map[string]any{"ipc.write": c.write, "ipc.readAnswer": c.readAnswer, "ipc.next": c.next, "ipc.direct": c.direct},
@@ -52,8 +58,8 @@ func serve(main string, args []string) (int, error) {
 			Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		},
 	})
-	go c.listen(in, runtime.Interrupt)
-	return runtime.Run(context.Background())
+	go c.listen(in, engine.Interrupt)
+	return engine.Run(context.Background())
 }
 
 // child holds the pipes for ts/host/channel.ts.

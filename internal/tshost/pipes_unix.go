@@ -28,11 +28,14 @@ func openPipes(cmd *exec.Cmd) (*pipes, error) {
 func (p *pipes) connect(<-chan struct{}) { closeFiles(p.theirs...) }
 
 // openEnd opens a pipe in the process, and keeps it from that one's children.
-func openEnd(name string, _ int) (*os.File, error) {
+func openEnd(name string, flags int) (*os.File, error) {
 	fd, err := strconv.Atoi(name)
 	if err != nil {
 		return nil, err
 	}
 	syscall.CloseOnExec(fd)
+	if err := syscall.SetNonblock(fd, flags&syscall.O_NONBLOCK != 0); err != nil {
+		return nil, err
+	}
 	return os.NewFile(uintptr(fd), "pipe"), nil
 }

@@ -102,8 +102,13 @@ func (vm *VM) OnRejection(f Function) {
 	lib.XJS_SetHostPromiseRejectionTracker(vm.tls, vm.rt, callback(trackRejection), 0)
 }
 
-// Compile compiles a script. Stack traces call it name.
-func (vm *VM) Compile(name string, source []byte) (Bytecode, error) {
+// Compile compiles a script. Stack traces call it name. Without keepText its
+// functions cannot show their source, and take half the memory.
+func (vm *VM) Compile(name string, source []byte, keepText bool) (Bytecode, error) {
+	if !keepText {
+		lib.XJS_SetStripInfo(vm.tls, vm.rt, lib.MJS_STRIP_SOURCE)
+		defer lib.XJS_SetStripInfo(vm.tls, vm.rt, 0)
+	}
 	cname, csource := cString(vm.tls, name), cString(vm.tls, source)
 	defer libc.Xfree(vm.tls, cname)
 	defer libc.Xfree(vm.tls, csource)
