@@ -14,6 +14,7 @@ func runCommands() []command {
 	return []command{
 		{name: "run", summary: "Run a TypeScript program that uses the SDK", run: runScript},
 		{name: tshost.ScriptCommand, run: serveScript},
+		{name: tshost.AttachCommand, run: func(context.Context, []string) error { return tshost.ServeAttached() }},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"syscall"
 )
@@ -39,3 +40,40 @@ func openEnd(name string, flags int) (*os.File, error) {
 	}
 	return os.NewFile(uintptr(fd), "pipe"), nil
 }
+
+// A pipeListener holds pipes that a running process opens by their names.
+type pipeListener struct {
+	names []string
+	pipes pipes
+	dir   string
+}
+
+func listenForPipes() (*pipeListener, error) {
+	dir, err := os.MkdirTemp("", "tau-pipes-")
+	if err != nil {
+		return nil, err
+	}
+	l := &pipeListener{dir: dir}
+	for _, name := range []string{"up", "down", "answers"} {
+		name = filepath.Join(dir, name)
+		if err := syscall.Mkfifo(name, 0o600); err != nil {
+			l.close()
+			return nil, err
+		}
+		l.names = append(l.names, name)
+	}
+	return l, nil
+}
+
+// accept waits until the process has opened its ends, which it does in the same order.
+func (l *pipeListener) accept() error {
+	defer l.close()
+	in, err1 := os.Open(l.names[0])
+	out, err2 := os.OpenFile(l.names[1], os.O_WRONLY, 0)
+	answers, err3 := os.OpenFile(l.names[2], os.O_WRONLY, 0)
+	l.pipes = pipes{in: in, out: out, answers: answers}
+	return cmp.Or(err1, err2, err3)
+}
+
+// close takes the names away. Pipes that are open stay so.
+func (l *pipeListener) close() { _ = os.RemoveAll(l.dir) }

@@ -52,3 +52,24 @@ func (p *pipes) connect(exited <-chan struct{}) {
 
 // openEnd opens a pipe in the process.
 func openEnd(name string, flag int) (*os.File, error) { return os.OpenFile(name, flag, 0) }
+
+// A pipeListener holds pipes that a running process opens by their names.
+type pipeListener struct {
+	names []string
+	pipes *pipes
+}
+
+func listenForPipes() (*pipeListener, error) {
+	var cmd exec.Cmd
+	p, err := openPipes(&cmd)
+	return &pipeListener{cmd.Args, p}, err
+}
+
+// accept waits until the process has opened its ends.
+func (l *pipeListener) accept() error {
+	l.pipes.connect(nil)
+	return nil
+}
+
+// close has nothing to do: the names go with the pipes.
+func (*pipeListener) close() {}

@@ -110,7 +110,7 @@ func (p *Process) command() (*exec.Cmd, error) {
 		if err != nil {
 			return nil, err
 		}
-		launcher, err := nodeLauncher(p.bundler.Cache, self)
+		launcher, err := nodeLauncher(p.bundler, self)
 		if err != nil {
 			return nil, err
 		}

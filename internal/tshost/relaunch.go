@@ -2,13 +2,11 @@ package tshost
 
 import (
 	"crypto/sha256"
-	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 
-	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/jsrt/bundle"
 )
 
@@ -33,15 +31,4 @@ func linkAsPi(dir, self string) error {
 		return os.WriteFile(filepath.Join(dir, "pi.cmd"), fmt.Appendf(nil, "@\"%s\" %%*\r\n", self), 0o700)
 	}
 	return os.Symlink(self, filepath.Join(dir, "pi"))
-}
-
-//go:embed ts/host/launcher.ts
-var launcherSource []byte
-
-// nodeLauncher returns a script with which Node runs the program at self.
-func nodeLauncher(cache *bundle.Cache, self string) (string, error) {
-	return cache.DeriveFile(".cjs", func() ([]byte, error) {
-		unit, err := bundle.Unit("launcher.ts", launcherSource)
-		return fmt.Appendf(nil, "%s(require, module);\nmodule.exports.launch(%s);\n", unit, jsonx.Must(self)), err
-	}, launcherSource, []byte(self))
 }

@@ -42,13 +42,11 @@ func (s Script) Run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	p := &Process{Conn: ipc.New(), plan: &plan{}, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
+	p, server := newProgram(bundler)
+	defer server.Close()
 	if p.cmd, err = s.command(bundler, built); err != nil {
 		return 1, err
 	}
-	p.Logs = piapi.Serve(p.Conn)
-	draw.Attach(p.Conn)
-	defer p.serveSDK(nil).Close()
 	s.serve(p, built)
 	if p.pipes, err = openPipes(p.cmd); err != nil {
 		return 1, err
@@ -92,14 +90,27 @@ func (s Script) command(bundler *bundle.Bundler, built bundle.Bundle) (*exec.Cmd
 // serve offers the object "host" as ts/sdk/main.ts knows it.
 func (s Script) serve(p *Process, built bundle.Bundle) {
 	path, _ := filepath.Abs(s.Path) // it has been built from there
-	p.Conn.Serve("host", ipc.Object{
-		"script":         ipc.Getter(func() any { return map[string]any{"file": built.File, "argv": append([]string{path}, s.Args...)} }),
+	host := p.programHost()
+	host["script"] = ipc.Getter(func() any { return map[string]any{"file": built.File, "argv": append([]string{path}, s.Args...)} })
+	p.Conn.Serve("host", host)
+}
+
+// newProgram returns the Go side of a process that has no session but those it makes with the SDK.
+func newProgram(bundler *bundle.Bundler) (*Process, *sdk.Server) {
+	p := &Process{Conn: ipc.New(), plan: &plan{}, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
+	p.Logs = piapi.Serve(p.Conn)
+	draw.Attach(p.Conn)
+	return p, p.serveSDK(nil)
+}
+
+func (p *Process) programHost() ipc.Object {
+	return ipc.Object{
 		"mapStack":       ipc.Pure(p.bundler.Cache.MapStack),
 		"build":          ipc.Func(p.build),
 		"setenv":         ipc.Action(setenv),
 		"enter":          ipc.Setter(p.activity.enter),
 		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
-	})
+	}
 }
 
 func (p *Process) serveSDK(parent *harness.Session) *sdk.Server {

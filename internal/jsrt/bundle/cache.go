@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -14,6 +15,9 @@ import (
 
 // unusedFor is how long the cache keeps a file that nothing reads.
 const unusedFor = 30 * 24 * time.Hour
+
+// dirExtension marks the folders that the cache has made, and so may remove.
+const dirExtension = ".d"
 
 // Cache is a folder of files named by a hash of all that they were made from.
 // Deleting it loses nothing.
@@ -79,6 +83,33 @@ func (c *Cache) DeriveFile(extension string, produce func() ([]byte, error), inp
 	return name, c.write(name, data)
 }
 
+// DeriveDir is like DeriveFile for a folder. produce returns its files by their paths within it.
+func (c *Cache) DeriveDir(produce func() (map[string][]byte, error), inputs ...[]byte) (string, error) {
+	name := c.name(dirExtension, inputs...)
+	if keep(name) {
+		return name, nil
+	}
+	files, err := produce()
+	if err != nil {
+		return "", err
+	}
+	partial, err := os.MkdirTemp(c.dir, "*"+dirExtension)
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(partial)
+	for file, data := range files {
+		file = filepath.Join(partial, file)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600)); err != nil {
+			return "", err
+		}
+	}
+	if err := os.Rename(partial, name); err != nil && !keep(name) { // Another process may have been first.
+		return "", err
+	}
+	return name, nil
+}
+
 func (c *Cache) name(extension string, inputs ...[]byte) string {
 	hash := sha256.New()
 	hash.Write(c.salt)
@@ -142,7 +173,7 @@ func (c *Cache) write(name string, data []byte) (err error) {
 // keep reports whether a cached file is there, and renews its lease and that of its source map.
 func keep(name string) bool {
 	info, err := os.Stat(name)
-	if err != nil || info.Size() == 0 {
+	if err != nil || info.Size() == 0 && !info.IsDir() {
 		return false
 	}
 	if now := time.Now(); now.Sub(info.ModTime()) > 24*time.Hour {
@@ -156,7 +187,11 @@ func (c *Cache) removeUnused() {
 	entries, _ := os.ReadDir(c.dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > unusedFor {
-			os.Remove(filepath.Join(c.dir, entry.Name()))
+			remove := os.Remove
+			if filepath.Ext(entry.Name()) == dirExtension {
+				remove = os.RemoveAll
+			}
+			_ = remove(filepath.Join(c.dir, entry.Name()))
 		}
 	}
 }

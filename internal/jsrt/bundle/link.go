@@ -103,11 +103,11 @@ func (l *linker) provides(specifier, dir string) bool {
 	if _, ok := l.library.Modules[specifier]; !ok {
 		return false
 	}
-	return !slices.Contains(l.library.Replaceable, packageName(specifier)) || !l.installed(specifier, dir)
+	return !slices.Contains(l.library.Replaceable, PackageName(specifier)) || !l.installed(specifier, dir)
 }
 
 func (l *linker) installed(specifier, dir string) bool {
-	return l.findUp(dir, filepath.Join("node_modules", packageName(specifier), "package.json"))
+	return l.findUp(dir, filepath.Join("node_modules", PackageName(specifier), "package.json"))
 }
 
 func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -144,8 +144,8 @@ func isBinary(path string) bool {
 	return strings.HasSuffix(path, ".node") || strings.HasSuffix(path, ".wasm")
 }
 
-// packageName returns "@scope/name" or "name" without the path that follows.
-func packageName(specifier string) string {
+// PackageName returns "@scope/name" or "name" without the path that follows.
+func PackageName(specifier string) string {
 	parts := strings.SplitN(specifier, "/", 3)
 	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
 		return parts[0] + "/" + parts[1]

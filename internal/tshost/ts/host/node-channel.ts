@@ -10,6 +10,7 @@ export function nodeChannel(onEnd: () => void, ref: boolean): Channel {
 	const [upFd, downFd, answersFd] = [open(up, "w"), open(down, "r"), open(answers, "r")];
 	// Extensions start the agent again as `process.execPath process.argv[1]`.
 	process.argv[1] = process.env.TAU_LAUNCHER ?? "";
+	Reflect.set(globalThis, Symbol.for("tau.connected"), true); // for launcher.ts
 	const scratch = Buffer.allocUnsafe(1 << 16);
 
 	return {

@@ -46,6 +46,7 @@ export class Runner {
 	readonly #closeListeners = new Set<() => void>();
 	readonly #holds: Promise<void>[] = [];
 	#loading = 0;
+	#shutDown = false;
 	#scope: Scope | undefined;
 	#mode: ExtensionMode | undefined;
 
@@ -104,7 +105,16 @@ export class Runner {
 
 	/** Runs an event's handlers, and returns the members of the event that they changed. */
 	emit(event: ExtensionEvent, call?: Incoming): Promise<object | undefined> {
+		// A program may announce the end itself before it disposes of a session, as it must in Pi.
+		if (event.type === "session_shutdown") {
+			if (this.#shutDown) return Promise.resolve(undefined);
+			this.#shutDown = true;
+		}
 		return (require("./rules.ts") as typeof import("./rules.ts")).dispatch(this, event, call);
+	}
+
+	hasHandlers(event: string): boolean {
+		return this.extensions.some(({ handlers }) => handlers.get(event)?.length);
 	}
 
 	/** Tells the user of an extension's fault. `event` names what it was doing. */

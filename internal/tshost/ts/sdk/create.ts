@@ -47,6 +47,7 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 	link.extend = (pi) => {
 		for (const tool of [...(options.tools ?? []), ...(options.customTools ?? [])])
 			if (typeof tool !== "string") pi.registerTool(tool);
+		modelRuntime.attach(pi);
 		session.agent.attach(pi);
 	};
 	const extensionsResult = resourceLoader.getExtensions();

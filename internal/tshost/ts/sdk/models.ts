@@ -1,6 +1,7 @@
 import { ask, call, describeError } from "../host/ipc.ts";
 import { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
-import type { Model, ProviderConfig, ScopedModel } from "../types/models.ts";
+import type { ExtensionAPI } from "../types/api.ts";
+import type { Model, Provider, ProviderConfig, ScopedModel } from "../types/models.ts";
 
 interface Source {
 	authPath?: string;
@@ -13,6 +14,7 @@ export class ModelRuntime {
 	/** The name of the Go object; see ../../sdk/models.go. */
 	readonly handle: string;
 	readonly registry: ModelRegistry;
+	readonly #registered = new Map<string, ((pi: ExtensionAPI) => void) | undefined>();
 
 	constructor(handle: string) {
 		this.handle = handle;
@@ -39,18 +41,36 @@ export class ModelRuntime {
 	removeRuntimeApiKey = (provider: string) => this.setRuntimeApiKey(provider, "");
 	logout = (provider: string) => call(`${this.handle}.logout`, provider);
 	refresh = () => this.registry.refresh();
-	unregisterProvider = (provider: string) => ask(`${this.handle}.remove`, provider);
 
 	streamSimple: ModelRegistry["streamSimple"] = (...args) => this.registry.streamSimple(...args);
 	stream = this.streamSimple;
 	completeSimple: ModelRegistry["complete"] = (...args) => this.registry.complete(...args);
 	complete = this.completeSimple;
 
-	registerProvider(provider: string, definition: ProviderConfig): void {
-		if (definition.streamSimple || definition.oauth) {
-			throw new Error("A provider with its own protocol or sign-in is registered by an extension factory, through pi.");
-		}
-		ask(`${this.handle}.register`, { provider, definition });
+	registerProvider(provider: string, config: ProviderConfig): void {
+		ask(`${this.handle}.register`, { provider, definition: { ...config, oauth: undefined } });
+		this.#registered.set(
+			provider,
+			config.streamSimple || config.oauth ? (pi) => pi.registerProvider(provider, config) : undefined,
+		);
+	}
+
+	registerNativeProvider(provider: Provider): void {
+		const { id, name, baseUrl } = provider;
+		this.registerProvider(id, { name, baseUrl, models: provider.getModels() });
+		this.#registered.set(id, (pi) => pi.registerProvider(provider));
+	}
+
+	unregisterProvider(provider: string): void {
+		this.#registered.delete(provider);
+		ask(`${this.handle}.remove`, provider);
+	}
+
+	getRegisteredProviderIds = () => [...this.#registered.keys()];
+
+	/** Gives a session the providers that have a protocol or a sign-in of their own, which only its extensions can serve. */
+	attach(pi: ExtensionAPI): void {
+		for (const register of this.#registered.values()) register?.(pi);
 	}
 
 	/** Says what is wrong with the files of models and credentials, if anything is. */

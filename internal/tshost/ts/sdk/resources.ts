@@ -87,6 +87,8 @@ async function importExtension(sourceInfo: SourceInfo): Promise<LoadedExtension>
 
 /** Finds what the command would find, once it is reloaded. */
 export class DefaultResourceLoader implements ResourceLoader {
+	/** Extensions set this in Pi to get fresh instances of modules, and complain without it. Here each reload makes them. */
+	loaded = false;
 	readonly #options: ResourceLoaderOptions;
 	#found: Found = {
 		extensions: { extensions: [], errors: [], runtime: createExtensionRuntime() },
@@ -126,6 +128,7 @@ export class DefaultResourceLoader implements ResourceLoader {
 			systemPrompt: apply(rest.systemPrompt, options.systemPromptOverride),
 			appendSystemPrompt: apply(rest.appendSystemPrompt, options.appendSystemPromptOverride),
 		};
+		this.loaded = true;
 	}
 
 	async #importAll(sources: SourceInfo[], diagnostics: Diagnostic[]): Promise<LoadExtensionsResult> {

@@ -27,6 +27,7 @@ export class SessionAgent {
 	subscribe = (listener: (event: AgentEvent) => void) => this.#session.subscribe(listener);
 	prompt = (text: string) => this.#session.prompt(text, { expandPromptTemplates: false });
 	abort = () => void this.#session.abort();
+	hasQueuedMessages = () => this.#session.pendingMessageCount > 0;
 	waitForIdle = () => this.#session.waitForIdle();
 
 	/** Runs the hooks as the last of the session's extensions. */

@@ -29,7 +29,7 @@ interface PromptOptions {
 
 type Queues = Record<"steering" | "followUp", string[]>;
 
-/** A conversation that runs in Go. `createAgentSession` makes one. */
+/** A conversation that runs in Go. `createAgentSession` makes one. Its methods are on the prototype, where extensions wrap them. */
 export class AgentSession {
 	readonly agent = new SessionAgent(this);
 	readonly settingsManager: SettingsManager;
@@ -126,42 +126,90 @@ export class AgentSession {
 		await this.#submit(text, images, { ...options, literal: expandPromptTemplates === false });
 	}
 
-	steer = (text: string, images?: ImageContent[]) =>
-		this.#submit(text, images, { streamingBehavior: "steer", hold: true });
-	followUp = (text: string, images?: ImageContent[]) =>
-		this.#submit(text, images, { streamingBehavior: "followUp", hold: true });
-	getSteeringMessages = () => this.#link.ask<Queues>("queued").steering;
-	getFollowUpMessages = () => this.#link.ask<Queues>("queued").followUp;
-	clearQueue = () => this.#link.ask<Queues>("clearQueue");
+	steer(text: string, images?: ImageContent[]) {
+		return this.#submit(text, images, { streamingBehavior: "steer", hold: true });
+	}
 
-	sendUserMessage = (content: UserContent, options?: SendUserMessageOptions) =>
-		this.#remote.call("sendUserMessage", { content, ...options, wait: !this.isStreaming });
-	sendCustomMessage = (message: object, options?: SendMessageOptions) =>
-		this.#remote.call("sendMessage", {
+	followUp(text: string, images?: ImageContent[]) {
+		return this.#submit(text, images, { streamingBehavior: "followUp", hold: true });
+	}
+
+	getSteeringMessages() {
+		return this.#link.ask<Queues>("queued").steering;
+	}
+
+	getFollowUpMessages() {
+		return this.#link.ask<Queues>("queued").followUp;
+	}
+
+	clearQueue() {
+		return this.#link.ask<Queues>("clearQueue");
+	}
+
+	sendUserMessage(content: UserContent, options?: SendUserMessageOptions) {
+		return this.#remote.call("sendUserMessage", { content, ...options, wait: !this.isStreaming });
+	}
+
+	sendCustomMessage(message: object, options?: SendMessageOptions) {
+		return this.#remote.call("sendMessage", {
 			message: { ...message, timestamp: Date.now() },
 			...options,
 			wait: !this.isStreaming,
 		});
+	}
 
-	waitForIdle = () => this.#remote.call("waitForIdle");
-	abortRetry = () => this.#link.ask("abortRetry");
-	abortCompaction = () => void (this.isCompacting && this.#remote.ask("abort"));
-	abortBash = () => this.#bash?.abort();
+	waitForIdle() {
+		return this.#remote.call("waitForIdle");
+	}
+
+	abortRetry() {
+		return this.#link.ask("abortRetry");
+	}
+
+	abortCompaction() {
+		if (this.isCompacting) this.#remote.ask("abort");
+	}
+
+	abortBash() {
+		this.#bash?.abort();
+	}
 
 	async abort(): Promise<void> {
 		this.#remote.ask("abort");
 		await this.waitForIdle();
 	}
 
-	getAllTools = () => this.#remote.ask<{ name: string }[]>("tools");
-	getActiveToolNames = () => this.#remote.ask<string[]>("activeTools");
-	setActiveToolsByName = (names: string[]) => this.#remote.ask("setActiveTools", names);
-	getToolDefinition = (name: string) => this.#link.runner.tool(name);
+	getAllTools() {
+		return this.#remote.ask<{ name: string }[]>("tools");
+	}
 
-	setThinkingLevel = (level: string) => this.#remote.ask("setThinkingLevel", level);
-	getAvailableThinkingLevels = () => (this.model ? getSupportedThinkingLevels(this.model) : ["off"]);
-	supportsThinking = () => this.model?.reasoning ?? false;
-	setScopedModels = (models: ScopedModel[]) => this.#link.ask("setScope", models);
+	getActiveToolNames() {
+		return this.#remote.ask<string[]>("activeTools");
+	}
+
+	setActiveToolsByName(names: string[]) {
+		return this.#remote.ask("setActiveTools", names);
+	}
+
+	getToolDefinition(name: string) {
+		return this.#link.runner.tool(name);
+	}
+
+	setThinkingLevel(level: string) {
+		return this.#remote.ask("setThinkingLevel", level);
+	}
+
+	getAvailableThinkingLevels() {
+		return this.model ? getSupportedThinkingLevels(this.model) : ["off"];
+	}
+
+	supportsThinking() {
+		return this.model?.reasoning ?? false;
+	}
+
+	setScopedModels(models: ScopedModel[]) {
+		return this.#link.ask("setScope", models);
+	}
 
 	async setModel(model: Model): Promise<void> {
 		if (!(await this.#remote.call<boolean>("setModel", model)))
@@ -173,15 +221,37 @@ export class AgentSession {
 		return { model: this.model, thinkingLevel: this.thinkingLevel, isScoped: this.scopedModels.length > 0 };
 	}
 
-	setSteeringMode = (mode: string) => this.settingsManager.set("steeringMode", mode);
-	setFollowUpMode = (mode: string) => this.settingsManager.set("followUpMode", mode);
-	setAutoCompactionEnabled = (enabled: boolean) => this.settingsManager.set("compaction.enabled", enabled);
-	setAutoRetryEnabled = (enabled: boolean) => this.settingsManager.set("retry.enabled", enabled);
+	setSteeringMode(mode: string) {
+		return this.settingsManager.set("steeringMode", mode);
+	}
 
-	compact = (instructions = "") => this.#remote.call<object>("compact", instructions);
-	setSessionName = (name: string) => this.#remote.ask("setName", name);
-	getContextUsage = () => this.#remote.ask<object | undefined>("contextUsage");
-	getSessionStats = () => ({ ...sessionStats(this.sessionManager), contextUsage: this.getContextUsage() });
+	setFollowUpMode(mode: string) {
+		return this.settingsManager.set("followUpMode", mode);
+	}
+
+	setAutoCompactionEnabled(enabled: boolean) {
+		return this.settingsManager.set("compaction.enabled", enabled);
+	}
+
+	setAutoRetryEnabled(enabled: boolean) {
+		return this.settingsManager.set("retry.enabled", enabled);
+	}
+
+	compact(instructions = "") {
+		return this.#remote.call<object>("compact", instructions);
+	}
+
+	setSessionName(name: string) {
+		return this.#remote.ask("setName", name);
+	}
+
+	getContextUsage() {
+		return this.#remote.ask<object | undefined>("contextUsage");
+	}
+
+	getSessionStats() {
+		return { ...sessionStats(this.sessionManager), contextUsage: this.getContextUsage() };
+	}
 
 	getLastAssistantText(): string | undefined {
 		const reply = this.messages.findLast((message) => message.role === "assistant");
