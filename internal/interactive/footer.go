@@ -3,9 +3,11 @@ package interactive
 import (
 	"context"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/watch"
+	"github.com/tau/tau/session"
 )
 
 // footerFeed keeps the footer's facts current. Those that take time are found in the background.
@@ -53,13 +55,30 @@ func (f *footerFeed) count() {
 		if window.Unconfirmed {
 			window.Tokens = -1
 		}
+		latest, model := latestUsage(f.session.Store().Leaf()), f.session.Model()
+		subscription := model != nil && f.session.Workspace().Auth.Status(model.Provider).OAuth
 		f.screen.Post(func() {
-			f.update(func(facts *chrome.Facts) { facts.Usage, facts.ContextTokens = usage, window.Tokens })
+			f.update(func(facts *chrome.Facts) {
+				facts.Usage, facts.Latest, facts.ContextTokens, facts.Subscription = usage, latest, window.Tokens, subscription
+			})
 			if f.counting = false; f.stale {
 				f.count()
 			}
 		})
 	})
+}
+
+// latestUsage returns that of the last reply up to an entry.
+func latestUsage(entry *session.Entry) ai.Usage {
+	for ; entry != nil; entry = entry.Parent() {
+		if entry.Role() != "assistant" {
+			continue
+		}
+		if reply, ok := entry.Message().(*ai.AssistantMessage); ok {
+			return reply.Usage
+		}
+	}
+	return ai.Usage{}
 }
 
 func (f *footerFeed) watchBranch(dir string) {

@@ -135,6 +135,9 @@ var scenes = map[string]func(r *rig){
 			r.model.Plan(aitest.Reply{Content: ai.TextContents(fmt.Sprint("A", i)), Usage: ai.Usage{Input: 42_000 - read, CacheRead: read, Output: 10}})
 		}
 		r.start().turn("one", "A0").turn("two", "A1").turn("three", "A2").see("Cache miss")
+		if r.width == 80 {
+			r.see("CH4.8%")
+		}
 	},
 	"retry": func(r *rig) {
 		r.model.Plan(aitest.Fail("503 busy"))

@@ -84,7 +84,7 @@ func TestSigningInWithABrowser(t *testing.T) {
 			})
 			link := regexp.MustCompile("\x1b]8;;(http[^\x1b]+)").FindStringSubmatch(r.see("paste the address").output())
 			comeBack(r, server.Consent(link[1]))
-			r.see("Logged in to Own plan").see("(own) own-1").turn("hi", "done")
+			r.see("Logged in to Own plan").see("(own) own-1").turn("hi", "done").see("(sub)")
 			if got := r.model.Requests()[0].Header.Get("Authorization"); got != "Bearer access-1" {
 				t.Errorf("sent %q", got)
 			}

@@ -20,8 +20,10 @@ type Facts struct {
 	Branch, SessionName string
 	Model               *ai.Model
 	Thinking            ai.ThinkingLevel
-	// Usage is the session's total.
-	Usage ai.Usage
+	// Usage is the session's total, and Latest that of the latest reply.
+	Usage, Latest ai.Usage
+	// Subscription says that the model is paid for by a plan, so that the cost is only what a key would have paid.
+	Subscription bool
 	// ContextTokens is the size of the context, or negative if that is unknown.
 	ContextTokens int
 	// Statuses are extensions' styled texts, by key.
@@ -97,7 +99,12 @@ func (f *Footer) usage() (parts []string) {
 	add("↓", u.Output)
 	add("R", u.CacheRead)
 	add("W", u.CacheWrite)
-	if u.Cost.Total > 0 {
+	if last := f.facts.Latest; u.CacheRead+u.CacheWrite > 0 && last.Input+last.CacheRead+last.CacheWrite > 0 {
+		parts = append(parts, l.Dim(fmt.Sprintf("CH%.1f%%", 100*float64(last.CacheRead)/float64(last.Input+last.CacheRead+last.CacheWrite))))
+	}
+	if f.facts.Subscription {
+		parts = append(parts, l.Dim(fmt.Sprintf("$%.3f (sub)", u.Cost.Total)))
+	} else if u.Cost.Total > 0 {
 		parts = append(parts, l.Dim(fmt.Sprintf("$%.3f", u.Cost.Total)))
 	}
 	if m := f.facts.Model; m != nil && m.ContextWindow > 0 {
