@@ -30,7 +30,7 @@ func newLayer(doc *jsonfile.Doc, scope Scope) layer {
 	doc.DeleteNulls()
 	upgrade(doc)
 	if scope == Project {
-		for _, key := range [...]string{"defaultProjectTrust", "httpProxy", "cacheWarming"} {
+		for _, key := range [...]string{"defaultProjectTrust", "httpProxy"} {
 			l.reject(doc, []string{key}, "only the user's own settings can set this")
 		}
 	}
@@ -53,13 +53,11 @@ const thinkingLevels = "off minimal low medium high xhigh max"
 // choices is a list and not a map, so that it costs nothing at start-up.
 var choices = [...]struct{ key, values string }{
 	{"defaultThinkingLevel", thinkingLevels},
-	{"cacheWarming", "off streaming idle"},
 	{"steeringMode", "one-at-a-time all"},
 	{"followUpMode", "one-at-a-time all"},
 	{"doubleEscapeAction", "tree fork none"},
 	{"treeFilterMode", "default no-tools user-only labeled-only all"},
 	{"defaultProjectTrust", "ask always never"},
-	{"sessionShareDestination", "auto gist radius"},
 	{"quietStartup", "false header true"},
 	{"tuiMode", "fullscreen regular"},
 	{"fullscreenExitOutput", "transcript resume-hint"},
@@ -67,8 +65,6 @@ var choices = [...]struct{ key, values string }{
 	{"terminal.hyperlinks", "auto true false"},
 	{"terminal.images", "auto kitty iterm2 false"},
 	{"terminal.trueColor", "auto true false"},
-	{"markdown.mermaid", "off final streaming"},
-	{"transport", "auto sse websocket websocket-cached"},
 	{"tau.extensionRuntime", "auto embedded node"},
 }
 

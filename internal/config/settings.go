@@ -8,7 +8,7 @@ import (
 	"github.com/tau/tau/ai"
 )
 
-// Settings is settings.json. A value from a [Store] is shared: do not change it.
+// Settings is the part of settings.json that has an effect. A value from a [Store] is shared: do not change it.
 // [Choices] gives the values that a setting with a fixed set of them takes.
 type Settings struct {
 	DefaultProvider      string                      `json:"defaultProvider"`
@@ -19,7 +19,6 @@ type Settings struct {
 	EnabledModels        []string                    `json:"enabledModels"`
 	HideThinkingBlock    bool                        `json:"hideThinkingBlock"`
 	Notices              Notices                     `json:"notices"`
-	CacheWarming         string                      `json:"cacheWarming"`
 
 	SteeringMode        string `json:"steeringMode"`
 	FollowUpMode        string `json:"followUpMode"`
@@ -31,10 +30,9 @@ type Settings struct {
 	// DefaultTools is the selection itself: the store has applied every +name and -name.
 	DefaultTools []string `json:"defaultTools"`
 
-	SessionDir              string        `json:"sessionDir"`
-	SessionShareDestination string        `json:"sessionShareDestination"`
-	Compaction              Compaction    `json:"compaction"`
-	BranchSummary           BranchSummary `json:"branchSummary"`
+	SessionDir    string        `json:"sessionDir"`
+	Compaction    Compaction    `json:"compaction"`
+	BranchSummary BranchSummary `json:"branchSummary"`
 
 	Theme                      string   `json:"theme"`
 	QuietStartup               Choice   `json:"quietStartup"`
@@ -51,7 +49,6 @@ type Settings struct {
 	Images                     Images   `json:"images"`
 	Markdown                   Markdown `json:"markdown"`
 
-	Transport       string `json:"transport"`
 	HTTPProxy       string `json:"httpProxy"`
 	HTTPIdleTimeout Millis `json:"httpIdleTimeoutMs"`
 	Retry           Retry  `json:"retry"`
@@ -68,18 +65,12 @@ type Settings struct {
 	Themes              []string  `json:"themes"`
 	EnableSkillCommands bool      `json:"enableSkillCommands"`
 
-	CollapseChangelog bool     `json:"collapseChangelog"`
-	Warnings          Warnings `json:"warnings"`
-
 	Tau Tau `json:"tau"`
 }
 
 // Notices says which costs the transcript points out.
 type Notices struct {
-	CacheMisses     bool `json:"cacheMisses"`
-	CacheWarming    bool `json:"cacheWarming"`
-	CompactionCosts bool `json:"compactionCosts"`
-	ReasoningDrops  bool `json:"reasoningDrops"`
+	CacheMisses bool `json:"cacheMisses"`
 }
 
 // Compaction says when history is summarized, and how much of it stays.
@@ -118,7 +109,6 @@ type BranchSummary struct {
 type Terminal struct {
 	ShowImages           bool   `json:"showImages"`
 	ImageWidthCells      int    `json:"imageWidthCells"`
-	ClearOnShrink        bool   `json:"clearOnShrink"`
 	ShowTerminalProgress bool   `json:"showTerminalProgress"`
 	Hyperlinks           Choice `json:"hyperlinks"`
 	Images               Choice `json:"images"`
@@ -134,7 +124,6 @@ type Images struct {
 // Markdown tunes how replies are drawn.
 type Markdown struct {
 	CodeBlockIndent string `json:"codeBlockIndent"`
-	Mermaid         string `json:"mermaid"`
 }
 
 // Retry says how failed requests are repeated.
@@ -148,21 +137,14 @@ type Retry struct {
 
 // ProviderRetry holds the limits on one request.
 type ProviderRetry struct {
-	Timeout       Millis `json:"timeoutMs"` // zero: HTTPIdleTimeout
-	MaxRetries    int    `json:"maxRetries"`
+	Timeout       Millis `json:"timeoutMs"`       // zero: HTTPIdleTimeout
 	MaxRetryDelay Millis `json:"maxRetryDelayMs"` // the longest wait that a server may ask for; zero: any
-}
-
-// Warnings switches warnings on and off.
-type Warnings struct {
-	AnthropicExtraUsage bool `json:"anthropicExtraUsage"`
 }
 
 // Defaults returns the settings that hold where no file says otherwise.
 func Defaults() *Settings {
 	return &Settings{
 		DefaultThinkingLevel: ai.ThinkingMedium,
-		CacheWarming:         "idle",
 
 		SteeringMode:        "one-at-a-time",
 		FollowUpMode:        "one-at-a-time",
@@ -171,9 +153,8 @@ func Defaults() *Settings {
 		DefaultProjectTrust: "ask",
 		DefaultTools:        []string{"read", "bash", "edit", "write"},
 
-		SessionShareDestination: "auto",
-		Compaction:              Compaction{Enabled: true, ReserveTokens: 16384, KeepRecentTokens: 20000},
-		BranchSummary:           BranchSummary{ReserveTokens: 16384},
+		Compaction:    Compaction{Enabled: true, ReserveTokens: 16384, KeepRecentTokens: 20000},
+		BranchSummary: BranchSummary{ReserveTokens: 16384},
 
 		Theme:                      "system",
 		QuietStartup:               "false",
@@ -186,13 +167,12 @@ func Defaults() *Settings {
 		AutocompleteMaxVisible:     5,
 		ShowHardwareCursor:         os.Getenv("PI_HARDWARE_CURSOR") == "1",
 		Terminal: Terminal{
-			ShowImages: true, ImageWidthCells: 60, ClearOnShrink: os.Getenv("PI_CLEAR_ON_SHRINK") == "1",
+			ShowImages: true, ImageWidthCells: 60,
 			Hyperlinks: "auto", Images: "auto", TrueColor: "auto",
 		},
 		Images:   Images{AutoResize: true},
-		Markdown: Markdown{CodeBlockIndent: "  ", Mermaid: "streaming"},
+		Markdown: Markdown{CodeBlockIndent: "  "},
 
-		Transport:       "auto",
 		HTTPIdleTimeout: 300_000,
 		Retry: Retry{
 			Enabled: true, MaxRetries: 3, BaseDelay: 2000, MaxAgentDelay: 60_000,
@@ -201,7 +181,6 @@ func Defaults() *Settings {
 
 		NPMCommand:          []string{"npm"},
 		EnableSkillCommands: true,
-		Warnings:            Warnings{AnthropicExtraUsage: true},
 		Tau:                 Tau{ExtensionRuntime: "auto"},
 	}
 }
