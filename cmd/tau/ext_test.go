@@ -27,7 +27,7 @@ func TestNewExtensionsPassTheirOwnTests(t *testing.T) {
 	w := newWorld(t)
 	w.run("ext", "new", "hello", "--local")
 	w.run("ext", "new", "--from", "memory", "-l")
-	wantAll(t, w.run("ext", "test", ".pi/extensions/hello", ".pi/extensions/memory").stdout, "4 passed, 0 failed")
+	wantAll(t, w.run("ext", "test", ".pi/extensions/hello", ".pi/extensions/memory").stdout, "5 passed, 0 failed")
 	wantAll(t, w.fail("ext", "new", "hello", "-l"), "exists")
 	wantAll(t, w.fail("ext", "new", "--from", "nonesuch"), "plan-mode")
 }

@@ -1,11 +1,18 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
+	"net"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mcpclient"
 	"github.com/tau/tau/internal/testenv"
 )
 
@@ -33,6 +40,59 @@ func TestMCPWithTheReferenceServer(t *testing.T) {
 
 	w.run("-c", "-p", "more")
 	wantAll(t, w.sent(), `"function":{"name":"mcp__ref__get_sum","description"`)
+}
+
+// serveReference starts the reference server on streamable HTTP, and returns once it listens.
+func serveReference(t *testing.T, address *net.TCPAddr) (stop func()) {
+	server := exec.Command(testenv.Need(t, referenceServer), "streamableHttp")
+	server.Env = []string{"PATH=" + os.Getenv("PATH"), fmt.Sprint("PORT=", address.Port)}
+	log, err := server.StderrPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	stop = func() { _, _ = server.Process.Kill(), server.Wait() }
+	t.Cleanup(stop)
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		if strings.Contains(lines.Text(), "listening") {
+			return stop
+		}
+	}
+	t.Fatal("the reference server ended")
+	return nil
+}
+
+func TestMCPOverHTTPOutlivesARestartOfTheServer(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	listener.Close()
+	stop := serveReference(t, address)
+
+	entry := mcpclient.Entry{Name: "ref", Config: mcpclient.Config{URL: fmt.Sprintf("http://%s/mcp", address)}}
+	server := mcpclient.Open(entry, mcpclient.Options{Dir: t.TempDir(), AgentDir: t.TempDir()})
+	defer server.Close()
+	sum := func() {
+		t.Helper()
+		result, err := server.Call(t.Context(), "get-sum", []byte(`{"a":40,"b":2}`), func(string) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, string(jsonx.Must(result)), "is 42")
+	}
+	sum()
+	stop()
+	serveReference(t, address)
+	sum()
+
+	w := newWorld(t, aitest.Call("read_mcp_resource", map[string]any{"server": "ref", "uri": "demo://resource/dynamic/blob/1"}), aitest.Say("done"))
+	w.run("mcp", "add", "ref", "--url", entry.URL, "--exposure", "direct")
+	w.run("-p", "go")
+	wantAll(t, w.sent(), "mcp__ref__echo", "This is a base64 blob")
 }
 
 func TestMCPFromAnExtension(t *testing.T) {

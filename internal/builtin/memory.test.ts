@@ -28,3 +28,11 @@ test("reads notes as Windows saves them, and the user can edit them", async (tau
 test("refuses a note that does not fit", async (tau) => {
 	assert.match((await tau.call("memory", { action: "remember", note: "x".repeat(20_000) })).text, /full/);
 });
+
+test("leaves notes alone that it cannot read", async (tau) => {
+	const file = `${tau.agentDir}/memory/global.md`;
+	tau.write(file, Buffer.from("- Größe\n", "latin1"));
+	tau.expectErrors = true;
+	assert.match((await tau.call("memory", { action: "remember", note: "x", scope: "global" })).text, /save it as UTF-8/);
+	assert.equal(tau.sh(`wc -c < ${file}`), "8");
+});

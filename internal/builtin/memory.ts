@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { StringEnum } from "@earendil-works/pi-ai";
-import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 
 const SCOPES = ["project", "global"] as const;
@@ -16,14 +16,18 @@ export default function (pi: ExtensionAPI) {
 	/** Read once a session: a prompt that changed with each note would miss the cache. */
 	let remembered = "";
 
-	function recall(cwd: string) {
-		const parts = SCOPES.map((scope) => [scope, read(fileOf(scope, cwd)).trim().slice(0, MAX_LENGTH)]);
-		remembered = parts
-			.flatMap(([scope, notes]) => (notes ? [`Your ${scope} notes from earlier sessions:\n${notes}`] : []))
-			.join("\n\n");
+	function recall({ cwd, ui }: ExtensionContext) {
+		const parts = SCOPES.map((scope) => {
+			const file = fileOf(scope, cwd);
+			const notes = read(file).trim();
+			if (notes.length > MAX_LENGTH)
+				ui.notify(`Only the first ${MAX_LENGTH} characters of ${file} are used.`, "warning");
+			return notes && `Your ${scope} notes from earlier sessions:\n${notes.slice(0, MAX_LENGTH)}`;
+		});
+		remembered = parts.filter(Boolean).join("\n\n");
 	}
 
-	pi.on("session_start", (_event, ctx) => recall(ctx.cwd));
+	pi.on("session_start", (_event, ctx) => recall(ctx));
 	pi.on("before_agent_start", (event) => {
 		if (remembered) event.systemPromptOptions.sections.memory = remembered;
 	});
@@ -57,7 +61,7 @@ Keep the user's lasting preferences and facts that were hard to find. Never keep
 			const edited = await ctx.ui.editor(file, read(file));
 			if (edited === undefined) return;
 			write(file, edited);
-			recall(ctx.cwd);
+			recall(ctx);
 		},
 	});
 }
@@ -85,7 +89,12 @@ function read(file: string): string {
 	if (!existsSync(file)) return "";
 	const bytes = readFileSync(file);
 	const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0]; // the first byte of a byte order mark
-	return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n");
+	try {
+		return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+	} catch {
+		// Writing the notes back would lose the characters that were misread.
+		throw new Error(`${file} cannot be read; save it as UTF-8`);
+	}
 }
 
 /** A write that fails leaves the old notes. */

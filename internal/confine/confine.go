@@ -72,8 +72,17 @@ func Refuse(api *harness.API, name string, err error) error {
 		options.Files = shellfs.New(func() (*exec.Cmd, error) { return nil, err })
 		options.Shell = refusingShell{err}
 	})
-	return err
+	return refusal{err, name}
 }
+
+// A refusal is reported under the place's name; see [harness.API.Report].
+type refusal struct {
+	error
+	name string
+}
+
+func (r refusal) Unwrap() error         { return r.error }
+func (r refusal) ExtensionPath() string { return "builtin:" + r.name }
 
 type refusingShell struct{ err error }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/version"
 )
 
@@ -99,11 +100,11 @@ func (s *Server) dial(life context.Context, l *link, protocol string) (c connect
 func (s *Server) client(life context.Context, l *link) *sdk.Client {
 	client := sdk.NewClient(&sdk.Implementation{Name: "tau", Version: version.Tau}, &sdk.ClientOptions{
 		ToolListChangedHandler: func(_ context.Context, r *sdk.ToolListChangedRequest) {
-			go func() { // the SDK handles one notification at a time
+			crash.Go(func() { // the SDK handles one notification at a time
 				if <-l.settled; l.err == nil {
 					_ = s.listTools(life, l, r.Session) // the last list stays
 				}
-			}()
+			})
 		},
 		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
 			token, _ := r.Params.ProgressToken.(string)

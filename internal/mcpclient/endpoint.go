@@ -1,10 +1,13 @@
 package mcpclient
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -80,10 +83,33 @@ func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		e.trouble.Store(&trouble)
 	}
+	if err == nil && forgotSession(request, response) {
+		response.StatusCode = http.StatusNotFound
+	}
 	if err == nil && !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		response.Body = http.MaxBytesReader(nil, response.Body, maxMessage)
 	}
 	return response, err
+}
+
+// forgotSession recognises the 400 with which the reference server, and the many
+// that copy it, answer after a restart. The protocol, and so the SDK, expects a 404.
+func forgotSession(request *http.Request, response *http.Response) bool {
+	if response.StatusCode != http.StatusBadRequest || request.Header.Get("Mcp-Session-Id") == "" {
+		return false
+	}
+	body := bufio.NewReader(response.Body)
+	start, _ := body.Peek(body.Size())
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{body, response.Body}
+	if !bytes.Contains(bytes.ToLower(start), []byte("session id")) {
+		return false
+	}
+	response.Body.Close()
+	response.Body = http.NoBody
+	return true
 }
 
 func isTransient(status int) bool {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/proc"
 )
 
@@ -31,22 +33,41 @@ type process struct {
 }
 
 func (s *Server) command(ctx context.Context) (*exec.Cmd, error) {
-	cmd := exec.Command(config.ExpandHome(s.Entry.Command))
+	program, env := config.ExpandHome(s.Entry.Command), os.Environ()
+	for name, text := range s.Entry.Env {
+		value, err := auth.Value(ctx, text, nil)
+		if err != nil {
+			return nil, fmt.Errorf("env.%s: %w", name, err)
+		}
+		if env = append(env, name+"="+value); name == "PATH" {
+			program = findIn(value, program)
+		}
+	}
+	cmd := exec.Command(program)
 	if cmd.Err != nil && strings.Contains(s.Entry.Command, " ") {
 		return nil, errors.New(`"command" must be a program alone; put its arguments in "args"`)
 	}
 	for _, arg := range s.Entry.Args {
 		cmd.Args = append(cmd.Args, config.ExpandHome(arg))
 	}
-	cmd.Dir, cmd.Env = config.ResolvePath(s.options.Dir, s.Entry.Dir), os.Environ()
-	for name, text := range s.Entry.Env {
-		value, err := auth.Value(ctx, text, nil)
-		if err != nil {
-			return nil, fmt.Errorf("env.%s: %w", name, err)
-		}
-		cmd.Env = append(cmd.Env, name+"="+value)
+	cmd.Dir, cmd.Env = config.ResolvePath(s.options.Dir, s.Entry.Dir), env
+	// Starting the program would fail with an error that names only the program.
+	if _, err := os.Stat(cmd.Dir); err != nil {
+		return nil, fmt.Errorf("cwd: %w", err)
 	}
 	return cmd, cmd.Err
+}
+
+// findIn looks for a program on a server's own PATH, which [exec.Command] does not use.
+func findIn(path, program string) string {
+	for _, dir := range filepath.SplitList(path) {
+		if filepath.IsAbs(dir) && filepath.Base(program) == program {
+			if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+				return found
+			}
+		}
+	}
+	return program
 }
 
 func (s *Server) startProcess(ctx context.Context) (transport, error) {
@@ -67,7 +88,7 @@ func (s *Server) startProcess(ctx context.Context) (transport, error) {
 	life, kill := context.WithCancel(context.Background())
 	p := &process{IOTransport: sdk.IOTransport{Reader: messages, Writer: input, MaxLineLength: maxMessage}, kill: kill, exited: make(chan struct{})}
 	context.AfterFunc(life, func() { output.Close(); messages.Close() })
-	go func() { filtered.CloseWithError(p.filter(output, filtered)) }()
+	crash.Go(func() { filtered.CloseWithError(p.filter(output, filtered)) })
 	go func() {
 		code, err := proc.Run(life, cmd, &p.noise)
 		if p.outcome = err; err == nil {

@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/crash"
 )
 
 // State is how a server is doing.
@@ -127,7 +128,11 @@ func (s *Server) relink() {
 	ctx, drop := context.WithCancel(s.life)
 	l := &link{settled: make(chan struct{}), drop: drop}
 	s.link, s.status.State, s.status.Err = l, Connecting, nil
-	s.background.Go(func() { s.run(ctx, l) })
+	s.background.Add(1)
+	crash.Go(func() {
+		defer s.background.Done()
+		s.run(ctx, l)
+	})
 }
 
 // run holds a link from the first byte until it is dropped or breaks.

@@ -88,6 +88,18 @@ func watch() (mcpclient.Options, func(func(mcpclient.Status) bool)) {
 	}
 }
 
+func TestAServersOwnPathAndFolder(t *testing.T) {
+	config := process("good")
+	config.Env["PATH"], config.Command = filepath.Split(config.Command)
+	if status := open(t, config, mcpclient.Options{}).Wait(t.Context()); status.Err != nil {
+		t.Error(status.Err)
+	}
+	config.Dir = "gone"
+	if err := fmt.Sprint(open(t, config, mcpclient.Options{}).Wait(t.Context()).Err); !strings.HasPrefix(err, "cwd: ") || !strings.Contains(err, "gone") {
+		t.Errorf("got %s", err)
+	}
+}
+
 func TestAProcessThatChattersChangesAndCrashes(t *testing.T) {
 	for _, protocol := range []string{"auto", "2026-07-28"} {
 		config := process("good")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -59,10 +60,14 @@ func (a *answer) say(text string) {
 }
 
 func (a *answer) resource(contents *sdk.ResourceContents) {
-	if contents != nil && contents.Blob != nil {
-		a.binary(contents.MIMEType, contents.Blob)
-	} else if contents != nil {
+	switch {
+	case contents == nil:
+	case contents.Blob == nil:
 		a.say(contents.Text)
+	case strings.HasPrefix(contents.MIMEType, "text/") && utf8.Valid(contents.Blob):
+		a.say(string(contents.Blob))
+	default:
+		a.binary(contents.MIMEType, contents.Blob)
 	}
 }
 

@@ -6,6 +6,7 @@ package permissiongate
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
@@ -14,6 +15,8 @@ import (
 
 // Name is what follows builtin: in the extension's path.
 const Name = "permission-gate"
+
+const maxShownLines = 6
 
 // Load implements [harness.Extension].
 func Load(_ context.Context, api *harness.API) error {
@@ -44,7 +47,7 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 	if err := jsonx.Unmarshal(call.Input, &input); err != nil {
 		return err
 	}
-	danger := rules.Danger(input.Command)
+	danger, culprit := rules.Danger(input.Command)
 	if danger == "" {
 		return nil
 	}
@@ -52,7 +55,11 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 		call.Block, call.Reason = true, "The permission gate blocked this command: it "+danger+", and there is no user to ask."
 		return nil
 	}
-	dialog := harness.Dialog{Kind: harness.DialogSelect, Title: "Run this command? It " + danger + ".\n\n" + input.Command, Options: []string{"No", "Yes"}}
+	// The transcript has all of a long script, in which the line that matters would be hard to find.
+	if strings.Count(input.Command, "\n") < maxShownLines {
+		culprit = input.Command
+	}
+	dialog := harness.Dialog{Kind: harness.DialogSelect, Title: "Run this command? It " + danger + ".\n\n" + culprit, Options: []string{"No", "Yes"}}
 	if answer, ok := session.Ask(ctx, dialog); !ok || answer != "Yes" {
 		call.Block, call.Reason = true, "The user did not allow this command, which "+danger+"."
 	}

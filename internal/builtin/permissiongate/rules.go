@@ -8,9 +8,9 @@ import (
 
 func builtInDanger(c command) string {
 	switch name := c.name(); {
-	case name == "rm" && c.hasOption("rR", "--recursive"):
+	case name == "rm" && c.hasOption("rR", "--recursive"), name == "rimraf":
 		return "deletes folders with all that is in them"
-	case name == "find" && slices.Contains(c.words, "-delete"), name == "rsync" && c.hasOption("", "--delete"), name == "shred":
+	case name == "find" && slices.Contains(c.words, "-delete"), name == "rm" && c.bulk, name == "rsync" && c.hasPrefix("--del"), name == "shred":
 		return "deletes files in bulk or for good"
 	case name == "sudo" || name == "doas" || name == "su":
 		return "runs as another user"
@@ -20,7 +20,7 @@ func builtInDanger(c command) string {
 		return "writes to a disk directly"
 	case name == "git":
 		return gitDanger(c)
-	case slices.Contains([]string{"python", "python3", "node", "perl", "ruby"}, name) && c.input == unknown && (len(c.words) == 1 || c.words[1] == "-"):
+	case slices.Contains([]string{"python", "node", "perl", "ruby", "php"}, strings.TrimRight(name, "0123456789.")) && c.input == unknown && (len(c.words) == 1 || c.words[1] == "-"):
 		return "pipes into an interpreter"
 	}
 	return ""
@@ -40,17 +40,31 @@ func gitDanger(c command) string {
 	switch sub := (command{words: c.words[at:]}); {
 	case sub.name() == "push" && overwritesRemote(sub):
 		return "overwrites or deletes history on a remote"
-	case sub.name() == "reset" && sub.hasOption("", "--hard"), sub.name() == "clean" && sub.hasOption("f", "--force") && !sub.hasOption("n", "--dry-run"):
+	case discardsWork(sub):
 		return "discards work that is not committed"
 	}
 	return ""
 }
 
-func overwritesRemote(push command) bool {
-	forced := func(word string) bool {
-		return strings.HasPrefix(word, "--force") || strings.HasPrefix(word, "+") || strings.HasPrefix(word, ":")
+func discardsWork(sub command) bool {
+	forced := sub.hasOption("f", "--force")
+	switch sub.name() {
+	case "reset":
+		return sub.hasOption("", "--hard")
+	case "clean":
+		return forced && !sub.hasOption("n", "--dry-run")
+	case "checkout":
+		return forced || slices.Contains(sub.words, "--") || slices.Contains(sub.words, ".")
+	case "switch":
+		return forced || sub.hasOption("", "--discard-changes")
+	case "restore":
+		return sub.hasOption("W", "--worktree") || !sub.hasOption("S", "--staged")
 	}
-	return slices.ContainsFunc(push.words, forced) || push.hasOption("fd", "--delete") || push.hasOption("", "--mirror")
+	return sub.has("stash drop") || sub.has("stash clear") || sub.has("worktree remove") && forced
+}
+
+func overwritesRemote(push command) bool {
+	return push.hasPrefix("--force") || push.hasPrefix("+") || push.hasPrefix(":") || push.hasOption("fd", "--delete") || push.hasOption("", "--mirror")
 }
 
 func isDisk(file string) bool {
@@ -62,6 +76,10 @@ func isDisk(file string) bool {
 func isDiskOutput(word string) bool {
 	file, isOutput := strings.CutPrefix(word, "of=")
 	return isOutput && isDisk(file)
+}
+
+func (c command) hasPrefix(prefix string) bool {
+	return slices.ContainsFunc(c.words[1:], func(word string) bool { return strings.HasPrefix(word, prefix) })
 }
 
 // hasOption looks for one of the letters in a group such as -fr, or for the long option, which may be cut short.

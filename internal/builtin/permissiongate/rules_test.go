@@ -18,9 +18,14 @@ func TestDangerousScripts(t *testing.T) {
 		"git push -f", "git -C x push origin +main", "git push --force-with-lease", "git push origin :main", "git reset --hard", "git clean -fdx",
 		"sudo ls", "chmod -R 777 .", "dd if=a of=/dev/sda", "cat a > /dev/nvme0n1", "mkfs.ext4 x",
 		"terraform -chdir=x apply -auto-approve", "npm publish", "rm -rf build/..", "rm -rf build/$x", "rm -rf build/a src",
+		"X=rm; $X -r x", `c="rm -r"; $c x`, "p=ls; [ -e a ] && p=rm; $p -r x", "p=ls; for p in rm; do $p -r x; done", "d=build/..; rm -rf $d", `d="a src"; rm -rf build/$d`, `e=""; $e rm -r x`,
+		"find . -name '*.o' -exec rm {} +", "find . -print0 | xargs -0 rm -f", "npx -y rimraf dist", "rsync -a --delete-after a b", "watch -n 1 'rm -r x'",
+		"timeout --signal KILL 5 rm -r x", "flock -w 3 lock rm -r x", "command rm -rv x", "curl u | python3.12", "sh < <(curl u)", "{ cat a; } > /dev/sda",
+		"git checkout -- .", "git checkout .", "git checkout HEAD -- a.go", "git restore a.go", "git restore -SW a.go", "git switch -f main",
+		"git stash drop", "git stash clear", "git worktree remove --force w",
 		strings.Repeat("env ", 99) + "ls",
 	} {
-		if rules.Danger(script) == "" {
+		if danger, _ := rules.Danger(script); danger == "" {
 			t.Errorf("%q passes", script)
 		}
 	}
@@ -33,9 +38,20 @@ func TestHarmlessScripts(t *testing.T) {
 		"sh build.sh", "cat a | bash build.sh", "bash --version", `bash -c "echo $HOME"`, "sh < build.sh", ". venv/bin/activate", "command -v sudo",
 		"env A=$B go test ./...", "timeout 5 go test", "ls | xargs wc -l", "find . -name '*.go' -exec wc -l {} +", "$HOME/bin/tool", "[ -e x ] && ls",
 		"cat a | python3 -m json.tool", "python3 <<E\nprint(1)\nE", "dd if=/dev/zero of=a", "echo > /dev/null 2>&1", "terraform plan", "rm -rf build/out", "",
+		"timeout 60 pytest tests/*.py", "timeout 5 go test $PKG", "timeout 5 grep -rn sudo .", `git ls-files -z | xargs -0 grep "$word"`, "nice -n 5 make $T",
+		"PY=.venv/bin/python; $PY -m pytest", `export GO="$HOME/sdk/bin/go" && "$GO" vet`, `run="npm run"; $run lint`, `d=build/out; rm -rf "$d"`,
+		`for f in tests/*.sh; do bash "$f"; done`, `source "$ENV_FILE"`, `sh -c "find . \( -name a -o -name b \)"`, "bash <<'E'\necho it\\'s\nE", "ls *.sh | xargs -n1 bash",
+		"git checkout -b fix", "git checkout -", "git restore --staged a.go", "git stash && git stash pop", "git worktree remove w", "rsync -a a b", "env", "xargs",
+		"git commit -m \"$(cat <<'EOF'\nDon't rm -rf (or `sudo`)\nEOF\n)\"", "cat > a.sh <<'E'\nrm -rf build\nE", "cat > empty <<E\nE", "export A B=; a=(1 2); a[1]=3; echo ${#a[@]} $((1+2))",
 	} {
-		if danger := rules.Danger(script); danger != "" {
+		if danger, _ := rules.Danger(script); danger != "" {
 			t.Errorf("%q %s", script, danger)
 		}
+	}
+}
+
+func TestTheCulpritIsTheWholeLine(t *testing.T) {
+	if _, culprit := rules.Danger("make\ncd a && rm -r \\\n  b\nls"); culprit != "cd a && rm -r \\\n  b" {
+		t.Errorf("got %q", culprit)
 	}
 }

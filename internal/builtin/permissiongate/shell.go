@@ -9,14 +9,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// unknown stands in a word for what only the running shell knows, such as a variable.
-const unknown = "\x00"
-
-// maxNesting bounds scripts inside of scripts, and maxWrapped the words after a wrapper that may be its command.
-const (
-	maxNesting = 8
-	maxWrapped = 12
-)
+// maxNesting bounds scripts inside of scripts, and commands inside of commands.
+const maxNesting = 8
 
 // Rules are the user's additions to the built-in ones. Each is a command's words, in which * matches anything but a slash.
 type Rules struct {
@@ -26,47 +20,61 @@ type Rules struct {
 	Allow []string `json:"allow"`
 }
 
-// Danger completes the sentence "It …" for a script that needs the user's consent, and is empty for any other.
-func (r Rules) Danger(script string) string { return reader{Rules: r}.script(script) }
+// Danger completes the sentence "It …" for a script that needs the user's consent, and is
+// empty for any other. culprit is the part of the script that it is about.
+func (r Rules) Danger(script string) (danger, culprit string) { return reader{Rules: r}.find(script) }
 
 type reader struct {
 	Rules
 	depth int
 }
 
-func (r reader) script(text string) (danger string) {
+func (r reader) find(script string) (danger, culprit string) {
 	if r.depth++; r.depth > maxNesting {
-		return "nests scripts too deeply to be checked"
+		return "nests scripts too deeply to be checked", script
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(text, unknown, "$_")), "")
+	script = strings.ReplaceAll(script, unknown, "$_")
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
-		return "cannot be parsed, so it cannot be checked"
+		return "cannot be parsed, so it cannot be checked", script
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if statement, ok := node.(*syntax.Stmt); ok && danger == "" {
-			danger = r.statement(statement)
+	known := variablesOf(file)
+	for node := range syntax.Preorder(file) {
+		if statement, ok := node.(*syntax.Stmt); ok {
+			if danger := r.statement(statement, known); danger != "" {
+				return danger, linesOf(script, statement)
+			}
 		}
-		return danger == ""
-	})
+	}
+	return "", ""
+}
+
+// linesOf returns the whole lines that a statement is on.
+func linesOf(script string, statement *syntax.Stmt) string {
+	lines := strings.Split(script, "\n")
+	last := min(int(statement.End().Line()), len(lines))
+	return strings.Join(lines[max(min(int(statement.Pos().Line()), last)-1, 0):last], "\n")
+}
+
+func (r reader) script(text string) string {
+	danger, _ := r.find(text)
 	return danger
 }
 
-func (r reader) statement(statement *syntax.Stmt) string {
-	call, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok {
-		return ""
-	}
+func (r reader) statement(statement *syntax.Stmt, known variables) string {
 	c := command{input: unknown}
-	for _, word := range call.Args {
-		c.words = append(c.words, literal(word.Parts))
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		for _, word := range call.Args {
+			c.words = append(c.words, known.fields(word)...)
+		}
 	}
 	for _, redirect := range statement.Redirs {
-		switch target := literal(redirect.Word.Parts); {
+		switch target := known.text(redirect.Word.Parts, ""); {
 		case redirect.Hdoc != nil:
-			c.input = literal(redirect.Hdoc.Parts)
+			c.input = known.document(redirect)
 		case redirect.Op == syntax.WordHdoc:
 			c.input = target
-		case redirect.Op == syntax.RdrIn && !strings.Contains(target, unknown):
+		case redirect.Op == syntax.RdrIn && target != pipe:
 			c.input = "" // a script in a file is no more dangerous this way than by its name
 		case redirect.Op != syntax.RdrIn && isDisk(target):
 			return "writes to a disk directly"
@@ -75,32 +83,11 @@ func (r reader) statement(statement *syntax.Stmt) string {
 	return r.command(c)
 }
 
-// literal returns a word as the shell would pass it on.
-func literal(parts []syntax.WordPart) string {
-	var b strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			b.WriteString(strings.NewReplacer(`\\`, `\`, "\\\n", "", `\`, "").Replace(part.Value))
-		case *syntax.SglQuoted:
-			if part.Dollar && strings.Contains(part.Value, `\`) {
-				b.WriteString(unknown)
-			} else {
-				b.WriteString(part.Value)
-			}
-		case *syntax.DblQuoted:
-			b.WriteString(literal(part.Parts))
-		default:
-			b.WriteString(unknown)
-		}
-	}
-	return b.String()
-}
-
 // command is a program with its arguments, and what it reads from its standard input.
 type command struct {
 	words []string
 	input string
+	bulk  bool // it runs for each file that find or xargs gives it
 }
 
 func (c command) name() string { return path.Base(c.words[0]) }
@@ -129,39 +116,64 @@ func (r reader) inner(c command) string {
 	case "find":
 		for i, word := range arguments {
 			if slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, word) {
-				if danger := r.command(command{words: arguments[i+1:]}); danger != "" {
+				if danger := r.nested(command{words: arguments[i+1:], bulk: true}); danger != "" {
 					return danger
 				}
 			}
 		}
-	case "env", "command", "builtin", "exec", "nice", "ionice", "nohup", "setsid", "stdbuf", "time", "timeout", "xargs", "busybox", "flock", "watch":
-		return r.wrapped(c)
+	case "watch":
+		return r.script(strings.Join(c.unwrap("-n --interval", 0).words, " "))
 	}
-	return ""
+	return r.nested(c.wrapped())
 }
 
-// wrapped tries each word after a wrapper as the command, since only the wrapper knows which of them are its own.
-func (r reader) wrapped(c command) string {
-	if r.depth++; r.depth > maxNesting {
+func (r reader) nested(c command) string {
+	if r.depth++; r.depth > maxNesting && len(c.words) > 0 {
 		return "nests commands too deeply to be checked"
 	}
-	if c.name() == "command" && c.hasOption("v", "") {
-		return "" // it only looks the name up
+	return r.command(c)
+}
+
+// wrapped returns the command that a program such as timeout is given to run. It has no words if there is none.
+func (c command) wrapped() command {
+	switch c.name() {
+	case "builtin", "nohup", "setsid", "busybox":
+		return c.unwrap("", 0)
+	case "command":
+		if len(c.words) > 1 && !strings.EqualFold(c.words[1], "-v") { // which only looks the name up
+			return c.unwrap("", 0)
+		}
+	case "env", "exec":
+		return c.unwrap("-u -C -a --unset --chdir", 0)
+	case "nice", "ionice":
+		return c.unwrap("-n -c --adjustment --class", 0)
+	case "stdbuf", "time":
+		return c.unwrap("-i -o -e -f --output --format", 0)
+	case "timeout", "flock":
+		return c.unwrap("-s -k -w -E --signal --kill-after --timeout", 1)
+	case "npx", "bunx":
+		return c.unwrap("-p --package", 0)
+	case "xargs", "parallel":
+		c.bulk, c.input = true, ""
+		return c.unwrap("-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --jobs", 0)
 	}
-	for i := 1; i < min(len(c.words), maxWrapped); i++ {
-		word := c.words[i]
-		if strings.HasPrefix(word, "-") || strings.ContainsAny(word, "={") {
-			continue
-		}
-		if danger := r.command(command{words: c.words[i:], input: c.input}); danger != "" {
-			return danger
-		}
-		// These two take an operand before the command, and any may take a value after an option.
-		if c.name() != "timeout" && c.name() != "flock" && !strings.HasPrefix(c.words[i-1], "-") {
-			break
+	return command{}
+}
+
+// unwrap drops a program's name, options, assignments and own operands. valued lists the options that take the next word.
+func (c command) unwrap(valued string, operands int) command {
+	for c.words = c.words[1:]; len(c.words) > 0; c.words = c.words[1:] {
+		switch word := c.words[0]; {
+		case len(c.words) > 1 && slices.Contains(strings.Fields(valued), word):
+			c.words = c.words[1:]
+		case strings.HasPrefix(word, "-") || strings.Contains(word, "="):
+		case operands > 0:
+			operands--
+		default:
+			return c
 		}
 	}
-	return ""
+	return c
 }
 
 // shell checks the script that a shell is given, unless that is a file.
@@ -172,8 +184,8 @@ func (r reader) shell(c command) string {
 		return ""
 	case c.hasOption("c", "") && len(operands) > 0:
 		return r.script(operands[0])
-	case len(operands) > 0 && operands[0] == unknown:
-		return "runs a script that is known only when it runs"
+	case len(operands) > 0 && operands[0] == pipe:
+		return "pipes into a shell"
 	case len(operands) > 0 && operands[0] != "/dev/stdin" && !c.hasOption("s", ""):
 		return ""
 	case c.input == unknown:
