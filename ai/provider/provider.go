@@ -1,6 +1,4 @@
 // Package provider reaches language models over HTTP, in whichever protocol each speaks.
-//
-// Each protocol has a package of its own below this one, for programs that want to link only that.
 package provider
 
 import (
@@ -13,11 +11,11 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
-	"github.com/tau/tau/ai/provider/anthropic"
-	"github.com/tau/tau/ai/provider/bedrock"
-	"github.com/tau/tau/ai/provider/completions"
-	"github.com/tau/tau/ai/provider/gemini"
-	"github.com/tau/tau/ai/provider/responses"
+	"github.com/tau/tau/ai/provider/internal/anthropic"
+	"github.com/tau/tau/ai/provider/internal/bedrock"
+	"github.com/tau/tau/ai/provider/internal/completions"
+	"github.com/tau/tau/ai/provider/internal/gemini"
+	"github.com/tau/tau/ai/provider/internal/responses"
 )
 
 // New returns a provider that picks the protocol by the model's API; see [APIs].
