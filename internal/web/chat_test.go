@@ -45,20 +45,29 @@ func TestChatShowsThinkingToolsAndDiffsAsText(t *testing.T) {
 }
 
 func TestReloadAndReconnectInMidStreamLoseNothing(t *testing.T) {
-	s := newSite(t)
-	release := make(chan struct{})
-	s.model.Plan(aitest.Reply{Content: ai.Contents{ai.Text{Text: "first half"}, aitest.ToolCall("read", `{"path":"README.md"}`)}, Wait: release}, aitest.Say("second half"))
+	const words = 6
+	pace := make(chan struct{}, turnsPerStream*words)
+	s := newSite(t, counting(words, func(ctx context.Context, _ int) { wait(ctx, 2*patience, pace) }))
+	allow := func(words int) {
+		for range words {
+			pace <- struct{}{}
+		}
+	}
 	b := s.open(s.newSession())
-	b.fill("#editor", "go")
-	b.sees("#moving", "first half")
+	b.fill("#editor", "count")
+	allow(3)
+	b.sees("#moving", "w0.")
 	b.run(chromedp.Reload())
-	b.sees("#moving", "first half")
+	b.sees("#moving", "w0.")
 	b.until("document.body.dataset.link === 'up'")
 	s.listener.cut()
-	close(release)
-	b.sees("#settled", "second half")
-	b.sees(".tool.done", "# Shop")
-	b.until("['first half', 'second half'].every(text => document.querySelector('#log').textContent.split(text).length === 2)")
+	allow(2 * words) // two replies and their results settle while the page is away
+	b.sees("#moving", "w12.")
+	s.listener.cut()
+	allow(2*words - 3)
+	b.sees("#settled", "w23.")
+	b.until(`document.querySelector('#log').textContent.match(/w\d+\./g).join(' ') === %s`, numberedWords(0, turnsPerStream*words))
+	b.until("document.querySelectorAll('.tool.done').length === %s", turnsPerStream-1)
 }
 
 func TestSteerFollowUpAndAbort(t *testing.T) {
@@ -159,7 +168,7 @@ func TestTrustDialogsAndNotices(t *testing.T) {
 func TestBothWaysToBranchAndTheTree(t *testing.T) {
 	s := newSite(t)
 	s.model.Plan(aitest.Say("answer B"), aitest.Say("notes on B"), aitest.Say("answer C"))
-	original := s.stored("trunk", "trunk answer", "question A", "answer A")
+	original := s.stored("trunk"+payload, "trunk answer", "question A", "answer A")
 	b := s.open(original)
 	b.click(".user button", "Edit here")
 	b.sees("#editor", "question A")
@@ -169,6 +178,7 @@ func TestBothWaysToBranchAndTheTree(t *testing.T) {
 
 	b.click(".tabs a", "Tree")
 	b.sees(".tree [aria-current]", "answer B")
+	b.unharmed(".tree")
 	b.until("new Set([...document.querySelectorAll('.tree circle')].map(e => e.cx.baseVal.value)).size === 2")
 	b.click("[name=summarize]", "")
 	b.click(".tree button", "answer A")

@@ -1,13 +1,22 @@
 package web
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"github.com/tau/tau/internal/web/project"
 	"github.com/tau/tau/session"
 )
 
@@ -91,4 +100,37 @@ func TestFilesComeOnlyFromTheProject(t *testing.T) {
 	s.git("add", "../agent/auth.json", "README.md")
 	_, page := s.get(place(home).URL() + "changes")
 	wantIn(t, page, "+# Shop", "not secret-saved", "not secret-in-models")
+}
+
+func TestTheBrowserKeepsOthersOut(t *testing.T) {
+	s := newSite(t)
+	address := s.stored("private words")
+	b := s.open(address)
+	b.until("!location.search && !document.cookie")
+	b.until("document.body.append(Object.assign(document.createElement('script'), {text: 'window.hacked = 1'})) || !window.hacked")
+
+	// Another port is the same site, so the browser sends the cookie along.
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><form method="post" action="%s"><button>Go</button></form>`, s.url+address+"delete")
+	}))
+	defer other.Close()
+	b.run(chromedp.Navigate(other.URL))
+	b.click("button", "Go")
+	b.sees("body", "no requests from other sites")
+	s.mustGet(address, "private words")
+
+	must(chromedp.Call(b.ctx, network.ClearBrowserCookies, cdp.Empty{}))
+	b.visit(address)
+	b.sees("body", "with its token")
+}
+
+func TestKeysStayPrivateWhateverTheirFolderIsCalled(t *testing.T) {
+	s := newSite(t)
+	private := filepath.Dir(s.write("../agent[1]/note", ""))
+	if err := os.Symlink(s.write("dotfiles/keys", "secret"), filepath.Join(private, "auth.json")); err != nil {
+		t.Skip("there are no symbolic links here:", err)
+	}
+	if _, err := (project.Project{Dir: s.dir, Private: private}).Open("dotfiles/keys"); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("opening the keys gave %v", err)
+	}
 }

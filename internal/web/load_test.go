@@ -8,6 +8,8 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -23,8 +25,9 @@ import (
 const turnsPerStream = 4
 
 // counting is a model that streams numbered words, which go on from turn to
-// turn, and calls a tool at the end of each turn but the last.
-func counting(words int) func(*harness.Options) {
+// turn, and calls a tool at the end of each turn but the last. Before
+// each word ends it calls pace with the word's number.
+func counting(words int, pace func(ctx context.Context, word int)) func(*harness.Options) {
 	return func(o *harness.Options) {
 		script := aitest.NewProvider()
 		for turn := range turnsPerStream {
@@ -34,10 +37,15 @@ func counting(words int) func(*harness.Options) {
 			}
 			script.Plan(reply)
 		}
+		word := 0
 		o.Provider = ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 			return func(yield func(ai.Event) bool) {
 				for event := range script.Stream(ctx, request) {
-					if time.Sleep(time.Millisecond); !yield(event) {
+					for ended := strings.Count(event.Delta, "."); ended > 0 && event.Type == ai.EventTextDelta; ended-- {
+						pace(ctx, word)
+						word++
+					}
+					if !yield(event) {
 						return
 					}
 				}
@@ -77,32 +85,38 @@ func (s *site) watch(address, text string) (settled string) {
 }
 
 // streamAtOnce runs sessions side by side, and checks that each page gets every reply and result exactly once.
-func streamAtOnce(s *site, sessions, words int) {
-	var group sync.WaitGroup
+func streamAtOnce(t testing.TB, sessions, words int) {
+	var begun, group sync.WaitGroup
+	begun.Add(sessions)
+	s := newSite(t, counting(words, func(_ context.Context, word int) {
+		if time.Sleep(time.Millisecond); word == 0 { // none gets ahead before all are streaming
+			begun.Done()
+			begun.Wait()
+		}
+	}))
 	for range sessions {
 		group.Go(func() {
 			address := s.newSession()
 			s.post(address+"send", url.Values{"text": {"count"}})
 			settled := s.watch(address, fmt.Sprintf("w%d.", turnsPerStream*words-1))
-			for turn := range turnsPerStream {
-				if n := strings.Count(settled, numberedWords(turn*words, words)); n != 1 {
-					s.t.Errorf("turn %d arrived %d times", turn, n)
-				}
+			if got := strings.Join(wordPattern.FindAllString(settled, -1), " "); got != numberedWords(0, turnsPerStream*words) {
+				t.Errorf("words were lost, repeated or out of order: %.200s…", got)
 			}
 			if n := strings.Count(settled, `class="tool done"`); n != turnsPerStream-1 {
-				s.t.Errorf("%d tool results arrived", n)
+				t.Errorf("%d tool results arrived", n)
 			}
 		})
 	}
 	group.Wait()
 }
 
-func TestSessionsStreamAtOnce(t *testing.T) { streamAtOnce(newSite(t, counting(60)), 10, 60) }
+var wordPattern = regexp.MustCompile(`\bw\d+\.`)
+
+func TestSessionsStreamAtOnce(t *testing.T) { streamAtOnce(t, 10, 60) }
 
 func Benchmark50SessionsStreaming(b *testing.B) {
-	s := newSite(b, counting(500))
 	for b.Loop() {
-		streamAtOnce(s, 50, 500)
+		streamAtOnce(b, 50, 500)
 	}
 }
 
@@ -128,9 +142,11 @@ func BenchmarkList2000Sessions(b *testing.B) {
 		s.server.library.infos = nil
 		s.mustGet("/", "All 2000 sessions")
 	}
+	b.ReportMetric(float64(must(os.Stat(s.server.library.infos[0].Path)).Size())/1e3, "kB/session")
 }
 
 // The session has 20,000 entries, and the server has not read it before.
+// Compacted, its context is the last 20; otherwise it is all of them.
 func BenchmarkOpen100MBSession(b *testing.B) {
 	s := newSite(b)
 	texts := make([]string, 20_000)
@@ -138,11 +154,15 @@ func BenchmarkOpen100MBSession(b *testing.B) {
 		texts[i] = strings.Repeat(paragraph, 56) + fmt.Sprint("end-", i)
 	}
 	store := s.terminal(texts...)
-	must(store.Append(&session.Compaction{Summary: "gist", FirstKeptEntryID: store.Entries()[19_980].ID()}))
-	must(0, store.Close())
-	for b.Loop() {
-		s.mustGet(sessionURL(store.Path()), "end-19999")
-		s.server.hub.Evict(s.server.hub.Rooms()[0])
-		s.server.library.infos = nil
+	open := func(b *testing.B) {
+		for b.Loop() {
+			s.mustGet(sessionURL(store.Path()), "end-19999")
+			s.server.hub.Evict(s.server.hub.Rooms()[0])
+			s.server.library.infos = nil
+		}
+		b.ReportMetric(float64(must(os.Stat(store.Path())).Size())/1e6, "MB")
 	}
+	b.Run("whole", open)
+	must(store.Append(&session.Compaction{Summary: "gist", FirstKeptEntryID: store.Entries()[19_980].ID()}))
+	b.Run("compacted", open)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -25,6 +26,7 @@ func TestSessionsAreSearchedRenamedExportedAndDeleted(t *testing.T) {
 	b.unharmed(".list")
 	b.fill("[type=search]", "needle many")
 	b.until("location.search && document.querySelectorAll('.list li').length === 1")
+	b.sees(".list mark", "many")
 	b.click(".more summary", "")
 	b.fill(".more [name=name]", "Haystack")
 	b.click(".list a.grow", "Haystack")
@@ -43,6 +45,26 @@ func TestSessionsAreSearchedRenamedExportedAndDeleted(t *testing.T) {
 	b.click(".more button", "Delete")
 	b.leaves(address)
 	b.lacks("body", "Haystack")
+	b.until("window.confirm = () => true")
+	b.click(".list .danger", "Delete")
+	b.sees(".list", "No sessions here yet")
+}
+
+func TestSearchShowsWhatItFound(t *testing.T) {
+	// The two İ are shorter in lower case, and the Ⱥ longer.
+	got, ok := findWords(t.Context(), session.Info{Text: "İİ Ⱥ the NEEDLE \xff here"}, "Needle here")
+	if want := (match{"İİ Ⱥ the ", "NEEDLE", " \ufffd here"}); !ok || got != want {
+		t.Errorf("found %q, want %q", got, want)
+	}
+}
+
+func TestAnExportIsInertWithoutTheServer(t *testing.T) {
+	s := newSite(t)
+	_, page := s.get(s.stored(payload, payload) + "export")
+	b := s.open("/")
+	b.run(chromedp.Navigate("file:///" + strings.TrimPrefix(filepath.ToSlash(s.write("export.html", page)), "/")))
+	b.unharmed(".user")
+	b.unharmed(".assistant")
 }
 
 func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
@@ -52,6 +74,8 @@ func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
 	b := s.open(address)
 	must(terminal.AppendMessage(ai.NewUserMessage("typed later")))
 	b.sees("#settled", "typed later")
+	must(terminal.Append(&session.ModelChange{Provider: "lab", ModelID: "deep"}))
+	b.until("document.querySelector('#choices [name=model]').value === 'lab/deep'")
 	b.fill("#editor", "from the page")
 	b.sees("#toast", "open in a terminal")
 	b.click("#elsewhere button", "Fork")
@@ -136,7 +160,7 @@ func TestEveryPageFitsAPhone(t *testing.T) {
 	b := s.open("/")
 	b.run(chromedp.EmulateViewport(360, 700))
 	defer b.run(chromedp.EmulateReset())
-	for _, path := range []string{"/", address, address + "tree", s.project() + "settings/", s.project() + "files/"} {
+	for _, path := range []string{"/", address, address + "tree", address + "context", s.project() + "changes", s.project() + "settings/", s.project() + "files/"} {
 		b.visit(path)
 		b.until("[...document.querySelectorAll('html, main, .scroll')].every(e => e.scrollWidth <= 360)")
 	}

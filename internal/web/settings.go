@@ -150,8 +150,10 @@ func (s *Server) changePackages(c call, space *workspace.Workspace) error {
 		return m.Remove(c.ctx(), source, scope)
 	case "update":
 		return m.Update(c.ctx(), source)
+	case "install":
+		return m.Install(c.ctx(), source, scope)
 	}
-	return m.Install(c.ctx(), source, scope)
+	return errors.New("say what to do with the package: install, update or remove")
 }
 
 func toggleResource(c call, space *workspace.Workspace) error {

@@ -87,17 +87,23 @@ func (b *tab) run(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b *tab) visit(path string) { b.t.Helper(); b.run(chromedp.Navigate(b.url + path)) }
 
-// until waits for a JavaScript expression to hold on a loaded page. Strings in args become literals.
+// holds reports whether a JavaScript expression is true on a loaded page. Strings in args become literals.
+func (b *tab) holds(format string, args ...any) bool {
+	holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression(format, args)+")"))
+	return err == nil && holds
+}
+
+func expression(format string, args []any) string {
+	literals := make([]any, len(args))
+	for i, arg := range args {
+		literals[i] = jsonx.Must(arg)
+	}
+	return fmt.Sprintf(format, literals...)
+}
+
 func (b *tab) until(format string, args ...any) {
 	b.t.Helper()
-	for i, arg := range args {
-		args[i] = jsonx.Must(arg)
-	}
-	expression := fmt.Sprintf(format, args...)
-	eventually(b.t, expression, func() bool {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"))
-		return err == nil && holds
-	})
+	eventually(b.t, expression(format, args), func() bool { return b.holds(format, args...) })
 }
 
 func (b *tab) sees(selector, text string) {

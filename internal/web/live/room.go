@@ -32,6 +32,8 @@ type Room struct {
 	// swapping is held to replace the session, and shared to read its entries.
 	swapping sync.RWMutex
 	closed   bool
+	// stopStart ends the session's start, which may be waiting for an answer.
+	stopStart context.CancelFunc
 
 	mu      sync.Mutex
 	state   State
@@ -115,8 +117,11 @@ func (r *Room) wake() (*harness.Session, error) {
 // replace closes the session and goes on with s, which it starts if it is to be awake.
 func (r *Room) replace(s *harness.Session, awake bool) {
 	if old := r.session.Swap(s); old != nil {
+		r.stopStart()
 		r.closeSession(old)
 	}
+	ctx, stop := context.WithCancel(r.hub.life)
+	r.stopStart = stop
 	started, elsewhere := make(chan struct{}), !awake && session.InUse(r.Path())
 	r.update(func(state *State) {
 		*state, r.started = State{Epoch: state.Epoch + 1, Awake: awake, Elsewhere: elsewhere}, started
@@ -130,7 +135,7 @@ func (r *Room) replace(s *harness.Session, awake bool) {
 	s.Subscribe(func(event harness.Event) { r.observe(s, event) })
 	go func() { // it may have to wait for an answer from the page
 		defer close(started)
-		if err := s.Start(r.hub.life, r.frontend(s)); err != nil && r.session.Load() == s {
+		if err := s.Start(ctx, r.frontend(s)); err != nil && ctx.Err() == nil {
 			r.Tell(Notice{Level: "error", Text: err.Error()})
 		}
 	}()
@@ -237,6 +242,7 @@ func (r *Room) close() {
 	if !r.closed {
 		r.closed = true
 		_ = r.save() // closing the session reports what cannot be written
+		r.stopStart()
 		r.closeSession(r.session.Load())
 		r.fire()
 	}
