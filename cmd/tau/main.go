@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/headless"
 )
 
@@ -52,8 +53,8 @@ func untilSignal() (context.Context, func()) {
 		}
 		first := status()
 		cancel(first)
-		time.AfterFunc(closeTime+time.Second, func() { os.Exit(int(first)) }) // a write to a full pipe never returns
-		os.Exit(int(status()))
+		time.AfterFunc(closeTime+time.Second, func() { crash.Exit(int(first)) }) // a write to a full pipe never returns
+		crash.Exit(int(status()))
 	}()
 	return ctx, func() { cancel(nil) }
 }
