@@ -1,8 +1,6 @@
 package tshost
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,32 +51,12 @@ func (a *activity) pathOf(activity string) string {
 	return a.paths[activity]
 }
 
-var errNeverSettles = errors.New("it waits for a promise that nothing is left to settle")
-
-// holdUp runs a call that the agent has to wait for. If that takes long, the
-// user learns whose it is. Where no user could abort it, it ends once it is hopeless.
-func (p *Process) holdUp(ctx context.Context, activity string, call func(context.Context) error) error {
-	if p.api == nil { // a script, whose waits are its own affair
-		return call(ctx)
+// nameIfSlow tells the user whom the agent is waiting for, unless done is called soon.
+func (p *Process) nameIfSlow(activity string) (done func()) {
+	if p.api == nil { // a script
+		return func() {}
 	}
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	defer p.activity.nameIfSlow(p.Session(), activity, func() {
-		for stalled := false; sleep(ctx, abortGrace); {
-			if p.Conn.Call(ctx, "host.isStalled", nil, &stalled) == nil && stalled {
-				giveUp(errNeverSettles)
-			}
-		}
-	})()
-	err := call(ctx)
-	if cause := context.Cause(ctx); errors.Is(err, context.Canceled) && errors.Is(cause, errNeverSettles) {
-		return cause
-	}
-	return err
-}
-
-// nameIfSlow tells the user whom the agent is waiting for, unless done is called soon. Without a user, it also starts unattended.
-func (a *activity) nameIfSlow(session *harness.Session, activity string, unattended func()) (done func()) {
+	a, session := &p.activity, p.Session()
 	var (
 		mu          sync.Mutex
 		shown, over bool
@@ -95,9 +73,8 @@ func (a *activity) nameIfSlow(session *harness.Session, activity string, unatten
 		case over:
 		case a.waitingForUser.Load():
 			timer.Reset(slowAfter)
-		case session.Frontend().Ask == nil:
+		case p.unattended():
 			fmt.Fprintln(os.Stderr, text)
-			go unattended()
 		default:
 			shown = true
 			session.Show(&harness.Status{Key: key, Text: text})

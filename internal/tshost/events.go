@@ -34,7 +34,9 @@ func (r *runner) handle(ctx context.Context, event harness.Event) error {
 	switch event := event.(type) {
 	case *hook.ToolCall:
 		err := r.gate(ctx, event)
-		if err != nil {
+		if err != nil && ctx.Err() != nil {
+			event.Block, event.Reason = true, "The call did not run, because the run was aborted."
+		} else if err != nil {
 			event.Block, event.Reason = true, fmt.Sprintf("The call did not run, because an extension that checks calls failed: %v", err)
 		}
 		r.report(event, err)
@@ -83,7 +85,8 @@ func (r *runner) emit(ctx context.Context, event harness.Event) error {
 		return nil
 	}
 	var changes json.RawMessage
-	err = l.holdUp(ctx, event.Type(), func(ctx context.Context) error { return l.invoke(ctx, "emit", payload, &changes) })
+	defer l.nameIfSlow(event.Type())()
+	err = l.unlessStalled(ctx, l.unattended, func(ctx context.Context) error { return l.invoke(ctx, "emit", payload, &changes) })
 	if err == nil && changes != nil {
 		err = l.apply(event, changes)
 	}

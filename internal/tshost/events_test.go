@@ -143,3 +143,11 @@ func TestUserBashCanBeRedirectedOrBlocked(t *testing.T) {
 		t.Errorf("the fault was reported as %q", faults)
 	}
 }
+
+func TestDroppingThePromptIsReported(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `pi.on("context_with_system", (e) => ({ messages: e.messages.slice(1) }));`)
+	w.start().prompt("go")
+	w.await(w.faults, "a.ts context_with_system", "no prompt")
+}

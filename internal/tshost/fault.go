@@ -99,11 +99,15 @@ func (p *Process) reportStray(thrown *ipc.Error) {
 		return
 	}
 	p.lastStray, p.lastStrayAt = *thrown, time.Now()
-	var path string
-	for _, f := range p.frames(thrown) {
+	p.report(p.thrower(thrown), "uncaught", thrown)
+}
+
+// thrower returns the extension that an error's stack points to, if any.
+func (p *Process) thrower(err error) (path string) {
+	for _, f := range p.frames(err) {
 		path = cmp.Or(path, p.ownerOf(f.file))
 	}
-	p.report(path, "uncaught", thrown)
+	return path
 }
 
 func inTerminal(session *harness.Session) bool { return session.Frontend().Mode == "tui" }

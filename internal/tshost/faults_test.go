@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/testenv"
 )
 
 func TestStrayFaultsNameTheirExtensionAndLine(t *testing.T) {
@@ -119,14 +120,64 @@ func TestALoopThatNobodyAbortsIsNamedAndEnded(t *testing.T) {
 	equal(t, texts, "Waiting for the extension spins.ts (agent_start)", "")
 }
 
-func TestWithoutAUserAHopelessGateBlocks(t *testing.T) {
+func TestWithoutAUserAHopelessWaitFails(t *testing.T) {
 	onBothRuntimes(t, func(t *testing.T, runtime string) {
-		w := newWorld(t, runtime, bash("touch ran"))
+		w := newWorld(t, runtime, bash("touch ran"), use("hangs"))
 		w.unattended = true
-		w.extension("gate", `console.error("waiting"); pi.on("tool_call", () => new Promise(() => {}));`)
+		w.extension("gate", `console.error("waiting"); const never = () => new Promise(() => {});
+			pi.on("tool_call", (e) => e.toolName === "bash" && never()); tool("hangs", never); command("hang", never);`)
 		w.start().prompt("go")
 		contains(t, w.toolResults()[0], "did not run", "nothing is left to settle")
+		contains(t, w.toolResults()[1], "nothing is left to settle")
+		w.prompt("/hang")
+		w.await(w.faults, "gate.ts command", "nothing is left to settle")
 	})
+}
+
+func TestAHopelessFactoryFailsEvenWithAUser(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `await new Promise(() => {});`)
+	w.start().await(w.faults, "a.ts load", "nothing is left to settle")
+}
+
+func TestAStuckStartDoesNotKeepLaterExtensionsFromStarting(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.unattended = true
+	w.extension("a", `pi.on("session_start", () => new Promise(() => {}));`)
+	w.extension("b", `let started = false; pi.on("session_start", () => { started = true }); command("started", () => started);`)
+	w.start().expect("/started", "true")
+	w.await(w.faults, "a.ts session_start", "went on without it")
+}
+
+func TestAbortEndsTheProgramThatAToolIsStuckOn(t *testing.T) {
+	testenv.Need(t, "sh")
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime, use("waits"))
+		w.extension("a", `tool("waits", () => require("child_process").execSync("trap 'echo stopped > state; exit' TERM; echo running > state; sleep 100 & wait"));`)
+		if _, err := w.start().Submit(t.Context(), harness.Input{Text: "go"}); err != nil {
+			t.Fatal(err)
+		}
+		state := func() []string {
+			data, _ := os.ReadFile(filepath.Join(w.dir, "state"))
+			return []string{string(data)}
+		}
+		w.await(state, "running")
+		w.Abort()
+		w.await(state, "stopped")
+	})
+}
+
+func TestACrashJustBeforeTheEndIsReported(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `command("die", () => new Promise(() => process.kill(process.pid, "SIGKILL")));`)
+	w.start().prompt("/die")
+	if err := w.Close(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, w.faults(), "a.ts crash: the extension host ended unexpectedly (signal: killed)")
 }
 
 func TestAFailingIntervalIsReportedOnce(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsrt/bundle"
 )
 
@@ -102,10 +103,10 @@ func (h *Host) spawn(plan *plan) error {
 	}
 	h.process = process
 	h.processes = append(slices.DeleteFunc(h.processes, (*Process).ended), process)
-	go func() {
+	crash.Go(func() {
 		<-process.exited
 		h.restart(process)
-	}()
+	})
 	return nil
 }
 
@@ -161,6 +162,9 @@ func (h *Host) Close() error {
 	defer h.mu.Unlock()
 	if h.runner != nil {
 		h.runner.giveUp()
+	}
+	if h.process != nil && h.process.ended() {
+		h.process.reportEnd() // restart would come too late to tell
 	}
 	for _, process := range h.processes {
 		process.stop()

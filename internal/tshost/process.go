@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
+	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
@@ -93,8 +95,8 @@ func (p *Process) start() (err error) {
 		p.pipes.close()
 		return err
 	}
-	go p.run()
-	go p.watch()
+	crash.Go(p.run)
+	crash.Go(p.watch)
 	return nil
 }
 
@@ -165,7 +167,7 @@ func (p *Process) stopWhenIdle() {
 
 func (p *Process) kill() {
 	p.killed.Store(true)
-	_ = p.cmd.Process.Kill() // it may have ended meanwhile
+	proc.KillAttached(p.cmd.Process) // it may be stuck on a program that it ran
 	<-p.Conn.Context().Done()
 }
 

@@ -30,16 +30,18 @@ func TestRequestHooksAndRefreshedModels(t *testing.T) {
 	t.Parallel()
 	w, server := withServer(t, "embedded", "mine/found", `
 		pi.registerProvider("mine", { ...endpoint, headers: { "x-old": "1" }, refreshModels: async () => [{ id: "found" }] });
-		pi.on("before_provider_headers", (e) => { e.headers["x-new"] = "2"; e.headers["x-old"] = null });
+		pi.on("before_provider_headers", (e) => { Object.assign(e.headers, { "X-New": 2, "X-Old": null, Authorization: "mine" }) });
 		pi.on("before_provider_request", (e) => { e.payload.seed = 7 });
 		command("plain", async (ctx) => ai.contentText((await ai.complete(ctx.model, { systemPrompt: "terse", messages: [] }, { apiKey: "own" })).content));
+		command("provider", ({ modelRegistry }) => [modelRegistry.getProvider("mine").getModels()[0].id, modelRegistry.getProvider("none")]);
 		command("drop", (ctx) => { pi.unregisterProvider("mine"); return ctx.modelRegistry.find("mine", "found") });`)
 	w.start().prompt("go")
 	header := server.Requests()[0].Header
-	equal(t, []string{header.Get("x-new"), header.Get("x-old")}, "2", "")
+	equal(t, []string{header.Get("x-new"), header.Get("x-old"), header.Get("Authorization")}, "2", "", "mine")
 	contains(t, lastBody(server), `"seed":7`)
 	w.expect("/plain", `"done"`)
 	contains(t, lastBody(server)+server.Requests()[1].Header.Get("Authorization"), "terse", "Bearer own")
+	w.expect("/provider", `["found",null]`)
 	w.expect("/drop", "undefined")
 }
 

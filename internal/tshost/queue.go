@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/tau/tau/internal/crash"
 )
 
 // maxQueueWait ends the one wait that cannot succeed: that of a handler for the very task that called it.
@@ -21,13 +23,13 @@ func (q *queue) add(task func()) <-chan struct{} {
 	defer q.mu.Unlock()
 	before, done := q.tail, make(chan struct{})
 	q.tail = done
-	go func() {
+	crash.Go(func() {
 		defer close(done)
 		if before != nil {
 			<-before
 		}
 		task()
-	}()
+	})
 	return done
 }
 

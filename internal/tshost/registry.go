@@ -59,14 +59,17 @@ func (r *runner) registry(l *link) ipc.Object {
 }
 
 // run calls the Runner, and says where in TypeScript an error came from.
-func (r *runner) run(ctx context.Context, method string, params invocation, result any) error {
+func (r *runner) run(ctx context.Context, method string, params invocation) error {
 	l, err := r.link(ctx)
 	if err != nil {
 		return err
 	}
 	l.commands.RLock()
 	defer l.commands.RUnlock()
-	if err := l.invoke(ctx, method, params, result); !errors.Is(err, ipc.ErrClosed) {
+	// A command may wait for an event of a run that it started.
+	expectsNoNews := func() bool { return l.unattended() && l.session.Idle() }
+	err = l.unlessStalled(ctx, expectsNoNews, func(ctx context.Context) error { return l.invoke(ctx, method, params, nil) })
+	if !errors.Is(err, ipc.ErrClosed) {
 		return l.locate(err)
 	}
 	return nil // the crash is reported as such
@@ -74,7 +77,7 @@ func (r *runner) run(ctx context.Context, method string, params invocation, resu
 
 func (r *runner) registerCommand(g registration) {
 	command := harness.Command{Name: g.Name, Description: g.Description, Run: func(ctx context.Context, args string) error {
-		return r.run(ctx, "command", g.with(args), nil)
+		return r.run(ctx, "command", g.with(args))
 	}}
 	if g.Completes {
 		command.Complete = func(ctx context.Context, prefix string) (items []harness.Completion) {
@@ -89,7 +92,7 @@ func (r *runner) registerCommand(g registration) {
 
 func (r *runner) registerShortcut(g registration) {
 	r.api.For(g.Source).RegisterShortcut(harness.Shortcut{Key: g.Name, Description: g.Description, Run: func(ctx context.Context) error {
-		return r.run(ctx, "shortcut", g.with(nil), nil)
+		return r.run(ctx, "shortcut", g.with(nil))
 	}})
 }
 
@@ -146,6 +149,6 @@ func (r *runner) execute(ctx context.Context, g registration, call agent.Call) (
 	defer remove()
 	params := g.with(call.Arguments)
 	params.ID, params.Progress = call.ID, progress
-	err = l.invoke(ctx, "execute", params, &result)
+	err = l.unlessStalled(ctx, l.unattended, func(ctx context.Context) error { return l.invoke(ctx, "execute", params, &result) })
 	return result, err
 }

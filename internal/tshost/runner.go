@@ -78,7 +78,9 @@ func (l *link) load(ctx context.Context, s script) error {
 	l.activity.enter(entrance{s.source.Path, "load"})
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
-	err := l.holdUp(ctx, "load", func(ctx context.Context) error {
+	defer l.nameIfSlow("load")()
+	// Even a user can do nothing for a factory: commands wait for it.
+	err := l.unlessStalled(ctx, func() bool { return true }, func(ctx context.Context) error {
 		return l.call(ctx, "host.load", map[string]any{"registry": l.name, "source": s.source, "file": s.File}, nil)
 	})
 	if errors.Is(err, context.DeadlineExceeded) {

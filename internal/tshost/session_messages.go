@@ -8,6 +8,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 	"github.com/tau/tau/session"
@@ -63,7 +64,7 @@ func (s *sessionObject) sendUserMessage(ctx context.Context, m sending) error {
 	}
 	task := func() { _ = submit(s.process.Conn.Context()) } // finish has reported it
 	if m.Expand && s.isCommand(input.Text) {
-		s.outbox.add(func() { go task() }) // a command can take long, and send messages itself
+		s.outbox.add(func() { crash.Go(task) }) // a command can take long, and send messages itself
 	} else {
 		s.outbox.add(task)
 	}

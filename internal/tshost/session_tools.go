@@ -25,6 +25,7 @@ func (s *sessionObject) toolMethods() ipc.Object {
 
 type toolInfo struct {
 	ai.Tool
+	Label            string           `json:"label,omitempty"`
 	PromptGuidelines []string         `json:"promptGuidelines,omitempty"`
 	Exposure         harness.Exposure `json:"exposure"`
 	Source           harness.Source   `json:"sourceInfo"`
@@ -34,7 +35,7 @@ type toolInfo struct {
 func describeTools(tools []harness.Tool) []toolInfo {
 	infos := make([]toolInfo, len(tools))
 	for i, t := range tools {
-		infos[i] = toolInfo{t.Tool.Tool, t.PromptGuidelines, cmp.Or(t.Exposure, harness.ExposeDirect), t.Source, jsontext.Value(t.Metadata)}
+		infos[i] = toolInfo{t.Tool.Tool, t.Label, t.PromptGuidelines, cmp.Or(t.Exposure, harness.ExposeDirect), t.Source, jsontext.Value(t.Metadata)}
 	}
 	return infos
 }

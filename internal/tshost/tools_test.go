@@ -94,7 +94,7 @@ func TestProgramsAndTheEnvironment(t *testing.T) {
 			const sh = (script, options) => pi.exec("sh", ["-c", script], options);
 			command("exec", async () => [
 				await sh("printf out; printf err >&2; exit 3"),
-				(await sh("sleep 60", { timeout: 20 })).killed,
+				await pi.exec("sleep", [60], { timeout: 20 }).then((r) => [r.killed, r.code]),
 				await sh("while :; do printf abc; done", { maxBuffer: 4 }).then((r) => [r.stdout, r.truncated]),
 				(await pi.exec("no-such-program", [])).code,
 			]);
@@ -105,7 +105,36 @@ func TestProgramsAndTheEnvironment(t *testing.T) {
 			});`)
 		w.start().prompt("go")
 		equal(t, w.toolResults(), "42")
-		w.expect("/exec", `[{"stdout":"out","stderr":"err","code":3,"killed":false,"truncated":false},true,["abca",true],1]`)
+		w.expect("/exec", `[{"stdout":"out","stderr":"err","code":3,"killed":false,"truncated":false},[true,143],["abca",true],1]`)
 		w.expect("/relaunch", `["tau","tau","tau"]`)
 	})
+}
+
+func TestAResultOutlivesWhatJSONOrGoCannotHold(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime, use("loose"))
+		w.extension("a", `pi.on("tool_result", () => ({ content: null }));
+			tool("loose", async (_, __, ___, update) => {
+				const shared = { timestamp: 0.5 }, details = { big: 1n, twice: [shared, shared] };
+				details.self = details;
+				update({ ...text("half"), details });
+				return { ...text("whole"), details, usage: { input: 2.6, cost: { input: 0.25 } } };
+			});
+			command("stored", (ctx) => {
+				const { details, usage } = ctx.sessionManager.getBranch().find((e) => e.message?.role === "toolResult").message;
+				return [details, usage.input, usage.cost.input];
+			});`)
+		w.start().prompt("go")
+		equal(t, w.toolResults(), "whole")
+		w.expect("/stored", `[{"big":"1","twice":[{"timestamp":0.5},{"timestamp":0.5}]},3,0.25]`)
+	})
+}
+
+func TestAToolRunsTheToolsOfItsContext(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded", use("outer"))
+	w.extension("a", `tool("inner", async (_, { n }) => text("got " + n), { label: "Inner" });
+		tool("outer", (id, _, __, ___, ctx) => ctx.tools.find((t) => t.label === "Inner").execute(id, { n: 1 }));`)
+	w.start().prompt("go")
+	equal(t, w.toolResults(), "got 1")
 }

@@ -1,6 +1,7 @@
 package tshost
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,6 +77,7 @@ func (p *Process) call(ctx context.Context, method string, params, result any) e
 	if p.Conn.Inline(ctx) {
 		return errors.New("an extension cannot be called during its own synchronous call")
 	}
+	afterAbort := ctx.Err() != nil
 	pending := p.Conn.Start(method, params)
 	defer pending.Abandon()
 	if err := pending.Wait(ctx, result); ctx.Err() == nil || !errors.Is(err, ctx.Err()) {
@@ -84,9 +86,13 @@ func (p *Process) call(ctx context.Context, method string, params, result any) e
 	if pending.Cancel(); answers(pending, abortGrace) {
 		return pending.Wait(ctx, result)
 	}
+	if afterAbort {
+		return ctx.Err() // a handler of the run's end is not what the user wanted stopped
+	}
+	culprit := p.activity.last()
 	p.unstick("did not stop when it was aborted")
 	if thrown, interrupted := errors.AsType[*ipc.Error](pending.Wait(ctx, nil)); interrupted {
-		p.report("", p.activity.last().Activity, thrown)
+		p.report(cmp.Or(p.thrower(thrown), culprit.Path), culprit.Activity, thrown)
 	}
 	return ctx.Err()
 }

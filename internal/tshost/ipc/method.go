@@ -1,14 +1,10 @@
 package ipc
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -83,25 +79,6 @@ func (m Method) run(ctx context.Context, params []byte) (data []byte, err error)
 		return nil, err
 	}
 	return encode(result)
-}
-
-// explain words a decoding error for the author of an extension, who knows no Go types.
-func explain(err error) error {
-	wrong, ok := errors.AsType[*json.SemanticError](err)
-	if !ok || wrong.JSONKind == 0 {
-		return err
-	}
-	kind := map[jsontext.Kind]string{'"': "a string", '0': "this number", '{': "an object", '[': "an array"}[wrong.JSONKind]
-	what := cmp.Or(strings.ReplaceAll(strings.TrimPrefix(string(wrong.JSONPointer), "/"), "/", "."), "it")
-	return fmt.Errorf("%s cannot be %s", what, cmp.Or(kind, "a boolean"))
-}
-
-// Decode is how results and parameters are read.
-func Decode(data []byte, value any) error {
-	if err := jsonx.Unmarshal(data, value); err != nil {
-		return explain(err)
-	}
-	return nil
 }
 
 func encode(value any) ([]byte, error) {

@@ -18,8 +18,8 @@ import (
 
 const (
 	defaultMaxBuffer = 256 << 20
-	// killedCode is what a shell reports for SIGKILL, with which a program is stopped.
-	killedCode = 128 + 9
+	// killedCode is what a shell reports for SIGTERM, with which a program is stopped.
+	killedCode = 128 + 15
 )
 
 func processObject(conn *ipc.Conn) ipc.Object {

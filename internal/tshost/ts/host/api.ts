@@ -124,7 +124,7 @@ function actions({ session, cwd }: Runner, { path }: Extension) {
 		exec: (command, args, { signal, ...options }: ExecOptions = {}) =>
 			call<ExecResult>(
 				"process.exec",
-				{ ...options, command, args, cwd: options.cwd ?? cwd, env: process.env },
+				{ ...options, command, args: args?.map(String), cwd: options.cwd ?? cwd, env: process.env },
 				signal,
 			),
 	} satisfies Partial<ExtensionAPI>;

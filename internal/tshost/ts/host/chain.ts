@@ -1,8 +1,14 @@
 import type { ExtensionContext } from "../types/context.ts";
 import type { EventName, EventOf, ResultOf } from "../types/events.ts";
 import type { Extension, Handler } from "./extension.ts";
-import { Incoming } from "./ipc.ts";
+import { encode, Incoming } from "./ipc.ts";
 import type { Runner } from "./runner.ts";
+
+/** Every extension is owed these, since it sets itself up or cleans up there. */
+const owedToAll: EventName[] = ["session_start", "agent_settled", "session_shutdown"];
+
+/** Shorter than the time that Go gives an aborted call, so that the later handlers fit into it. */
+const ABORT_GRACE_MS = 500;
 
 /** The handlers of one event, as they were registered when it came. */
 export class Chain<Name extends EventName> {
@@ -31,13 +37,24 @@ export class Chain<Name extends EventName> {
 		for (const { extension, handler } of this.#steps) {
 			runner.enter(extension.path, event.type);
 			try {
-				const result = (await handler(event as never, ctx)) as ResultOf<Name> | null | undefined;
+				let pending = handler(event as never, ctx);
+				if (pending instanceof Promise && owedToAll.includes(event.type)) pending = this.#unlessAborted(pending);
+				const result = (await pending) as ResultOf<Name> | null | undefined;
 				if (take(result ?? undefined, extension.path) === true) return;
 			} catch (error) {
 				if (gate) throw error;
 				runner.report(extension.path, event.type, error);
 			}
 		}
+	}
+
+	/** Leaves behind a handler that an abort finds stuck. */
+	#unlessAborted(pending: Promise<unknown>): Promise<unknown> {
+		return new Promise((resolve, reject) => {
+			pending.then(resolve, reject);
+			const stuck = () => reject(new Error("it did not return, so Tau went on without it"));
+			this.call.onCancel(() => setTimeout(stuck, ABORT_GRACE_MS));
+		});
 	}
 }
 
@@ -49,13 +66,13 @@ export class Changes {
 
 	constructor(read: () => unknown) {
 		this.#read = read;
-		this.#last = JSON.stringify(read());
+		this.#last = encode(read());
 	}
 
 	/** Reports whether the value differs from what it was at the last check. */
 	check(): boolean {
 		const before = this.#last;
-		this.#last = JSON.stringify(this.#read());
+		this.#last = encode(this.#read());
 		this.any ||= this.#last !== before;
 		return this.#last !== before;
 	}

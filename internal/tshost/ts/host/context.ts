@@ -4,6 +4,7 @@ import type { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
 import type { SessionManager } from "../pi-coding-agent/session-manager.ts";
 import type {
 	AgentToolCallOutcome,
+	CallableTool,
 	CompactOptions,
 	ExtensionCommandContext,
 	ExtensionContext,
@@ -113,9 +114,13 @@ export class Scope {
 					signal,
 				),
 			);
+		const callable = (tool: ToolInfo): CallableTool => ({
+			...tool,
+			execute: async (_id, args, signal, onUpdate) => (await executeTool(tool.name, args, { signal, onUpdate })).result,
+		});
 		return Object.defineProperties(this.context() as ExtensionToolContext, {
 			executeTool: { enumerable: true, value: executeTool },
-			tools: { enumerable: true, get: () => session.ask<ToolInfo[]>("callableTools") },
+			tools: { enumerable: true, get: () => session.ask<ToolInfo[]>("callableTools").map(callable) },
 		});
 	}
 

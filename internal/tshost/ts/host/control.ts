@@ -8,7 +8,7 @@ import type {
 	ReplacementOptions,
 } from "../types/context.ts";
 import { ask, lend } from "./ipc.ts";
-import { Runner } from "./runner.ts";
+import { Runner, runnerOfSession } from "./runner.ts";
 
 export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, keyof ExtensionContext> {
 	const { session } = runner;
@@ -39,9 +39,11 @@ export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, ke
 	};
 }
 
-/** The extensions' new runner may live in another process, so this context gets an empty one of its own. */
+/** Where the extensions' new runner lives in another process, this context gets an empty one of its own. */
 function replacedContext(name: string): ReplacedSessionContext {
-	const runner = new Runner({ registry: `${name}-replaced`, session: name, cwd: ask<string>(`${name}.cwd`) });
+	const runner =
+		runnerOfSession(name) ??
+		new Runner({ registry: `${name}-replaced`, session: name, cwd: ask<string>(`${name}.cwd`) });
 	const { session } = runner;
 	return Object.assign(runner.scope.commandContext(), {
 		sendMessage: (message, options) => session.call("sendMessage", { message, ...options, wait: true }),

@@ -15,6 +15,7 @@ export interface Channel {
 /** A call from Go that is being answered. */
 export class Incoming {
 	#controller: AbortController | undefined;
+	#listener: (() => void) | undefined;
 
 	/** Aborts when Go cancels the call. Most calls never look, so it is made on demand. */
 	get signal(): AbortSignal {
@@ -22,9 +23,15 @@ export class Incoming {
 		return this.#controller.signal;
 	}
 
+	/** Sets the one listener that costs no signal. It hears only of a cancellation still to come. */
+	onCancel(listener: () => void): void {
+		this.#listener = listener;
+	}
+
 	cancel(): void {
 		this.#controller ??= new AbortController();
 		this.#controller.abort();
+		this.#listener?.();
 	}
 }
 
@@ -176,8 +183,25 @@ function unwrap<T>({ kind, payload }: Frame): T {
 	return payload as T;
 }
 
-function encode(value: unknown): string {
-	return JSON.stringify(value) ?? "";
+/** Extensions keep live objects in `details`, which Pi only passes along. What JSON cannot hold is left out. */
+export function encode(value: unknown): string {
+	try {
+		return JSON.stringify(value) ?? "";
+	} catch {
+		return JSON.stringify(value, withoutCycles());
+	}
+}
+
+function withoutCycles(): (this: unknown, key: string, value: unknown) => unknown {
+	const ancestors: unknown[] = [];
+	return function (_, value) {
+		if (typeof value === "bigint") return String(value);
+		if (typeof value !== "object" || value === null) return value;
+		ancestors.length = ancestors.lastIndexOf(this) + 1;
+		if (ancestors.includes(value)) return undefined;
+		ancestors.push(value);
+		return value;
+	};
 }
 
 function decode(json: string): unknown {

@@ -126,7 +126,9 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 
 	async before_provider_headers(chain) {
 		await chain.run();
-		return { headers: chain.event.headers };
+		// Go's names are in lower case, so a handler's own spelling comes later and wins.
+		const entries = Object.entries(chain.event.headers);
+		return { headers: Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), String(value ?? "")])) };
 	},
 
 	async before_provider_request(chain) {
@@ -161,9 +163,9 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 		const changes = new Changes(outcome);
 		await chain.run((result = {}) => {
 			// What described the old content may not describe the new.
-			if (result.content !== undefined) event.structuredContent = undefined;
+			if (result.content) event.structuredContent = undefined;
 			for (const key of ["content", "details", "structuredContent", "usage", "isError"] as const) {
-				if (result[key] !== undefined) Object.assign(event, { [key]: result[key] });
+				Object.assign(event, { [key]: result[key] ?? event[key] });
 			}
 			changes.check();
 		});
@@ -185,9 +187,15 @@ async function conversation<Name extends "context" | "context_with_system">(chai
 	const event: EventOf<"context" | "context_with_system"> = chain.event;
 	const changes = new Changes(() => event.messages);
 	const trace = new Trace(event);
+	const hasPrompt = () => event.messages[0]?.role === "system";
+	let hadPrompt = hasPrompt();
 	await chain.run((result, path) => {
 		event.messages = (result as Partial<typeof event> | undefined)?.messages ?? event.messages;
 		if (changes.check()) trace.add(path, () => ({ messages: event.messages }));
+		if (hadPrompt && !hasPrompt()) {
+			hadPrompt = false;
+			throw new Error("the first message is no longer the system's, so the model gets no prompt and no tools");
+		}
 	});
 	return changes.any ? { messages: event.messages, steps: trace.steps } : undefined;
 }

@@ -32,6 +32,11 @@ export function runnerNamed(registry: string): Runner {
 	return runner;
 }
 
+/** Returns the runner that this process has in a session, if any. */
+export function runnerOfSession(name: string): Runner | undefined {
+	return [...open.values()].findLast((runner) => runner.session.name === name);
+}
+
 /** One load of the extensions into one session. A reload or a move to another session makes a new one. */
 export class Runner {
 	readonly extensions: Extension[] = [];

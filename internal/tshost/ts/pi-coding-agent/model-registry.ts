@@ -46,6 +46,17 @@ export class ModelRegistry {
 	getModelOfType = this.findOfType;
 	getModelsOfType = (type: string, provider?: string) => ofType(this.getAll(), type, provider);
 	getAvailableOfType = async (type: string, provider?: string) => ofType(this.getAvailable(), type, provider);
+	classify = () => Promise.reject(new Error("Tau has no classifier models"));
+	generateImages = () => Promise.reject(new Error("Tau has no image models"));
+
+	/** Returns a provider that an extension wrote in code, or else a view of one with models. It has no `auth`. */
+	getProvider(id: string): Omit<Provider, "auth"> | undefined {
+		const getModels = () => this.getModelsOfType("chat", id);
+		const [{ baseUrl } = {}] = getModels();
+		const { stream, streamSimple } = this;
+		const view = { id, name: this.getProviderDisplayName(id), baseUrl, getModels, stream, streamSimple };
+		return this.getRegisteredNativeProvider(id) ?? (baseUrl === undefined ? undefined : view);
+	}
 
 	getProviderAuthStatus = (provider: string) => ask<Status>(`${this.handle}.status`, provider);
 	getProviderDisplayName = (provider: string) => this.getProviderAuthStatus(provider).name || provider;

@@ -111,7 +111,7 @@ export class SessionManager {
 			(nodes.get(entry.parentId)?.children ?? roots).push(node);
 			nodes.set(entry.id, node);
 			const labelled = entry.type === "label" && nodes.get(entry.targetId);
-			if (labelled) labelled.label = entry.label;
+			if (labelled) Object.assign(labelled, { label: entry.label, labelTimestamp: entry.label && entry.timestamp });
 		}
 		return roots;
 	};

@@ -84,9 +84,19 @@ export interface AgentToolCallOutcome {
 	isError: boolean;
 }
 
+export interface CallableTool extends ToolInfo {
+	/** `ctx.executeTool` for this tool. */
+	execute(
+		id: string,
+		args: unknown,
+		signal?: AbortSignal,
+		onUpdate?: AgentToolUpdateCallback,
+	): Promise<AgentToolResult>;
+}
+
 export interface ExtensionToolContext extends ExtensionContext {
 	/** The tools that `executeTool` can call. */
-	readonly tools: readonly ToolInfo[];
+	readonly tools: readonly CallableTool[];
 	/** Runs another tool through validation and every gate. Its failure is an outcome, not a rejection. */
 	executeTool(
 		name: string,

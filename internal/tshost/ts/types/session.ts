@@ -75,6 +75,7 @@ export interface SessionTreeNode {
 	entry: SessionEntry;
 	children: SessionTreeNode[];
 	label?: string;
+	labelTimestamp?: string;
 }
 
 export interface SessionContext {

@@ -75,7 +75,7 @@ export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = un
 
 export interface ToolInfo
 	extends Tool,
-		Pick<ToolDefinition, "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
+		Pick<ToolDefinition, "label" | "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
 	exposure: ToolExposure;
 	sourceInfo: SourceInfo;
 }

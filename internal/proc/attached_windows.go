@@ -1,0 +1,6 @@
+package proc
+
+import "os"
+
+// KillAttached ends a process and its descendants.
+func KillAttached(root *os.Process) { killTree(root, nil) }
