@@ -21,8 +21,10 @@ func (r *run) turn(ctx context.Context, index int, pending []ai.Message) Decisio
 		r.Hooks.PrepareTurn(ctx, &setup)
 	}
 	// Steering is taken after the preparation, which can be long, unless this turn has some already.
-	if index == 0 || len(pending) == 0 {
+	if index == 0 {
 		pending = slices.Concat(pending, r.take(ctx, &r.Steering))
+	} else if len(pending) == 0 {
+		pending = r.Steering.Take() // after an abort too: it belongs before whatever is said next
 	}
 	r.emit(ctx, &TurnStart{Index: index})
 	if change := setup.changesFrom(ai.CurrentSystem(r.History.Messages())); change != nil {

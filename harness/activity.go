@@ -1,14 +1,12 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 )
-
-// ErrBusy is the result of asking for something that has to wait until the session is idle.
-var ErrBusy = errors.New("the agent is busy; wait for it or abort it")
 
 type taskKind int
 
@@ -35,8 +33,36 @@ type task struct {
 type activity struct {
 	mu    sync.Mutex
 	tasks []*task // the first is at work
-	// closed keeps a handler of the last run from starting another.
-	closed bool
+	// Tasks are taken only between the two. That keeps a handler of the last run from starting another.
+	started, closed bool
+}
+
+// refusal returns why no task is taken, or nil.
+func (a *activity) refusal() error {
+	switch {
+	case a.closed:
+		return ErrClosed
+	case !a.started:
+		return ErrNotStarted
+	}
+	return nil
+}
+
+func (a *activity) check() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.refusal()
+}
+
+// start returns the first task, which is the load.
+func (a *activity) start(ctx context.Context) (*task, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if err := a.refusal(); !errors.Is(err, ErrNotStarted) {
+		return nil, cmp.Or(err, errors.New("the session has been started already"))
+	}
+	a.started = true
+	return a.add(ctx, taskLoad), nil
 }
 
 func (a *activity) add(ctx context.Context, kind taskKind) *task {
@@ -68,6 +94,10 @@ func (a *activity) perform(t *task, work func(ctx context.Context) error) error 
 // interrupt aborts what is under way, then does the work.
 func (a *activity) interrupt(ctx context.Context, kind taskKind, work func(context.Context) error) error {
 	a.mu.Lock()
+	if err := a.refusal(); err != nil {
+		a.mu.Unlock()
+		return err
+	}
 	a.abortLocked()
 	t := a.add(ctx, kind)
 	a.mu.Unlock()
@@ -77,9 +107,9 @@ func (a *activity) interrupt(ctx context.Context, kind taskKind, work func(conte
 // whenIdle does the work unless the session is busy.
 func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(context.Context) error) error {
 	a.mu.Lock()
-	if a.busy() {
+	if err := a.refusal(); err != nil || a.busy() {
 		a.mu.Unlock()
-		return ErrBusy
+		return cmp.Or(err, ErrBusy)
 	}
 	t := a.add(ctx, kind)
 	a.mu.Unlock()
@@ -91,10 +121,10 @@ func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(contex
 func (a *activity) startOrJoin(ctx context.Context, join func() error) (*task, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch {
-	case a.closed:
-		return nil, ErrClosed
-	case a.openRun() == nil:
+	if err := a.refusal(); err != nil {
+		return nil, err
+	}
+	if a.openRun() == nil {
 		return a.add(ctx, taskRun), nil
 	}
 	return nil, join()
@@ -188,7 +218,9 @@ func (a *activity) wait(ctx context.Context) error {
 }
 
 // Abort stops the run, compaction or branch summary that is under way. It does
-// not wait; see [Session.Wait]. Queued messages stay queued.
+// not wait; see [Session.Wait]. Steering that waited for running tools is stored
+// unanswered, and other queued messages wait for the next run; call
+// [Session.ClearQueue] first to take them all back.
 func (s *Session) Abort() { s.activity.abort() }
 
 // Wait returns when the session has nothing more to do, or ctx ends. A handler

@@ -22,15 +22,28 @@ func (s *Session) chooseModel(reason string) (warnings []string, err error) {
 	if reason == "startup" || reason == "reload" {
 		c.chooseScope()
 	}
+	if reason == "new" && len(s.history.Messages()) == 0 && c.startOver() {
+		return c.warnings, nil
+	}
 	match, err := c.pick(reason)
 	if err != nil {
 		return c.warnings, err
 	}
 	if match.Model != nil && s.options.APIKey != "" && reason == "startup" {
-		s.Workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
+		s.workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
 	}
 	s.selection.set(match.Model, c.level(reason, match))
 	return c.warnings, nil
+}
+
+// startOver gives a new session the model and level that a new process would have, if there is such a model.
+func (c *chooser) startOver() bool {
+	match, err := c.pick("startup")
+	if err != nil || match.Model == nil {
+		return false
+	}
+	c.selection.set(match.Model, c.level("startup", match))
+	return true
 }
 
 // level returns the thinking level to go on with, or "" for the current one.
@@ -56,7 +69,7 @@ func (c *chooser) chooseScope() {
 	if len(patterns) > 0 {
 		models := c.Models()
 		if c.options.APIKey != "" {
-			models = c.Workspace().Catalog.All(nil)
+			models = c.workspace().Catalog.All(nil)
 		}
 		scope, c.warnings = catalog.Scope(patterns, models)
 	}
@@ -64,7 +77,7 @@ func (c *chooser) chooseScope() {
 }
 
 func (c *chooser) pick(reason string) (catalog.Match, error) {
-	space, current := c.Workspace(), c.Model()
+	space, current := c.workspace(), c.Model()
 	if reason == "startup" && c.options.FixedModel == nil && c.options.Model != "" {
 		return c.named()
 	}
@@ -83,7 +96,7 @@ func (c *chooser) pick(reason string) (catalog.Match, error) {
 }
 
 func (c *chooser) named() (catalog.Match, error) {
-	match, err := c.Workspace().Catalog.Resolve("", c.options.Model, c.usable)
+	match, err := c.workspace().Catalog.Resolve("", c.options.Model, c.usable)
 	if match.Assumed {
 		c.warnings = append(c.warnings, fmt.Sprintf("%s is not a listed model, so it gets default limits and no price.", match.Model.Ref()))
 	}
@@ -95,7 +108,7 @@ func (c *chooser) saved(choice session.ModelChange, what string) catalog.Match {
 	if choice.ModelID == "" {
 		return catalog.Match{}
 	}
-	models := c.Workspace().Catalog
+	models := c.workspace().Catalog
 	model := models.FindOrAssume(choice.Provider, choice.ModelID)
 	if choice.Provider == "" {
 		match, _ := models.Resolve("", choice.ModelID, c.usable) // the warning below covers a failure
@@ -114,7 +127,7 @@ func (c *chooser) byDefault() catalog.Match {
 	if len(scope) > 0 {
 		return scope[max(0, slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) }))]
 	}
-	models := c.Workspace().Catalog
+	models := c.workspace().Catalog
 	if match.Model == nil {
 		match.Model = models.Default(func(provider string) bool { return provider == settings.DefaultProvider && c.usable(provider) })
 	}

@@ -10,7 +10,7 @@ import (
 // Commands returns what can follow a slash in an input: extensions' commands, then templates, then skills.
 func (s *Session) Commands() []Command {
 	commands := s.registry().namedCommands()
-	resources := s.Workspace().Resources()
+	resources := s.workspace().Resources()
 	for _, t := range resources.Templates {
 		commands = append(commands, Command{Name: t.Name, Description: t.Description, ArgumentHint: t.ArgumentHint, Kind: "prompt", Source: Source(t.SourceInfo)})
 	}

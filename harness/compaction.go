@@ -15,8 +15,6 @@ import (
 	"github.com/tau/tau/session"
 )
 
-var errNothingToCompact = errors.New("there is nothing to compact: the conversation is no longer than the part that is kept whole")
-
 // Compact replaces the older part of the context by a summary, aborting any run
 // first. Instructions, if not empty, say what the summary should dwell on.
 func (s *Session) Compact(ctx context.Context, instructions string) (result *hook.Compaction, err error) {
@@ -118,7 +116,9 @@ func (s *Session) compact(ctx context.Context, before *hook.BeforeCompact, prepa
 }
 
 func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Entry, *hook.Compaction, error) {
-	if preparation == nil {
+	if leaf := s.Store().Leaf(); preparation == nil && leaf != nil && leaf.Type() == session.TypeCompaction {
+		return nil, nil, errAlreadyCompacted
+	} else if preparation == nil {
 		return nil, nil, errNothingToCompact
 	}
 	if registry := s.registry(); registry.wants(before) {

@@ -19,21 +19,9 @@ type Frontend struct {
 	AskTrust func(ctx context.Context, dir string, files []string) bool
 	// Shutdown is an extension's request to exit once the session is idle. It must not block.
 	Shutdown func()
-	// Visit tells extensions less than a whole session, for commands that only look at the set-up.
-	Visit Visit
 	// Surface is what the front end offers to extensions that draw. The session only passes it on.
 	Surface any
 }
-
-// Visit is how much of a session's life extensions are told of.
-type Visit int
-
-// The visits.
-const (
-	VisitWhole Visit = iota // the start and the shutdown
-	VisitStart              // no shutdown, at which some extensions commit or notify
-	VisitNone               // neither: extensions only register what they add
-)
 
 // DialogKind is the form of a dialog's answer.
 type DialogKind string

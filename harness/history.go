@@ -77,7 +77,7 @@ func sameResult(a, b ai.Message) bool {
 
 // Append stores an entry that is not a message, such as an extension's state,
 // a label, usage or an edit of the context, and tells the subscribers.
-// During a [Rehearsal] it stores nothing and returns no entry.
+// During a dry run (see [hook.Trace]) it stores nothing and returns no entry.
 func (s *Session) Append(data session.Data) (*session.Entry, error) {
 	if s.rehearsing.Load() {
 		return nil, nil
@@ -91,6 +91,9 @@ func (s *Session) Append(data session.Data) (*session.Entry, error) {
 
 // SetName names the session. An empty name takes its name away.
 func (s *Session) SetName(ctx context.Context, name string) {
+	if s.rehearsing.Load() {
+		return
+	}
 	name = strings.Join(strings.Fields(name), " ")
 	s.history.record(&session.Name{Name: name})
 	s.bus.publish(&NameChange{Name: name})

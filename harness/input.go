@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 )
 
 // Delivery says when a message joins a run that is under way.
@@ -87,6 +88,9 @@ func (s *Session) Submit(ctx context.Context, in Input) (Disposition, error) {
 	if err != nil {
 		return "", err
 	}
+	if in.Source == "extension" && s.rehearsing.Load() {
+		return Handled, nil
+	}
 	if command, arguments, found := s.commandIn(in); found && in.Hold {
 		return "", fmt.Errorf("/%s is an extension's command and cannot be queued", command.Name)
 	} else if found {
@@ -122,7 +126,7 @@ func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (
 	text := event.Text
 	if !in.Literal {
 		var err error
-		if text, err = s.Workspace().Resources().Expand(text); err != nil {
+		if text, err = s.workspace().Resources().Expand(text); err != nil {
 			return nil, err
 		}
 	}
@@ -138,12 +142,15 @@ func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (
 
 // deliver starts a run with a message, or queues it for the run that is under way.
 func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()) (Disposition, error) {
+	if s.visit != backstage.VisitWhole {
+		return Handled, nil
+	}
 	if err := s.checkModel(); err != nil {
 		return "", err
 	}
 	t, err := s.activity.startOrJoin(s.life, func() error {
 		if delivery == "" {
-			return fmt.Errorf("%w, or say whether to steer it or follow up", ErrBusy)
+			return errNoDelivery
 		}
 		s.inbox.queue(delivery).Push(message)
 		return nil

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
 func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.Workspace, error) {
 	if dir == "" && store != nil {
-		dir = store.Header().CWD
-		if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
+		if dir = store.Header().CWD; folderIsGone(store) {
 			return nil, fmt.Errorf("the session's folder %s is gone; tau --fork %s continues it in this one", dir, store.Path())
 		}
 	}
@@ -25,8 +25,14 @@ func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.
 	})
 }
 
+func folderIsGone(store *session.Session) bool {
+	dir := store.Header().CWD
+	info, err := os.Stat(dir)
+	return dir != "" && (err != nil || !info.IsDir())
+}
+
 // SessionDir returns the folder in which this project's new sessions are stored.
-func (s *Session) SessionDir() string { return s.Workspace().SessionDir(s.options.SessionDir) }
+func (s *Session) SessionDir() string { return s.workspace().SessionDir(s.options.SessionDir) }
 
 func (s *Session) storeOptions() session.Options {
 	if s.options.Ephemeral {
@@ -41,24 +47,26 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	registry := s.registry()
 	defer registry.release()
 	s.settleTrust(ctx)
-	s.Workspace().ForgetProviders()
-	s.Workspace().MCPServers.Reset()
+	s.workspace().ForgetProviders()
+	s.workspace().MCPServers.Reset()
 	s.bus.publish(&Reset{Reason: start.Reason})
 	registry.fill(ctx, s)
 	warnings, err := s.chooseModel(start.Reason)
+	if stored := s.Store().Context(); len(stored.Messages) == 0 && stored.Model.ModelID == "" {
+		s.selection.record(s.history) // as in Pi, extensions find a leaf from the start
+	}
 	registry.release()
-	for _, warning := range append(s.Workspace().Problems(), warnings...) {
+	for _, warning := range append(s.workspace().Problems(), warnings...) {
 		s.Warn(warning)
 	}
 	s.history.tellNotices()
 	if start.Reason == "startup" {
-		err = errors.Join(err, s.Workspace().Unmet())
+		err = errors.Join(err, s.workspace().Unmet())
 	}
-	visit := s.Frontend().Visit
-	if err != nil || visit == VisitNone {
+	if err != nil || s.visit == backstage.VisitNone {
 		return err
 	}
-	registry.started.Store(visit == VisitWhole)
+	registry.started.Store(s.visit == backstage.VisitWhole)
 	registry.notify(ctx, start)
 	s.discoverResources(ctx, start.Reason)
 	s.recorder.picked.Store(false)
@@ -75,14 +83,14 @@ func (s *Session) discoverResources(ctx context.Context, reason string) {
 	}
 	event := &hook.DiscoverResources{Dir: s.Dir(), Reason: reason}
 	s.registry().notify(ctx, event)
-	for _, problem := range s.Workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
+	for _, problem := range s.workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
 		s.Warn(problem)
 	}
 }
 
 // settleTrust decides about a project that no flag and no saved choice covers.
 func (s *Session) settleTrust(ctx context.Context) {
-	space := s.Workspace()
+	space := s.workspace()
 	files := space.Undecided()
 	if len(files) == 0 {
 		return
@@ -111,6 +119,8 @@ func (s *Session) settleTrust(ctx context.Context) {
 func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
 	if s.life.Err() != nil {
 		return nil, ErrClosed
+	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) {
+		return nil, err
 	}
 	registry := s.registry()
 	select {

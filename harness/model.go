@@ -3,7 +3,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,9 +12,6 @@ import (
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/session"
 )
-
-// ErrNoModel is the result of asking for a reply when no model has credentials.
-var ErrNoModel = errors.New("no model is available: run tau and use /login, or set a key such as ANTHROPIC_API_KEY or OPENAI_API_KEY")
 
 // selection is the chosen model, and those to cycle through.
 type selection struct {
@@ -40,6 +36,14 @@ func (c *selection) set(model *ai.Model, level ai.ThinkingLevel) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.model, c.wanted = cmp.Or(model, c.model), cmp.Or(level, c.wanted)
+}
+
+// restorer returns a function that undoes later calls of set.
+func (c *selection) restorer() (restore func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	model, wanted := c.model, c.wanted
+	return func() { c.set(model, wanted) }
 }
 
 // record stores the selection where the branch says otherwise.
@@ -70,7 +74,7 @@ func (s *Session) Thinking() ai.ThinkingLevel {
 }
 
 // Models returns the models whose providers have credentials.
-func (s *Session) Models() []*ai.Model { return s.Workspace().Auth.Available() }
+func (s *Session) Models() []*ai.Model { return s.workspace().Auth.Available() }
 
 // Scope returns the models to cycle through. If it is empty, that is all of [Session.Models].
 func (s *Session) Scope() []catalog.Match {
@@ -137,13 +141,17 @@ func (s *Session) CycleThinking(ctx context.Context) bool {
 func (s *Session) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
 	oldModel, oldLevel := s.selection.get()
 	s.selection.set(model, level)
-	s.selection.record(s.history)
+	publish := func(Event) {}
+	if !s.rehearsing.Load() {
+		publish = s.bus.publish
+		s.selection.record(s.history)
+	}
 	if model, level = s.selection.get(); level != oldLevel {
-		s.bus.publish(&ThinkingChange{Level: level})
+		publish(&ThinkingChange{Level: level})
 		s.registry().notify(ctx, &hook.ThinkingSelect{Level: level, Previous: oldLevel})
 	}
 	if model != oldModel {
-		s.bus.publish(&ModelChange{Model: model})
+		publish(&ModelChange{Model: model})
 	}
 	if model != nil && !sameModel(model, oldModel) {
 		s.registry().notify(ctx, &hook.ModelSelect{Model: model, Previous: oldModel, Source: source})
@@ -155,7 +163,7 @@ func sameModel(a, b *ai.Model) bool {
 }
 
 func (s *Session) usable(provider string) bool {
-	return s.options.Provider != nil || s.Workspace().Auth.Has(provider)
+	return s.options.Provider != nil || s.workspace().Auth.Has(provider)
 }
 
 func (s *Session) checkModel() error {
@@ -169,18 +177,18 @@ func (s *Session) checkModel() error {
 // is not nil, it serves the provider's models in place of the built-in protocols.
 func (a *API) RegisterProvider(id string, definition catalog.Definition, stream ai.Provider) error {
 	defer a.session.refreshModel()
-	return a.session.Workspace().AddProvider(id, definition, stream)
+	return a.session.workspace().AddProvider(id, definition, stream)
 }
 
 // UnregisterProvider undoes [API.RegisterProvider].
 func (a *API) UnregisterProvider(id string) {
-	a.session.Workspace().RemoveProvider(id)
+	a.session.workspace().RemoveProvider(id)
 	a.session.refreshModel()
 }
 
 // refreshModel takes up a change in the selected model's definition.
 func (s *Session) refreshModel() {
 	if model := s.Model(); model != nil && model != s.options.FixedModel {
-		s.selection.set(s.Workspace().Catalog.Find(model.Provider, model.ID), "")
+		s.selection.set(s.workspace().Catalog.Find(model.Provider, model.ID), "")
 	}
 }

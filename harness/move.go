@@ -11,9 +11,6 @@ import (
 	"github.com/tau/tau/session"
 )
 
-// ErrCancelled is the result of an operation that an extension or an abort stopped.
-var ErrCancelled = errors.New("cancelled")
-
 // NewSession moves to an empty session, aborting any run. Parent, if not empty,
 // is the file to record as its origin. Setup, if not nil, can fill it before extensions see it.
 func (s *Session) NewSession(ctx context.Context, parent string, setup func(*session.Session) error) error {
@@ -34,14 +31,28 @@ func (s *Session) NewSession(ctx context.Context, parent string, setup func(*ses
 
 // Switch moves to the session in a file, and to its working directory, aborting any run.
 func (s *Session) Switch(ctx context.Context, path string) error {
-	path = s.Workspace().Path(path)
+	path = s.workspace().Path(path)
 	before := &hook.BeforeSwitch{Reason: "resume", TargetFile: path}
 	return s.move(ctx, "resume", before, &before.Veto, func() (*session.Session, error) {
 		if path == s.Store().Path() {
 			return s.Store(), nil // opening it again would make this process a second writer
 		}
-		return session.Open(path)
+		return s.openToResume(ctx, path)
 	})
+}
+
+// openToResume offers a user at the terminal a copy, in this folder, of a session whose own is gone.
+func (s *Session) openToResume(ctx context.Context, path string) (*session.Session, error) {
+	store, err := session.Open(path)
+	if err != nil || !folderIsGone(store) || s.Frontend().Mode != "tui" {
+		return store, err
+	}
+	defer store.Close()
+	question := Dialog{Kind: DialogConfirm, Title: "The session's folder is gone", Message: "It was " + store.Header().CWD + ". Continue in a copy of the session, in this folder?"}
+	if _, yes := s.Ask(ctx, question); !yes {
+		return nil, ErrCancelled
+	}
+	return store.Copy(s.storeOptions())
 }
 
 // Fork moves to a new session that holds the branch up to, but without, a
@@ -58,11 +69,12 @@ func (s *Session) Fork(ctx context.Context, entryID string) (string, error) {
 // the current branch, aborting any run.
 func (s *Session) Clone(ctx context.Context, entryID string) error {
 	if entryID == "" {
+		if len(s.history.Messages()) == 0 {
+			return errors.New("there is nothing to clone yet")
+		}
 		entryID = s.Store().Leaf().ID()
 	}
-	if entryID == "" {
-		return errors.New("there is nothing to clone yet")
-	} else if s.Store().Entry(entryID) == nil {
+	if s.Store().Entry(entryID) == nil {
 		return fmt.Errorf("there is no entry with the id %q", entryID)
 	}
 	return s.fork(ctx, &hook.BeforeFork{EntryID: entryID, Position: "at"}, entryID)
@@ -83,7 +95,7 @@ func (s *Session) Reload(ctx context.Context) error {
 	return s.activity.whenIdle(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "reload"})
 		s.loaded.Store(newRegistry("reload"))
-		s.Workspace().Reload()
+		s.workspace().Reload()
 		return s.load(ctx, &hook.SessionStart{Reason: "reload"})
 	})
 }
@@ -113,7 +125,7 @@ func (s *Session) move(ctx context.Context, reason string, before Event, veto *h
 		s.loaded.Store(newRegistry(reason))
 		s.inbox.clear()
 		s.inbox.nextPrompt.drain()
-		s.workspace.Store(space)
+		s.space.Store(space)
 		s.store.Store(store)
 		if old != store {
 			if err := old.Close(); err != nil {
@@ -128,8 +140,8 @@ func (s *Session) workspaceFor(store *session.Session, reason string) (*workspac
 	if dir := store.Header().CWD; reason == "resume" && store != s.Store() && dir != "" && dir != s.Dir() {
 		return s.openWorkspace("", store)
 	}
-	s.Workspace().Reload()
-	return s.Workspace(), nil
+	s.workspace().Reload()
+	return s.workspace(), nil
 }
 
 // editableText returns what goes back into the user's editor when the session returns to before a message.

@@ -49,7 +49,7 @@ func (s *Session) withCurrentTools(options *prompt.Options) *prompt.Options {
 
 // PromptOptions returns what the system prompt is made from, before extensions change it for a run.
 func (s *Session) PromptOptions() *prompt.Options {
-	return s.withCurrentTools(s.Workspace().PromptOptions())
+	return s.withCurrentTools(s.workspace().PromptOptions())
 }
 
 // SystemPrompt returns the prompt, with extensions' changes during a run.

@@ -11,21 +11,17 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/harness/prompt"
+	"github.com/tau/tau/internal/backstage"
 )
 
-// A Rehearsal goes through the steps of a run with the session's extensions,
-// but sends no request and runs no tool. What extensions append to the session
-// meanwhile is dropped.
-type Rehearsal struct {
-	// Encode asks for the body of each request even if no extension looks at it.
-	Encode bool
-
+// rehearsal is the [backstage.Rehearsal] of a session.
+type rehearsal struct {
 	session *Session
 	prompt  *prompt.Options
 }
 
-// Rehearse calls use while nothing else can happen in the session. It fails with [ErrBusy] during a run.
-func (s *Session) Rehearse(ctx context.Context, use func(context.Context, *Rehearsal) error) error {
+func (i inside) Rehearse(ctx context.Context, use func(context.Context, backstage.Rehearsal) error) error {
+	s := i.session
 	return s.activity.whenIdle(ctx, taskNavigate, func(ctx context.Context) error {
 		if err := s.checkModel(); err != nil {
 			return err
@@ -33,44 +29,29 @@ func (s *Session) Rehearse(ctx context.Context, use func(context.Context, *Rehea
 		s.rehearsing.Store(true)
 		defer s.rehearsing.Store(false)
 		defer s.registry().tools.restorer()()
-		return use(ctx, &Rehearsal{session: s, prompt: s.PromptOptions()})
+		defer s.selection.restorer()()
+		return use(ctx, &rehearsal{session: s, prompt: s.PromptOptions()})
 	})
 }
 
-// Interpret returns the message that an input becomes, or nil if an extension would consume it.
-func (r *Rehearsal) Interpret(ctx context.Context, in Input) (*ai.UserMessage, error) {
+func (r *rehearsal) Interpret(ctx context.Context, text string, images []ai.Image) (*ai.UserMessage, error) {
+	in := Input{Text: text, Images: images}
 	if _, _, found := r.session.commandIn(in); found {
 		return nil, nil
 	}
 	return r.session.interpret(ctx, r.session.registry(), in)
 }
 
-// Begin starts a run with a message. It returns the event as extensions left it,
-// with the prompt that later requests use and the messages that they add.
-func (r *Rehearsal) Begin(ctx context.Context, first ai.Message) *hook.BeforeRun {
+func (r *rehearsal) Begin(ctx context.Context, first ai.Message) *hook.BeforeRun {
 	event := r.session.beforeRun(ctx, first)
 	r.prompt = event.Prompt
 	return event
 }
 
-// Draft is a request that was not sent.
-type Draft struct {
-	// Stored is the conversation as it would be stored, and Messages as extensions then shape it.
-	Stored, Messages []ai.Message
-	// Encoded is the body that the provider's protocol makes of it, and Payload
-	// the body as extensions leave it. Both are nil if the provider has no such body.
-	Encoded, Payload           []byte
-	ContextSteps, PayloadSteps []hook.Step
-	// CompactionDue says that a real run would compact the conversation first.
-	CompactionDue bool
-}
-
 var errRehearsal = errors.New("this is a rehearsal")
 
-// Request returns the next request, had pending been added to the conversation.
-// It is built by the code that builds the real ones.
-func (r *Rehearsal) Request(ctx context.Context, pending ...ai.Message) *Draft {
-	s, draft := r.session, &Draft{CompactionDue: r.session.compactionDue()}
+func (r *rehearsal) Request(ctx context.Context, encode bool, pending ...ai.Message) *backstage.Draft {
+	s, draft := r.session, &backstage.Draft{CompactionDue: r.session.compactionDue()}
 	loop := agent.Agent{History: new(agent.Memory), Setup: s.setup(s.withCurrentTools(r.prompt))}
 	for _, message := range s.history.Messages() {
 		loop.History.Append(message)
@@ -89,8 +70,8 @@ func (r *Rehearsal) Request(ctx context.Context, pending ...ai.Message) *Draft {
 		return nil, errRehearsal
 	}
 	loop.Provider = ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
-		if r.Encode || s.registry().wants((*hook.ProviderRequest)(nil)) {
-			s.Workspace().Encode(ctx, request)
+		if encode || s.registry().wants((*hook.ProviderRequest)(nil)) {
+			s.workspace().Encode(ctx, request)
 		}
 		return func(func(ai.Event) bool) {} // without a reply, the run ends
 	})
@@ -98,10 +79,7 @@ func (r *Rehearsal) Request(ctx context.Context, pending ...ai.Message) *Draft {
 	return draft
 }
 
-// Gate takes a call as far as the extensions that check it. It returns the
-// arguments before and after them and their refusal, if any. For a call that
-// does not get that far, because its tool or its arguments are wrong, before is nil.
-func (r *Rehearsal) Gate(ctx context.Context, call ai.ToolCall) (before, after []byte, refusal *agent.Result) {
+func (r *rehearsal) Gate(ctx context.Context, call ai.ToolCall) (before, after []byte, refusal *agent.Result) {
 	var loop agent.Agent
 	loop.Hooks.BeforeToolCall = func(ctx context.Context, use *agent.ToolUse) *agent.Result {
 		before = use.Arguments

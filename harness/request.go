@@ -19,7 +19,7 @@ func (s *Session) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 	if s.options.Provider != nil {
 		return s.options.Provider.Stream(ctx, req)
 	}
-	return s.Workspace().Stream(ctx, req)
+	return s.workspace().Stream(ctx, req)
 }
 
 // setup returns what the next turn sends besides the conversation.

@@ -9,18 +9,18 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
-// ErrClosed is the result of using a session after [Session.Close].
-var ErrClosed = errors.New("the session is closed")
-
 // Session is a live conversation. It stays the same value when it moves to
 // another stored session. It is safe for concurrent use.
 type Session struct {
+	door
 	options Options
+	visit   backstage.Visit
 	life    context.Context // ends with Close
 	end     context.CancelFunc
 	closing sync.Once
@@ -38,9 +38,9 @@ type Session struct {
 	abortRetry atomic.Pointer[context.CancelFunc]
 
 	// These three are replaced when the session moves or reloads.
-	workspace atomic.Pointer[workspace.Workspace]
-	store     atomic.Pointer[session.Session]
-	loaded    atomic.Pointer[registry]
+	space  atomic.Pointer[workspace.Workspace]
+	store  atomic.Pointer[session.Session]
+	loaded atomic.Pointer[registry]
 
 	mu       sync.Mutex
 	frontend Frontend
@@ -60,12 +60,14 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 }
 
 // New reads the configuration and returns a session that can be looked at and
-// subscribed to. It runs no extension, and input waits for [Session.Start].
+// subscribed to. It runs no extension, and refuses work with [ErrNotStarted]
+// until [Session.Start] has been called. Most programs want [Open].
 func New(options Options) (*Session, error) {
 	if err := options.Select.check(); err != nil {
 		return nil, err
 	}
 	s := &Session{options: options}
+	s.door = backstage.NewDoor(inside{s})
 	s.life, s.end = context.WithCancel(context.Background())
 	s.history = history{store: s.Store, bus: &s.bus}
 	s.recorder.history = s.history
@@ -76,7 +78,7 @@ func New(options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.workspace.Store(space)
+	s.space.Store(space)
 	store := options.Store
 	if store == nil {
 		if store, err = session.New(s.storeOptions()); err != nil {
@@ -90,12 +92,17 @@ func New(options Options) (*Session, error) {
 }
 
 // Start settles whether the project is trusted, loads the extensions and picks
-// the model. Call it once. Having no model is no error until a run needs one.
+// the model. Input that comes meanwhile waits for that. Having no model is no
+// error until a run needs one. A session starts only once.
 func (s *Session) Start(ctx context.Context, frontend Frontend) error {
+	t, err := s.activity.start(ctx)
+	if err != nil {
+		return err
+	}
 	s.mu.Lock()
 	s.frontend = frontend
 	s.mu.Unlock()
-	return s.activity.interrupt(ctx, taskLoad, func(ctx context.Context) error {
+	return s.activity.perform(t, func(ctx context.Context) error {
 		return s.load(ctx, &hook.SessionStart{Reason: "startup"})
 	})
 }
@@ -114,7 +121,7 @@ func (s *Session) Close(ctx context.Context) error {
 				errs = append(errs, closer.Close())
 			}
 		}
-		s.Workspace().Auth.Close()
+		s.workspace().Auth.Close()
 		errs = append(errs, s.Store().Close())
 	})
 	return errors.Join(errs...)
@@ -132,13 +139,15 @@ func (s *Session) Subscribe(subscriber func(Event)) (unsubscribe func()) {
 func (s *Session) Store() *session.Session { return s.store.Load() }
 
 // Dir returns the working directory.
-func (s *Session) Dir() string { return s.Workspace().Dir }
+func (s *Session) Dir() string { return s.workspace().Dir }
 
 // Workspace returns the settings, credentials, models and resources. It is for
 // Tau's own front ends: its type is internal, and may change in any release.
-func (s *Session) Workspace() *workspace.Workspace { return s.workspace.Load() }
+func (s *Session) Workspace() *workspace.Workspace { return s.space.Load() }
 
-func (s *Session) settings() *config.Settings { return s.Workspace().Settings.Get() }
+func (s *Session) workspace() *workspace.Workspace { return s.space.Load() }
+
+func (s *Session) settings() *config.Settings { return s.workspace().Settings.Get() }
 
 func (s *Session) registry() *registry { return s.loaded.Load() }
 

@@ -36,7 +36,7 @@ func (s *Session) defaultToolOptions() tools.Options {
 	settings := s.settings()
 	return tools.Options{
 		Dir:           s.Dir(),
-		Shell:         tools.LocalShell{Path: s.Workspace().ShellPath()},
+		Shell:         tools.LocalShell{Path: s.workspace().ShellPath()},
 		CommandPrefix: settings.ShellCommandPrefix,
 		Env:           s.commandEnvironment,
 		Images:        s.imageLimits,

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin/permissiongate"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
@@ -148,7 +149,8 @@ func closeSession(ctx context.Context, s *harness.Session) error {
 func (a *arguments) withoutStoring(ctx context.Context, use func(*arguments, *harness.Session) error) error {
 	a.options.Ephemeral, a.session, a.noMCP = true, sessionChoice{}, true
 	return a.withSession(ctx, func(s *harness.Session) error {
-		if err := headless.Start(ctx, s, harness.Frontend{Visit: harness.VisitNone}, os.Stderr); err != nil {
+		backstage.Of(s).SetVisit(backstage.VisitNone)
+		if err := headless.Start(ctx, s, harness.Frontend{}, os.Stderr); err != nil {
 			headless.Warn(os.Stderr, err.Error()) // what can be shown is still of use
 		}
 		return use(a, s)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/inspect"
 	"github.com/tau/tau/internal/lockfile"
@@ -65,6 +66,7 @@ func parseLooking(argv []string, option string) (a *arguments, given bool, err e
 // visit gives use a started session that leaves no file.
 func (a *arguments) visit(ctx context.Context, frontend harness.Frontend, use func(*harness.Session) error) error {
 	return a.withSession(ctx, func(s *harness.Session) error {
+		backstage.Of(s).SetVisit(backstage.VisitStart)
 		if err := headless.Start(ctx, s, frontend, os.Stderr); err != nil {
 			return err
 		}
@@ -80,7 +82,7 @@ func runContext(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
-	return a.visit(ctx, harness.Frontend{Visit: harness.VisitStart}, func(s *harness.Session) error {
+	return a.visit(ctx, harness.Frontend{}, func(s *harness.Session) error {
 		inputs, err := a.inputs(ctx, s)
 		if err != nil {
 			return err
@@ -115,7 +117,7 @@ func runLock(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
-	return a.visit(ctx, harness.Frontend{Visit: harness.VisitStart}, func(s *harness.Session) error {
+	return a.visit(ctx, harness.Frontend{}, func(s *harness.Session) error {
 		if messages, _ := a.messages(s.Flags()); len(messages) > 0 {
 			return fmt.Errorf("tau lock takes no %q; to send that as a message, use tau -- lock …", messages[0])
 		}

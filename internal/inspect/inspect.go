@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/session"
 )
@@ -56,10 +57,10 @@ type Part struct {
 // Next describes the request that an input would lead to. With the zero input,
 // it describes the conversation so far. It fails with [harness.ErrBusy] during a run.
 func Next(ctx context.Context, s *harness.Session, in harness.Input) (report *Report, err error) {
-	err = s.Rehearse(ctx, func(ctx context.Context, rehearsal *harness.Rehearsal) error {
+	err = backstage.Of(s).Rehearse(ctx, func(ctx context.Context, rehearsal backstage.Rehearsal) error {
 		first, pending := ai.NewUserMessage(""), []ai.Message(nil)
 		if in.Text != "" || len(in.Images) > 0 {
-			if first, err = rehearsal.Interpret(ctx, in); err != nil {
+			if first, err = rehearsal.Interpret(ctx, in.Text, in.Images); err != nil {
 				return err
 			} else if first == nil {
 				return errors.New("an extension takes this input, so no request would follow")
@@ -70,14 +71,13 @@ func Next(ctx context.Context, s *harness.Session, in harness.Input) (report *Re
 		for _, added := range begun.Added {
 			pending = append(pending, added)
 		}
-		rehearsal.Encode = true
-		report = describe(s, begun, rehearsal.Request(ctx, pending...))
+		report = describe(s, begun, rehearsal.Request(ctx, true, pending...))
 		return ctx.Err()
 	})
 	return report, err
 }
 
-func describe(s *harness.Session, begun *hook.BeforeRun, draft *harness.Draft) *Report {
+func describe(s *harness.Session, begun *hook.BeforeRun, draft *backstage.Draft) *Report {
 	system := ai.CurrentSystem(draft.Messages)
 	report := &Report{Model: s.Model(), Payload: draft.Payload, Parts: slices.Concat(
 		promptParts(s, begun.Steps, system.Prompt()),
@@ -95,7 +95,7 @@ func describe(s *harness.Session, begun *hook.BeforeRun, draft *harness.Draft) *
 	return report
 }
 
-func (r *Report) notePayload(draft *harness.Draft) {
+func (r *Report) notePayload(draft *backstage.Draft) {
 	if draft.Payload == nil {
 		return
 	}

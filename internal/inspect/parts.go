@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/compact"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/session"
@@ -118,7 +119,7 @@ func toolParts(s *harness.Session, declared []ai.Tool) []Part {
 }
 
 // messageParts lists the messages that are sent, then the stored ones that extensions hold back.
-func messageParts(stored session.Context, runSteps []hook.Step, draft *harness.Draft) []Part {
+func messageParts(stored session.Context, runSteps []hook.Step, draft *backstage.Draft) []Part {
 	entries := map[ai.Message]*session.Entry{}
 	for i, message := range stored.Messages {
 		entries[message] = stored.Sources[i]

@@ -47,6 +47,15 @@ func (r *Replay) copy(ctx context.Context, entry *session.Entry) error {
 	return nil
 }
 
+// useChoices selects the model and the thinking level of the branch that the live session is on.
+func (r *Replay) useChoices(ctx context.Context) {
+	stored := r.live.Store().Context()
+	if stored.Model.ModelID != "" {
+		r.useModel(ctx, stored.Model.Provider, stored.Model.ModelID)
+	}
+	_ = r.live.SetThinking(ctx, stored.ThinkingLevel) // no level changes nothing
+}
+
 // useModel selects a recorded model, since extensions may go by it.
 func (r *Replay) useModel(ctx context.Context, provider, id string) {
 	if current := r.live.Model(); current.Provider == provider && current.ID == id {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/session"
 )
@@ -81,9 +82,9 @@ func replyBefore(entry *session.Entry) *session.Entry {
 // Frontend stands in for the user, and gives gates the recorded answers.
 func (r *Replay) Frontend() harness.Frontend {
 	if !r.asked {
-		return harness.Frontend{Visit: harness.VisitStart}
+		return harness.Frontend{}
 	}
-	return harness.Frontend{Visit: harness.VisitStart, Mode: "rpc", Ask: func(context.Context, harness.Dialog) (string, bool) {
+	return harness.Frontend{Mode: "rpc", Ask: func(context.Context, harness.Dialog) (string, bool) {
 		if len(r.answers) == 0 {
 			return "", false
 		}
@@ -133,7 +134,8 @@ func (r *Replay) play(ctx context.Context, entries []*session.Entry) error {
 		}
 		r.stale = false
 	}
-	return r.live.Rehearse(ctx, func(ctx context.Context, rehearsal *harness.Rehearsal) error {
+	r.useChoices(ctx)
+	return backstage.Of(r.live).Rehearse(ctx, func(ctx context.Context, rehearsal backstage.Rehearsal) error {
 		if opensRun(entries[0]) {
 			r.compareOpening(ctx, rehearsal, entries)
 		}
@@ -146,7 +148,7 @@ func (r *Replay) play(ctx context.Context, entries []*session.Entry) error {
 	})
 }
 
-func (r *Replay) step(ctx context.Context, rehearsal *harness.Rehearsal, entry *session.Entry) error {
+func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry *session.Entry) error {
 	reply, isReply := entry.Message().(*ai.AssistantMessage)
 	if isReply {
 		r.useModel(ctx, reply.Provider, reply.Model)
