@@ -116,23 +116,31 @@ func TestSteeringComesBeforeFollowUps(t *testing.T) {
 	equal(t, last, "go", "now", "next", "later")
 }
 
-func TestAbortAnswersEveryCallAndKeepsTheQueue(t *testing.T) {
+func TestAbortAnswersEveryCallAndLosesNoMessage(t *testing.T) {
 	ctx, abort := context.WithCancel(t.Context())
 	defer abort()
 	var f *fixture
 	stop := tool("stop", func(context.Context, string) string {
-		f.Steering.Push(ai.NewUserMessage("unsent"))
+		f.Steering.Push(ai.NewUserMessage("stored"))
+		f.FollowUps.Push(ai.NewUserMessage("unsent"))
 		abort()
 		return "ran"
 	})
 	stop.Sequential = true
 	f = newFixture([]agent.Tool{stop}, calls("stop", "1", "2"))
-	got := results(f.run(ctx))
+	added := f.run(ctx)
+	got := results(added)
+	if steering, ok := added[len(added)-2].(*ai.UserMessage); !ok || steering.Content.Text() != "stored" {
+		t.Errorf("before the last reply: %+v", added[len(added)-2])
+	}
+	if last, ok := added[len(added)-1].(*ai.AssistantMessage); !ok || last.StopReason != ai.StopAborted {
+		t.Errorf("the run ends with %+v", added[len(added)-1])
+	}
 	if len(got) != 2 || got[0] != "ran" || !strings.Contains(got[1], "stopped") {
 		t.Errorf("results: %q", got)
 	}
-	if len(f.model.Requests()) != 1 || len(f.Steering.Messages()) != 1 {
-		t.Errorf("%d requests, %d queued", len(f.model.Requests()), len(f.Steering.Messages()))
+	if len(f.model.Requests()) != 1 || len(f.FollowUps.Messages()) != 1 {
+		t.Errorf("%d requests, %d queued", len(f.model.Requests()), len(f.FollowUps.Messages()))
 	}
 }
 

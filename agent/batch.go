@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/crash"
 )
 
 // answerCalls runs the calls of a reply and adds their results. Another turn
@@ -71,12 +72,12 @@ func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 		lanes = append(lanes, []*job{j})
 	}
 	for _, lane := range lanes {
-		go func() {
+		crash.Go(func() {
 			for _, j := range lane {
 				r.execute(ctx, j)
 				finished <- j
 			}
-		}()
+		})
 	}
 	return finished
 }

@@ -171,5 +171,6 @@ func (j *job) message() *ai.ToolResultMessage {
 		IsError:    j.result.IsError,
 		Timestamp:  ai.Now(),
 		DurationMs: j.milliseconds(),
+		Extra:      j.result.Extra,
 	}
 }

@@ -42,6 +42,8 @@ type Result struct {
 	IsError bool      `json:"isError,omitzero"`
 	// Terminate ends the run after this turn, if every result of the turn sets it.
 	Terminate bool `json:"terminate,omitzero"`
+	// Extra holds further members for the result's message. Models do not see them.
+	Extra map[string]json.RawMessage `json:"-"`
 }
 
 // TextResult returns a result of one text block.

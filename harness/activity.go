@@ -221,7 +221,10 @@ func (a *activity) wait(ctx context.Context) error {
 // not wait; see [Session.Wait]. Steering that waited for running tools is stored
 // unanswered, and other queued messages wait for the next run; call
 // [Session.ClearQueue] first to take them all back.
-func (s *Session) Abort() { s.activity.abort() }
+func (s *Session) Abort() {
+	s.activity.abort()
+	s.losePatience()
+}
 
 // Wait returns when the session has nothing more to do, or ctx ends. A handler
 // or a tool that waits would wait for itself.

@@ -79,3 +79,33 @@ func TestExtensionsCancelOrWriteTheSummary(t *testing.T) {
 	f.prompt("three")
 	wantIn(t, f.sent(), "own summary", "!two word")
 }
+
+func TestAMessageThatNoRequestHoldsDoesNotBlockTheSession(t *testing.T) {
+	f := start(t, harness.Options{}, nil, aitest.Fail("400 prompt is too long: 300000 tokens > 200000 maximum"))
+	_, err := f.Prompt(t.Context(), strings.Repeat("huge ", aitest.Model().ContextWindow))
+	wantIn(t, fmt.Sprint(err), "too long")
+	wantIn(t, eventsOf[*harness.Warning](f)[0].Message, "left out from now on")
+	f.prompt("small")
+	wantIn(t, f.sent(), "small", "!huge")
+}
+
+func TestOverflowHalvesAContextThatSeemsToFit(t *testing.T) {
+	f := start(t, harness.Options{Settings: "{}"}, nil)
+	f.prompt("first" + long)
+	f.prompt("second" + long)
+	f.model.Plan(aitest.Fail("400 prompt is too long: 300 tokens > 200 maximum"), aitest.Say("the-gist"), aitest.Say("answer"))
+	equal(t, f.prompt("third"), "answer")
+	wantIn(t, f.sent(), "the-gist", "third", "!first word")
+}
+
+func TestAFullContextIsCompactedBeforeTheRunSettles(t *testing.T) {
+	full := aitest.Say("answer" + long)
+	full.Usage = ai.Usage{Input: aitest.Model().ContextWindow - 1}
+	f := start(t, harness.Options{}, nil, full, aitest.Say("the-gist"))
+	_, err := f.Compact(t.Context(), "")
+	wantIn(t, fmt.Sprint(err), "Nothing to compact")
+	f.prompt("question" + long)
+	wantIn(t, f.seen("compaction", "agent_"), "agent_end compaction_start compaction_end agent_settled")
+	_, err = f.Compact(t.Context(), "")
+	wantIn(t, fmt.Sprint(err), "Already compacted")
+}

@@ -124,3 +124,23 @@ func TestTheThinkingLevelOutlastsAModelThatCannotThink(t *testing.T) {
 	equal(t, f.lastRequest().Thinking, ai.ThinkingHigh)
 	equal(t, f.seen("thinking", "model"), "thinking_level_changed model_changed thinking_level_changed model_changed")
 }
+
+func TestAResultListsItsNestedCallsAndCountsTheirUsage(t *testing.T) {
+	var f *fixture
+	nest := func(ctx context.Context, parent, id, name, arguments string) {
+		f.CallTool(ctx, parent, ai.ToolCall{ID: id, Name: name, Arguments: json.RawMessage(arguments)}, nil)
+	}
+	outer, inner := tool("outer", nil), tool("inner", nil)
+	outer.Execute = func(ctx context.Context, call agent.Call) (agent.Result, error) {
+		nest(ctx, call.ID, "a", "inner", `{"text":"`+strings.Repeat("x", 9000)+`"}`)
+		return agent.Result{Usage: &ai.Usage{Input: 1}}, nil
+	}
+	inner.Execute = func(ctx context.Context, call agent.Call) (agent.Result, error) {
+		nest(ctx, call.ID, "b", "read", `{"path":"absent"}`)
+		return agent.Result{Usage: &ai.Usage{Input: 20}}, nil
+	}
+	f = start(t, harness.Options{Tools: []agent.Tool{outer, inner}}, nil, aitest.Call("outer", `{}`))
+	f.prompt("go")
+	wantIn(t, f.sent(), `"name":"inner","argumentsBytes":9011,"status":"ok"`, `"arguments":{"path":"absent"},"status":"error"`,
+		"cannot read absent", `"complete":false`, `"input":21`)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/crash"
 )
 
 // Delivery says when a message joins a run that is under way.
@@ -164,7 +165,7 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	case accepted != nil:
 		accepted()
 	}
-	go s.run(t, message)
+	crash.Go(func() { s.run(t, message) })
 	return Started, nil
 }
 

@@ -52,7 +52,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	s.bus.publish(&Reset{Reason: start.Reason})
 	registry.fill(ctx, s)
 	warnings, err := s.chooseModel(start.Reason)
-	if stored := s.Store().Context(); len(stored.Messages) == 0 && stored.Model.ModelID == "" {
+	if s.Store().Source() == "" && len(s.history.Messages()) == 0 {
 		s.selection.record(s.history) // as in Pi, extensions find a leaf from the start
 	}
 	registry.release()
@@ -67,7 +67,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 		return err
 	}
 	registry.started.Store(s.visit == backstage.VisitWhole)
-	registry.notify(ctx, start)
+	s.notifyPatiently(ctx, start)
 	s.discoverResources(ctx, start.Reason)
 	s.recorder.picked.Store(false)
 	if unknown := registry.tools.unmatched(s.options.Select); len(unknown) > 0 && start.Reason == "startup" {
@@ -82,7 +82,7 @@ func (s *Session) discoverResources(ctx context.Context, reason string) {
 		reason = "startup"
 	}
 	event := &hook.DiscoverResources{Dir: s.Dir(), Reason: reason}
-	s.registry().notify(ctx, event)
+	s.notifyPatiently(ctx, event)
 	for _, problem := range s.workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
 		s.Warn(problem)
 	}

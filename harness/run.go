@@ -120,7 +120,7 @@ func (r *run) settle(ctx context.Context) {
 	r.prompter.adopt(nil)
 	aborted := ctx.Err() != nil
 	// An abort is over by now, and must not cut these handlers short.
-	r.registry().notify(r.life, &hook.Settled{Aborted: aborted})
+	r.notifyPatiently(r.life, &hook.Settled{Aborted: aborted})
 	r.bus.publish(&Settled{Aborted: aborted})
 }
 

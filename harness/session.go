@@ -33,9 +33,11 @@ type Session struct {
 	selection  selection
 	prompter   prompter
 	recorder   recorder
+	nesting    nesting
 	compacting atomic.Bool
 	rehearsing atomic.Bool
 	abortRetry atomic.Pointer[context.CancelFunc]
+	giveUp     atomic.Pointer[context.CancelFunc]
 
 	// These three are replaced when the session moves or reloads.
 	space  atomic.Pointer[workspace.Workspace]

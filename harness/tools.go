@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/jsonx"
@@ -105,16 +104,6 @@ func (s *Session) SetActiveTools(names []string) {
 	if !s.rehearsing.Load() {
 		s.recorder.picked.Store(true)
 	}
-}
-
-// CallableTools returns the tools that [Session.CallTool] can reach.
-func (s *Session) CallableTools() []Tool { return s.registry().tools.callable() }
-
-// CallTool lets the running tool whose call has the id parent use another, as
-// [agent.Agent.CallTool] does: extensions can block the call and change its result.
-func (s *Session) CallTool(ctx context.Context, parent string, call ai.ToolCall, update func(agent.Result)) agent.Result {
-	nested := agent.Agent{Hooks: agent.Hooks{BeforeToolCall: s.gate, AfterToolCall: s.reviewResult}, OnEvent: s.relay}
-	return nested.CallTool(ctx, agentTools(s.CallableTools()), parent, call, update)
 }
 
 // Bash runs a command for the user and adds its record to the conversation,

@@ -21,8 +21,11 @@ func (r *run) hooks() agent.Hooks {
 		BeforeToolCall: func(ctx context.Context, use *agent.ToolUse) *agent.Result {
 			return r.recorder.gated(ctx, use, r.gate)
 		},
-		AfterToolCall: r.reviewResult,
-		FinishTurn:    r.finishTurn,
+		AfterToolCall: func(ctx context.Context, use *agent.ToolUse, result *agent.Result) {
+			r.reviewResult(ctx, use, result)
+			r.nesting.attach(use.ToolCallID, result)
+		},
+		FinishTurn: r.finishTurn,
 	}
 }
 

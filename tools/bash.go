@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/agent"
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/proc"
 )
@@ -27,16 +28,6 @@ var errTimeout = errors.New("timed out")
 type bashArgs struct {
 	Command string  `json:"command"`
 	Timeout float64 `json:"timeout"`
-}
-
-// bashOutcome is the result for programs, in the form of Pi's BashToolOutput.
-type bashOutcome struct {
-	Output          string  `json:"output"`
-	Truncated       bool    `json:"truncated"`
-	FullOutputPath  string  `json:"full_output_path,omitzero"`
-	FullOutputError string  `json:"full_output_error,omitzero"`
-	ExitCode        int     `json:"exit_code"`
-	Seconds         float64 `json:"wall_time_seconds"`
 }
 
 // Bash returns the tool that runs a shell command.
@@ -55,6 +46,9 @@ func (s *Set) bash(ctx context.Context, args bashArgs, call agent.Call) (agent.R
 	command := s.command(args.Command, output)
 	if s.opts.Env != nil {
 		command.Env = s.opts.Env()
+	}
+	if call.Update != nil {
+		call.Update(agent.Result{Content: ai.Contents{}}) // as in Pi, displays learn that the command has begun
 	}
 	started := time.Now()
 	code, err := s.opts.Shell.Exec(ctx, command)
@@ -75,7 +69,7 @@ func (s *Set) bash(ctx context.Context, args bashArgs, call agent.Call) (agent.R
 	result.IsError = status != ""
 	if err == nil {
 		seconds := math.Round(time.Since(started).Seconds()*10) / 10
-		result.StructuredContent = jsonx.Must(bashOutcome{tail.Text, tail.Truncated, tail.Path, tail.PathError, code, seconds})
+		result.StructuredContent = jsonx.Must(outcomeOf(tail, code, seconds))
 	}
 	return result, nil
 }

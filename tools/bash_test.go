@@ -99,3 +99,20 @@ func TestNoToolBlocksOnAPipe(t *testing.T) {
 		p.fails(tool, args{"path": "f", "pattern": "*"}, "not a directory")
 	}
 }
+
+func TestProgramsGetMoreOutputThanModels(t *testing.T) {
+	p := newProject(t, nil)
+	for last, truncated := range map[string]bool{"5000": false, "300000": true} {
+		var got struct {
+			Output    string `json:"output"`
+			Truncated bool   `json:"truncated"`
+		}
+		if err := jsonx.Unmarshal(p.call(p.Bash(), args{"command": "seq " + last}).StructuredContent, &got); err != nil {
+			t.Fatal(err)
+		}
+		whole := strings.HasPrefix(got.Output, "1\n2\n") && strings.HasSuffix(got.Output, "\n"+last+"\n")
+		if !whole || got.Truncated != truncated || strings.Contains(got.Output, "left out") != truncated || len(got.Output) > 1<<20+50 {
+			t.Errorf("seq %s: %d bytes, truncated %v", last, len(got.Output), got.Truncated)
+		}
+	}
+}

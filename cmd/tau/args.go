@@ -14,9 +14,9 @@ type arguments struct {
 	options harness.Options
 	session sessionChoice
 
-	mode, tuiMode, theme, export, provider, name           string
+	mode, tuiMode, theme, export, provider                 string
 	print, verbose, sandbox, noMCP, offline, help, version bool
-	listModels                                             *string
+	listModels, name                                       *string
 
 	// looking marks a command that looks at the set-up, and reports drift from the lock itself if at all.
 	looking bool
@@ -58,10 +58,10 @@ func parseArguments(argv []string) (*arguments, error) {
 	return a, a.check()
 }
 
-// isOption tells options from messages such as "- first item".
+// isOption tells options from messages such as "- first item" and "---".
 func isOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")
-	return len(name) > 1 && name[0] == '-' && !strings.ContainsAny(name, " \n")
+	return len(name) > 1 && name[0] == '-' && !strings.HasPrefix(name, "---") && !strings.ContainsAny(name, " \n")
 }
 
 func (a *arguments) addWord(argument string) {
@@ -89,8 +89,9 @@ func (a *arguments) parseOption(flags []flag, option string, rest []string) ([]s
 	return rest, nil
 }
 
-// parseFlags applies a subcommand's flags, and returns its other arguments.
-func parseFlags(flags []flag, argv []string) (words []string, err error) {
+// parseOptions applies a subcommand's options, wherever they stand before "--",
+// and returns the other arguments.
+func parseOptions(argv []string, flags ...flag) (words []string, err error) {
 	for len(argv) > 0 && err == nil {
 		switch argument := argv[0]; {
 		case argument == "--":
@@ -139,7 +140,7 @@ func applyFlag(flags []flag, option string, rest []string) ([]string, error) {
 }
 
 func unknownOption(name string) error {
-	return fmt.Errorf("unknown option %s; tau --help lists them", name)
+	return fmt.Errorf("unknown option %s; --help lists them", name)
 }
 
 func (a *arguments) check() error {
@@ -149,8 +150,13 @@ func (a *arguments) check() error {
 		return errors.New("--provider needs --model")
 	case o.APIKey != "" && o.Model == "" && len(o.Scope) == 0:
 		return errors.New("--api-key needs --model or --models, to know whose key it is")
+	case a.name != nil && strings.TrimSpace(*a.name) == "":
+		return errors.New("--name needs a name that is not blank")
 	case a.mode == "rpc" && len(a.files) > 0:
 		return errors.New("--mode rpc takes no @FILE; send the text in a prompt command")
+	}
+	if only := o.Select.Only; only != nil && len(only) == 0 {
+		o.Select.None = true // as from a script's empty variable, which must not allow everything
 	}
 	if a.provider != "" && !strings.HasPrefix(o.Model, a.provider+"/") {
 		o.Model = a.provider + "/" + o.Model

@@ -40,7 +40,7 @@ func runExt(ctx context.Context, argv []string) error {
 		{long: "from", value: "BUNDLED", choices: builtin.Names(), set: into(&from)},
 		{long: "extension", short: "e", value: "EXTENSION", set: each(&extensions)},
 	}
-	words, err := parseFlags(flags, argv)
+	words, err := parseOptions(argv, flags...)
 	switch {
 	case err != nil:
 		return err

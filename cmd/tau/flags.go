@@ -90,7 +90,7 @@ func (a *arguments) sessionFlags() []flag {
 		{"session", "", "FILE|ID", nil, "Continue this session", into(&s.open)},
 		{"session-id", "", "ID", nil, "Continue this folder's session with this id, or start it", into(&s.id)},
 		{"fork", "", "FILE|ID", nil, "Start from a copy of this session", into(&s.fork)},
-		{"name", "n", "NAME", nil, "Name the session", into(&a.name)},
+		{"name", "n", "NAME", nil, "Name the session", func(name string) { a.name = &name }},
 		{"session-dir", "", "FOLDER", nil, "Keep sessions here", into(&a.options.SessionDir)},
 		{"no-session", "", "", nil, "Store nothing", on(&a.options.Ephemeral)},
 	}
@@ -100,8 +100,8 @@ func (a *arguments) toolFlags() []flag {
 	t := &a.options.Select
 	return []flag{
 		{"tools", "t", "LIST", nil, "Allow only these tools, or change the defaults with +NAME and -NAME", func(list string) {
+			t.Only = []string{} // the last list counts, so that it can narrow an alias
 			commaList(&t.Only)(list)
-			t.None = t.None || len(t.Only) == 0 // as from a script's empty variable, which must not allow everything
 		}},
 		{"exclude-tools", "xt", "LIST", nil, "Leave these tools out", commaList(&t.Except)},
 		{"no-builtin-tools", "nbt", "", nil, "Use extensions' tools only", on(&t.NoBuiltIn)},

@@ -12,6 +12,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/version"
 )
@@ -90,13 +92,10 @@ func listModels(a *arguments, s *harness.Session) error {
 	if len(available) == 0 {
 		return harness.ErrNoModel
 	}
-	terms := strings.Fields(strings.ToLower(*a.listModels))
-	models := slices.DeleteFunc(slices.Clone(available), func(m *ai.Model) bool {
-		name := strings.ToLower(m.Ref() + " " + m.Name)
-		return slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(name, term) })
-	})
+	models := searchModels(available, *a.listModels)
 	if len(models) == 0 {
-		return fmt.Errorf("no model matches %q", *a.listModels)
+		headless.Warn(os.Stderr, fmt.Sprintf("no model matches %q", *a.listModels))
+		return nil
 	}
 	slices.SortFunc(models, func(a, b *ai.Model) int { return cmp.Or(cmp.Compare(a.Provider, b.Provider), cmp.Compare(a.ID, b.ID)) })
 	table := newTable()
@@ -107,6 +106,19 @@ func listModels(a *arguments, s *harness.Session) error {
 			roundCount(m.ContextWindow), roundCount(m.MaxTokens), yesNo[m.Reasoning], yesNo[m.AcceptsImages()])
 	}
 	return table.Flush()
+}
+
+// searchModels returns the models that have every word of a search or, if there are none, its letters in order.
+func searchModels(available []*ai.Model, search string) []*ai.Model {
+	terms := strings.Fields(strings.ToLower(search))
+	models := slices.DeleteFunc(slices.Clone(available), func(m *ai.Model) bool {
+		name := strings.ToLower(m.Ref() + " " + m.Name)
+		return slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(name, term) })
+	})
+	if len(models) == 0 {
+		return fuzzy.Filter(available, search, (*ai.Model).Ref)
+	}
+	return models
 }
 
 func roundCount(n int) string {

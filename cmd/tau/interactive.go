@@ -45,7 +45,7 @@ func pickSession(ctx context.Context, sessionOptions harness.Options, options in
 }
 
 func resumeCommand(s *harness.Session, dirFlag string) string {
-	if dirFlag == "" && filepath.Dir(s.Store().Path()) == s.SessionDir() {
+	if here, _ := os.Getwd(); here == s.Dir() && dirFlag == "" && filepath.Dir(s.Store().Path()) == s.SessionDir() {
 		return "tau --session " + s.Store().Header().ID
 	}
 	return "tau --session " + proc.Quote(s.Store().Path())

@@ -86,6 +86,9 @@ func TestBadArguments(t *testing.T) {
 		"--session-id ../a x": "../a",
 		"--mode rpc @f":       "takes no @FILE",
 		"-r -p x":             "--resume",
+		"-t read,+ls x":       "not both",
+		"-t +l* x":            "exact name",
+		"--name= x":           "not blank",
 		"-e absent.ts x":      "absent",
 	} {
 		wantAll(t, w.fail(strings.Fields(args)...), want)
@@ -115,6 +118,29 @@ func TestSessionFlags(t *testing.T) {
 	}
 }
 
+func TestASessionOfAnotherFolderIsForkedOnlyOnRequest(t *testing.T) {
+	w := newWorld(t)
+	w.run("--session-id", "far", "alpha")
+	origin, file := w.dir, w.sessions()[0]
+	w.dir = filepath.Dir(w.write(filepath.Join(w.home, "other", "note.txt"), "from here"))
+	wantAll(t, w.fail("--session", "far", "beta"), "belongs to "+origin, "--fork")
+	if result := w.try("y\n", "--session", "far", "beta"); result.code != 0 || len(w.sessions()) != 2 {
+		t.Fatalf("got %+v and %q", result, w.sessions())
+	}
+	wantAll(t, w.sent(), "alpha", "beta", "other")
+	w.run("--session", file, "@note.txt", "gamma")
+	wantAll(t, w.sent(), "alpha", "from here", filepath.Base(origin))
+	wantNone(t, w.read(file), "beta")
+	if err := os.Remove(origin); err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, w.fail("--session", file, "delta"), "is gone", "--fork")
+}
+
+func TestAMistypedToolIsNamed(t *testing.T) {
+	wantAll(t, newWorld(t).run("-t", "read,gerp,f*", "---").stderr, "no tool named gerp.")
+}
+
 func TestToolFlags(t *testing.T) {
 	w := newWorld(t)
 	for args, want := range map[string]string{
@@ -123,6 +149,8 @@ func TestToolFlags(t *testing.T) {
 		"-t +ls,-bash":           "read edit write ls",
 		"-xt e*,write":           "read bash",
 		"-nt":                    "",
+		"--tools=":               "",
+		"-t bash,ls -t read":     "read",
 		"-nbt":                   "",
 		"--no-tools --tools +ls": "ls",
 	} {
@@ -149,6 +177,8 @@ func TestHelpAndListsStoreNothing(t *testing.T) {
 	listed := w.run("--list-models", "mock TW").stdout
 	wantAll(t, listed, "mock", "two")
 	wantNone(t, listed, "one")
+	wantAll(t, w.run("--list-models", "mcktw").stdout, "two")
+	wantAll(t, w.run("--list-models", "zzz").stderr, "no model matches")
 	for _, c := range listedCommands() {
 		wantAll(t, w.run(c.name, "--help").stdout, "tau "+c.name)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -72,6 +73,7 @@ func (c *client) prompt(text string) {
 
 func TestRPCModelsAndSettings(t *testing.T) {
 	c := newWorld(t).rpc()
+	wantAll(t, c.ask("get_entries"), `"modelId":"one"`, `"thinkingLevel":"off"`)
 	wantAll(t, c.ask("cycle_thinking_level"), `"data":null`)
 	wantAll(t, c.ask("get_available_models"), `"id":"one"`, `"id":"two"`)
 	wantAll(t, c.ask("cycle_model"), `"id":"two"`, `"isScoped":false`, `"thinkingLevel":"medium"`)
@@ -83,7 +85,36 @@ func TestRPCModelsAndSettings(t *testing.T) {
 	c.ask("set_follow_up_mode", `"mode":"all"`)
 	c.ask("set_auto_compaction", `"enabled":false`)
 	wantAll(t, c.ask("get_state"), `"followUpMode":"all"`, `"autoCompactionEnabled":false`, `"thinkingLevel":"high"`)
-	wantNone(t, c.ask("set_model", `"provider":"mock","modelId":"one"`), "test-key")
+	wantNone(t, c.ask("set_model", `"provider":"mock","modelId":"two"`), "test-key")
+	c.ask("new_session")
+	wantAll(t, c.ask("get_state"), `"id":"one"`)
+}
+
+func TestRPCSavesModesAsTheUsersAndOverridesTheProject(t *testing.T) {
+	w := newWorld(t)
+	w.settings(`/* mine */ "theme":"dark"`)
+	w.write(".pi/settings.json", `{"steeringMode":"one-at-a-time"}`)
+	c := w.rpc("--approve")
+	c.ask("set_steering_mode", `"mode":"all"`)
+	c.ask("set_auto_retry", `"enabled":false`)
+	c.ask("cycle_model")
+	wantAll(t, c.ask("get_state"), `"steeringMode":"all"`)
+	path := filepath.Join(w.agent, "settings.json")
+	wantAll(t, strings.Join(strings.Fields(w.read(path)), ""), `"steeringMode":"all"`, `"enabled":false`, `"baseDelayMs":1`, `"defaultModel":"one"`, "/*mine*/")
+
+	w.write(path, "{broken")
+	wantAll(t, c.ask("set_follow_up_mode", `"mode":"all"`), `"success":true`)
+	wantAll(t, c.ask("get_state"), `"followUpMode":"all"`)
+	wantAll(t, strings.Join(c.seen, "")+w.read(path), "followUpMode was not saved", "{broken")
+}
+
+func TestRPCLeavesOutAnImageThatWouldFailEveryRequest(t *testing.T) {
+	w := newWorld(t)
+	c := w.rpc()
+	c.ask("prompt", `"message":"look"`, `"images":[{"type":"image","data":"bm8=","mimeType":"image/png"}]`)
+	c.until("agent_settled")
+	wantAll(t, w.sent(), "An image was left out")
+	wantNone(t, w.sent(), "bm8=")
 }
 
 func TestRPCQueuesAndAbort(t *testing.T) {
@@ -146,7 +177,7 @@ func TestRPCSessions(t *testing.T) {
 	wantAll(t, c.ask("compact"), `"success":false`)
 	wantAll(t, c.ask("new_session", `"parentSession":"/origin.jsonl"`), `"cancelled":false`)
 	wantAll(t, c.ask("get_messages"), `"messages":[]`)
-	wantAll(t, c.ask("get_entries"), `"leafId":null`)
+	wantAll(t, c.ask("get_entries"), `"model_change"`)
 	c.prompt("beta")
 	wantAll(t, w.read(w.sessions()[1]), `"parentSession":"/origin.jsonl"`)
 }

@@ -71,12 +71,12 @@ func (a *arguments) newSession(ctx context.Context) (*harness.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Store, err = a.session.openStore(options); err != nil {
+	if options.Store, err = a.session.openStore(options, a.askToFork(ctx)); err != nil {
 		return nil, err
 	}
 	s, err := harness.New(options)
-	if err == nil && a.name != "" {
-		s.SetName(ctx, a.name)
+	if err == nil && a.name != nil {
+		s.SetName(ctx, *a.name)
 	}
 	return s, err
 }

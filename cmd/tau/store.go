@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
@@ -32,8 +35,9 @@ func (c sessionChoice) check(ephemeral bool) error {
 	return nil
 }
 
-// openStore returns the chosen session, or nil for an ordinary new one.
-func (c sessionChoice) openStore(options harness.Options) (*session.Session, error) {
+// openStore returns the chosen session, or nil for an ordinary new one. One
+// of another folder is copied into this one if mayFork agrees.
+func (c sessionChoice) openStore(options harness.Options, mayFork func(path, why string) error) (*session.Session, error) {
 	if !c.latest && c.open == "" && c.id == "" && c.fork == "" {
 		return nil, nil
 	}
@@ -58,12 +62,55 @@ func (c sessionChoice) openStore(options harness.Options) (*session.Session, err
 	if options.Ephemeral {
 		return session.View(path)
 	}
+	if why := c.foreign(path, space.Dir); why != "" {
+		if err := mayFork(path, why); err != nil {
+			return nil, err
+		}
+		return copySession(path, fresh)
+	}
 	store, err := session.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		fresh.File = path
 		return session.New(fresh)
 	}
 	return store, err
+}
+
+// foreign says why a session is not simply continued, if it is not. An id does
+// not show its folder, so the tools would work where the user does not expect.
+func (c sessionChoice) foreign(path, dir string) string {
+	header, err := session.ReadHeader(path)
+	if c.open == "" || err != nil || header.CWD == "" || header.CWD == dir {
+		return ""
+	}
+	there, err := os.Stat(header.CWD)
+	here, _ := os.Stat(dir) // SameFile takes nil
+	switch {
+	case err != nil:
+		return "the session's folder " + header.CWD + " is gone"
+	case isPath(c.open) || os.SameFile(here, there):
+		return ""
+	}
+	return "the session belongs to " + header.CWD + ", where --session " + proc.Quote(path) + " continues it"
+}
+
+// askToFork returns a function that fails unless the user wants a copy of a foreign session.
+func (a *arguments) askToFork(ctx context.Context) func(path, why string) error {
+	return func(path, why string) error {
+		headless.Warn(os.Stderr, why)
+		// A piped answer counts only for an id, as in Pi: with a path, it is the message.
+		if a.mode != "rpc" && (isTerminal(os.Stdin) || !isPath(a.session.open)) {
+			answer, _ := newTerminalUI(false).Ask(ctx, auth.Prompt{Message: "Continue in a copy, in this folder? [y/N]"}) // no answer is no
+			if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
+				return nil
+			}
+		}
+		return fmt.Errorf("to continue in a copy, in this folder, use --fork %s", proc.Quote(path))
+	}
+}
+
+func isPath(name string) bool {
+	return strings.ContainsAny(name, `/\`) || strings.HasSuffix(name, ".jsonl")
 }
 
 // find returns the file that the choice starts from, or "" if there is none yet.
@@ -77,7 +124,7 @@ func (c sessionChoice) find(space *workspace.Workspace, dirFlag string) (string,
 		return findExact(dir, c.id), nil
 	case c.id != "" && findExact(dir, c.id) != "":
 		return "", fmt.Errorf("there already is a session with the id %s", c.id)
-	case strings.ContainsAny(name, `/\`) || strings.HasSuffix(name, ".jsonl"):
+	case isPath(name):
 		return space.Path(name), nil
 	}
 	path, err := session.Find(dir, name)

@@ -156,3 +156,24 @@ func TestReplayGivesGatesTheRecordedAnswers(t *testing.T) {
 	c.close()
 	wantAll(t, w.run("replay", w.sessions()[0]).stdout, "Tool calls compared: 2.")
 }
+
+func TestLookingLetsNoExtensionStartARun(t *testing.T) {
+	w := newWorld(t)
+	w.run("first")
+	w.extension("eager", `pi.on("session_start", () => { pi.sendUserMessage("at the start"); });
+		pi.on("before_agent_start", () => { pi.sendUserMessage("meanwhile", { deliverAs: "followUp" }); });`)
+	wantNone(t, w.run("context", "-c", "second").stdout, "at the start", "meanwhile")
+	w.run("lock")
+	w.run("replay", w.sessions()[0])
+	if len(w.model.Requests()) != 1 {
+		t.Errorf("%d requests", len(w.model.Requests()))
+	}
+}
+
+func TestReplayTakesUpToolsThatACommandPicked(t *testing.T) {
+	w := newWorld(t)
+	w.extension("pick", `pi.registerCommand("pick", { handler: () => pi.setActiveTools(["read", "ls"]) });`)
+	w.run("first", "/pick", "second")
+	wantAll(t, w.run("replay", w.sessions()[0]).stdout, "Requests compared: 2.")
+	wantAll(t, w.fail("replay", "-xt", "ls", w.sessions()[0]), "request 2")
+}

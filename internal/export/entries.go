@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/markup"
 	"github.com/tau/tau/session"
 )
@@ -19,7 +20,7 @@ func writeEntries(out io.Writer, renderer markup.Renderer, s *session.Session, e
 	for len(entries) > 0 || len(pending) > 0 {
 		if len(entries) > 0 && len(pending) < 2*runtime.GOMAXPROCS(0) {
 			batch, done := firstBatch(entries), make(chan rendered, 1)
-			go func() { done <- render(renderer, s, batch) }()
+			crash.Go(func() { done <- render(renderer, s, batch) })
 			entries, pending = entries[len(batch):], append(pending, done)
 			continue
 		}

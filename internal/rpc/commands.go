@@ -113,7 +113,7 @@ func (s *server) handle(ctx context.Context, line []byte) {
 	}
 	switch handle, known := handlers()[c.Type]; {
 	case !known:
-		c.respond(nil, fmt.Errorf("unknown command %q", c.Type))
+		c.respond(nil, fmt.Errorf("Unknown command: %s", c.Type)) //nolint:staticcheck // clients match Pi's text
 	case malformed != nil:
 		c.respond(nil, malformed)
 	default:

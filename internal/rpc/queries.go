@@ -87,7 +87,7 @@ func (s *server) entries(_ context.Context, c *command) (any, error) {
 	if c.Since != nil {
 		at := slices.Index(entries, store.Entry(*c.Since))
 		if at < 0 {
-			return nil, fmt.Errorf("there is no entry with the id %q", *c.Since)
+			return nil, fmt.Errorf("Entry not found: %s", *c.Since) //nolint:staticcheck // clients match Pi's text
 		}
 		entries = entries[at+1:]
 	}

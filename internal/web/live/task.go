@@ -6,6 +6,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/session"
 )
 
@@ -125,9 +126,8 @@ func (r *Room) Rehearse(ctx context.Context, task Task) error {
 		return err
 	}
 	defer r.closeSession(s)
-	frontend := r.frontend(s)
-	frontend.Visit = harness.VisitStart
-	if err := s.Start(ctx, frontend); err != nil {
+	backstage.Of(s).SetVisit(backstage.VisitStart)
+	if err := s.Start(ctx, r.frontend(s)); err != nil {
 		return err
 	}
 	return task(ctx, s)
