@@ -14,3 +14,5 @@ type inside struct{ session *Session }
 func (i inside) Workspace() *workspace.Workspace { return i.session.space.Load() }
 
 func (i inside) SetVisit(visit backstage.Visit) { i.session.visit = visit }
+
+func (i inside) ExpectStart() { i.session.startExpected.Store(true) }

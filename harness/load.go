@@ -119,7 +119,7 @@ func (s *Session) settleTrust(ctx context.Context) {
 func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
 	if s.life.Err() != nil {
 		return nil, ErrClosed
-	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) {
+	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) && !s.startExpected.Load() {
 		return nil, err
 	}
 	registry := s.registry()

@@ -25,19 +25,20 @@ type Session struct {
 	end     context.CancelFunc
 	closing sync.Once
 
-	bus        bus
-	activity   activity
-	loop       agent.Agent
-	history    history
-	inbox      inbox
-	selection  selection
-	prompter   prompter
-	recorder   recorder
-	nesting    nesting
-	compacting atomic.Bool
-	rehearsing atomic.Bool
-	abortRetry atomic.Pointer[context.CancelFunc]
-	giveUp     atomic.Pointer[context.CancelFunc]
+	bus           bus
+	activity      activity
+	loop          agent.Agent
+	history       history
+	inbox         inbox
+	selection     selection
+	prompter      prompter
+	recorder      recorder
+	nesting       nesting
+	compacting    atomic.Bool
+	startExpected atomic.Bool
+	rehearsing    atomic.Bool
+	abortRetry    atomic.Pointer[context.CancelFunc]
+	giveUp        atomic.Pointer[context.CancelFunc]
 
 	// These three are replaced when the session moves or reloads.
 	space  atomic.Pointer[workspace.Workspace]

@@ -13,6 +13,8 @@ type Access interface {
 	Workspace() *workspace.Workspace
 	// SetVisit limits the session's life. Call it before the start.
 	SetVisit(Visit)
+	// ExpectStart makes input wait for the start, for a front end that starts the session on another goroutine.
+	ExpectStart()
 	// Rehearse calls use while nothing else can happen in the session. It fails with harness.ErrBusy during a run.
 	Rehearse(ctx context.Context, use func(context.Context, Rehearsal) error) error
 }

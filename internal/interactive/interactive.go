@@ -11,6 +11,7 @@ import (
 	"errors"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/term"
@@ -46,6 +47,7 @@ func Run(ctx context.Context, s *harness.Session, options Options) error {
 	defer s.Subscribe(follower.receive)()
 
 	var failure error
+	backstage.Of(s).ExpectStart()
 	crash.Go(func() {
 		if err := a.start(options.Inputs); err != nil && ctx.Err() == nil {
 			a.screen.Post(func() { failure = err; a.screen.Quit() })
