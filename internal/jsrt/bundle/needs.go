@@ -10,21 +10,7 @@ import (
 // needsNode names what a bundle refers to and the embedded runtime lacks. It
 // reads esbuild's output by plain searches, since that can be many megabytes.
 func needsNode(code string) []string {
-	var needs []string
-	for before, after := range around(code, `__tau.require("node:`) {
-		module, _, _ := strings.Cut(after, `"`)
-		lacking, whole := Lacks(module)
-		if whole {
-			needs = append(needs, "node:"+module)
-		}
-		// The call is within `var loader = __commonJS({`.
-		loader := lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], "")
-		for _, name := range membersRead(code, loader) {
-			if slices.Contains(lacking, name) {
-				needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
-			}
-		}
-	}
+	needs := lackingBuiltins(code)
 	needs = append(needs, binaries(code)...)
 	for use, global := range map[string]string{
 		"WebAssembly.instantiate": "WebAssembly", "WebAssembly.compile": "WebAssembly", "new WebAssembly.": "WebAssembly", "new WebSocket(": "WebSocket",
@@ -37,22 +23,45 @@ func needsNode(code string) []string {
 	return slices.Compact(needs)
 }
 
-// membersRead returns the names that code reads from the module which the function loader returns.
-func membersRead(code, loader string) (names []string) {
-	holders := map[string]bool{loader + "()": true}
-	for before := range around(code, loader+"()") {
-		if assigned, ok := strings.CutSuffix(strings.TrimSuffix(before, "__toESM("), " = "); ok {
-			holders[lastWord(assigned, "")] = true
-		}
-	}
-	for holder := range holders {
-		for before, after := range around(code, holder+".") {
-			if lastWord(before, ".") == "" {
-				names = append(names, firstWord(strings.TrimPrefix(after, "default.")))
+// lackingBuiltins names the modules of Node, and their members, that code refers to and the embedded runtime lacks.
+func lackingBuiltins(code string) (needs []string) {
+	held := map[string]string{} // the module that an expression stands for
+	for before, after := range around(code, `__tau.require("node:`) {
+		module, _, _ := strings.Cut(after, `"`)
+		lacking, whole := Lacks(module)
+		if whole {
+			needs = append(needs, "node:"+module)
+		} else if len(lacking) > 0 {
+			// The call is within `var loader = __commonJS({`.
+			loader := lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], "")
+			for _, holder := range holders(code, loader) {
+				held[holder] = module
 			}
 		}
 	}
-	return names
+	for before, after := range around(code, ".") {
+		rest := strings.TrimSuffix(before, "()")
+		module, ok := held[before[len(rest)-len(lastWord(rest, "")):]]
+		if !ok || lastWord(rest, ".") != lastWord(rest, "") {
+			continue
+		}
+		name := firstWord(strings.TrimPrefix(after, "default."))
+		if lacking, _ := Lacks(module); slices.Contains(lacking, name) {
+			needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
+		}
+	}
+	return needs
+}
+
+// holders returns the call of the function loader, and the variables that code assigns its result to.
+func holders(code, loader string) []string {
+	found := []string{loader + "()"}
+	for before := range around(code, loader+"()") {
+		if assigned, ok := strings.CutSuffix(strings.TrimSuffix(before, "__toESM("), " = "); ok {
+			found = append(found, lastWord(assigned, ""))
+		}
+	}
+	return found
 }
 
 // binaries returns the addons and WebAssembly files that strings in code name.
