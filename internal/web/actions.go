@@ -71,10 +71,7 @@ func readUpload(upload *multipart.FileHeader) ([]byte, error) {
 // abort stops the session and hands its queued messages back to the editor.
 func abort(c call, room *live.Room) error {
 	var queued harness.QueueUpdate
-	err := room.Read(func(s *harness.Session) error {
-		queued = s.ClearQueue()
-		return nil
-	})
+	err := room.Consult(func(s *harness.Session) { queued = s.ClearQueue() })
 	if room.Abort(); err != nil {
 		return err
 	}

@@ -29,18 +29,18 @@ func (s *Server) fork(c call, room *live.Room) error {
 	// A copy disturbs neither a run nor the terminal that has the session.
 	var store *session.Session
 	var editor string
-	err := room.Read(func(hs *harness.Session) error {
-		leaf := hs.Store().Leaf()
+	err := room.Read(func(source *session.Session) error {
+		leaf := source.Leaf()
 		if id := c.field("entry"); id != "" {
-			if leaf = hs.Store().Entry(id); leaf == nil {
+			if leaf = source.Entry(id); leaf == nil {
 				return fmt.Errorf("that entry was %w", session.ErrNotFound)
 			} else if leaf.Role() == "user" {
 				leaf, editor = leaf.Parent(), textOf(leaf.Message())
 			}
 		}
-		options, err := s.storeOptions(place(hs.Dir()))
+		options, err := s.storeOptions(place(room.Dir()))
 		if err == nil {
-			store, err = hs.Store().Fork(leaf.ID(), options)
+			store, err = source.Fork(leaf.ID(), options)
 		}
 		return err
 	})

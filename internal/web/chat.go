@@ -35,13 +35,15 @@ type roomPage struct {
 type status struct {
 	live.State
 	Title, Name string
-	Model       *ai.Model
-	Providers   []providerModels
-	Thinking    ai.ThinkingLevel
-	Context     harness.ContextUsage
-	Cost        float64
-	Queue       harness.QueueUpdate
 	Commands    []harness.Command
+
+	// A page starts without the rest, and its first event brings it.
+	Model     *ai.Model
+	Providers []providerModels
+	Thinking  ai.ThinkingLevel
+	Context   harness.ContextUsage
+	Cost      float64
+	Queue     harness.QueueUpdate
 }
 
 type providerModels struct {
@@ -49,11 +51,15 @@ type providerModels struct {
 	Models []*ai.Model
 }
 
+// briefStatus is the part of a status that takes no time, however long the session is.
+func (s *Server) briefStatus(store *session.Session, state live.State) status {
+	return status{State: state, Title: titleOf(store), Name: store.Name(), Commands: s.listedBuiltins()}
+}
+
 func (s *Server) statusOf(hs *harness.Session, state live.State) status {
-	st := status{
-		State: state, Title: titleOf(hs.Store()), Name: hs.Store().Name(), Model: hs.Model(), Thinking: hs.Thinking(),
-		Context: hs.ContextUsage(), Cost: hs.Store().Stats().Usage.Cost.Total, Queue: hs.Queued(), Commands: s.listedBuiltins(),
-	}
+	st := s.briefStatus(hs.Store(), state)
+	st.Model, st.Thinking, st.Queue = hs.Model(), hs.Thinking(), hs.Queued()
+	st.Context, st.Cost = hs.ContextUsage(), hs.Store().Stats().Usage.Cost.Total
 	if state.Awake {
 		st.Commands = append(st.Commands, hs.Commands()...)
 	}
@@ -118,13 +124,12 @@ func textOf(message ai.Message) string {
 // showRoom writes a tab of a session, after fill has added the tab's own content.
 func (s *Server) showRoom(c call, room *live.Room, tab string, fill func(*roomPage, *session.Session) error) error {
 	page := roomPage{Tab: tab, Board: &room.Board}
-	var p place
-	err := room.Read(func(hs *harness.Session) error {
-		page.Status, p = s.statusOf(hs, room.State()), s.library.admit(hs.Dir())
-		return fill(&page, hs.Store())
+	err := room.Read(func(store *session.Session) error {
+		page.Status = s.briefStatus(store, room.State())
+		return fill(&page, store)
 	})
 	if err == nil {
-		page.frame, err = s.frame(c.ctx(), p, page.Status.Title, sessionURL(room.Path()))
+		page.frame, err = s.frame(c.ctx(), s.library.admit(room.Dir()), page.Status.Title, sessionURL(room.Path()))
 	}
 	if err != nil {
 		return err
@@ -144,13 +149,13 @@ func (s *Server) chat(c call, room *live.Room) error {
 // earlier sends the page of entries that ends with the one named.
 func earlier(c call, room *live.Room) error {
 	var items template.HTML
-	err := room.Read(func(s *harness.Session) (err error) {
-		entries := lastPage(s.Store().Entry(c.field("until")))
+	err := room.Read(func(store *session.Session) (err error) {
+		entries := lastPage(store.Entry(c.field("until")))
 		if len(entries) == 0 {
 			return fmt.Errorf("that entry was %w", session.ErrNotFound)
 		}
 		renderer := markup.Renderer{Highlighter: markup.NewHighlighter(highlightBudget)}
-		if items, err = renderItems(renderer.Items(s.Store(), entries)); err == nil {
+		if items, err = renderItems(renderer.Items(store, entries)); err == nil {
 			items, err = withEarlier(entries[0], items)
 		}
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/markup"
 	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/session"
 )
 
 // builtin is a slash command of the terminal's, which the page carries out in its own way.
@@ -107,9 +108,8 @@ func (b builtin) invoke(c call, room *live.Room, argument string) error {
 
 // hasCommand reports whether one of the extensions that have loaded so far runs a command.
 func hasCommand(room *live.Room, name string) (has bool) {
-	_ = room.Read(func(s *harness.Session) error { // one that has closed has none
+	_ = room.Consult(func(s *harness.Session) { // one that has closed has none
 		has = slices.ContainsFunc(s.Commands(), func(c harness.Command) bool { return c.Name == name && c.Run != nil })
-		return nil
 	})
 	return has
 }
@@ -119,12 +119,12 @@ func reload(c call, room *live.Room, _ string) error {
 }
 
 func describeSession(_ call, room *live.Room, _ string) error {
-	return room.Read(func(s *harness.Session) error {
-		stats := s.Store().Stats()
+	return room.Read(func(store *session.Session) error {
+		stats := store.Stats()
 		usage := stats.Usage
 		room.Tell(live.Notice{Level: "info", Text: fmt.Sprintf(
 			"File: %s\nId: %s\nMessages: %d, with %d tool calls\nTokens: %s in, %s out, %s from the cache\nCost: $%.3f",
-			room.Path(), s.Store().Header().ID, stats.UserMessages+stats.AssistantMessages, stats.ToolCalls,
+			room.Path(), store.Header().ID, stats.UserMessages+stats.AssistantMessages, stats.ToolCalls,
 			markup.Count(usage.Input+usage.CacheWrite), markup.Count(usage.Output), markup.Count(usage.CacheRead), usage.Cost.Total)})
 		return nil
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/session"
 )
 
 const (
@@ -103,7 +104,7 @@ func (s *Server) roomEvents(c call, room *live.Room) error {
 	page := newRoomFeed(s, room, c.r.URL.Query())
 	stream(c, &room.Signal, func(f *feed) {
 		room.Poll()
-		if err := room.Read(func(hs *harness.Session) error { return page.gather(c.ctx(), f, hs) }); err != nil {
+		if err := page.gather(c.ctx(), f); err != nil {
 			f.err = err
 		}
 	})
@@ -128,40 +129,60 @@ func newRoomFeed(s *Server, room *live.Room, query url.Values) *roomFeed {
 	}
 }
 
-func (p *roomFeed) gather(ctx context.Context, f *feed, s *harness.Session) error {
+func (p *roomFeed) gather(ctx context.Context, f *feed) error {
 	if path := p.room.Path(); path != p.path {
 		f.next.Go = sessionURL(path)
 		return nil
 	}
-	state := p.room.State()
-	if p.transcript.known {
-		f.next.Editor = p.room.TakeEditorText()
-		progress, err := p.transcript.advance(s.Store(), state)
-		if err != nil {
-			return err
-		}
-		f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor
-		f.set("moving", progress.Moving)
+	var state live.State
+	err := p.room.Read(func(store *session.Session) error {
+		state = p.room.State()
+		return p.gatherTranscript(f, store, state)
+	})
+	if err != nil {
+		return err
 	}
+	p.gatherStatus(f, state)
 	f.render("board", &p.room.Board)
-	if state.Epoch != p.epoch {
+	return p.gatherSidebar(ctx, f)
+}
+
+func (p *roomFeed) gatherTranscript(f *feed, store *session.Session, state live.State) error {
+	if !p.transcript.known {
+		return nil
+	}
+	f.next.Editor = p.room.TakeEditorText()
+	progress, err := p.transcript.advance(store, state)
+	f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor
+	f.set("moving", progress.Moving)
+	return err
+}
+
+func (p *roomFeed) gatherStatus(f *feed, state live.State) {
+	if state.Epoch == p.epoch {
+		return
+	}
+	p.epoch = state.Epoch
+	err := p.room.Consult(func(s *harness.Session) {
 		st := p.server.statusOf(s, state)
-		p.epoch, p.title = state.Epoch, st.Title
+		p.title = st.Title
 		for _, region := range []string{"heading", "activity", "choices", "buttons", "meters", "commands"} {
 			f.render(region, st)
 		}
+	})
+	if err != nil {
+		p.room.Tell(live.Notice{Level: "error", Text: err.Error()})
 	}
-	return p.gatherSidebar(ctx, f, place(s.Dir()))
 }
 
 // gatherSidebar lists the sessions again only if this one's title or any one's activity has changed.
-func (p *roomFeed) gatherSidebar(ctx context.Context, f *feed, project place) error {
+func (p *roomFeed) gatherSidebar(ctx context.Context, f *feed) error {
 	listing := fmt.Sprint(p.title, p.server.activities())
 	if listing == p.listing {
 		return nil
 	}
 	p.listing = listing
-	frame, err := p.server.frame(ctx, project, "", sessionURL(p.path))
+	frame, err := p.server.frame(ctx, place(p.room.Dir()), "", sessionURL(p.path))
 	f.render("recent", frame)
 	return err
 }

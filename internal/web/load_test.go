@@ -128,6 +128,16 @@ func (s *site) mustGet(path, want string) {
 	}
 }
 
+// awaitEvent checks that the first event of a session has a text.
+func (s *site) awaitEvent(address, want string) {
+	response, err := s.client.Get(s.url + address + "events")
+	must(0, err)
+	defer response.Body.Close()
+	if event := must(bufio.NewReader(response.Body).ReadString('\n')); !strings.Contains(event, want) {
+		s.t.Fatalf("the first event lacks %q", want)
+	}
+}
+
 // Each session has 20 messages and 40 kB, and the server has read none of them before.
 func BenchmarkList2000Sessions(b *testing.B) {
 	s := newSite(b)
@@ -155,11 +165,18 @@ func BenchmarkOpen100MBSession(b *testing.B) {
 	}
 	store := s.terminal(texts...)
 	open := func(b *testing.B) {
+		var untilMeters time.Duration
 		for b.Loop() {
+			start := time.Now()
 			s.mustGet(sessionURL(store.Path()), "end-19999")
+			b.StopTimer()
+			s.awaitEvent(sessionURL(store.Path()), "of 200k")
+			untilMeters += time.Since(start)
 			s.server.hub.Evict(s.server.hub.Rooms()[0])
 			s.server.library.infos = nil
+			b.StartTimer()
 		}
+		b.ReportMetric(float64(untilMeters.Milliseconds())/float64(b.N), "ms-to-meters")
 		b.ReportMetric(float64(must(os.Stat(store.Path())).Size())/1e6, "MB")
 	}
 	b.Run("whole", open)

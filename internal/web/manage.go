@@ -55,8 +55,8 @@ func release(_ call, room *live.Room) error {
 	if err := room.Sleep(); err != nil {
 		return err
 	}
-	return room.Read(func(s *harness.Session) error {
-		room.Tell(live.Notice{Level: "info", Text: "To continue in a terminal, run: tau --session " + s.Store().Header().ID})
+	return room.Read(func(store *session.Session) error {
+		room.Tell(live.Notice{Level: "info", Text: "To continue in a terminal, run: tau --session " + store.Header().ID})
 		return nil
 	})
 }

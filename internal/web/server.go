@@ -43,11 +43,13 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	options.Extensions = nil
-	s := &Server{options: options, hub: live.NewHub(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})}
+	s := &Server{options: options}
 	home, err := s.workspace(options.Dir)
 	if err != nil {
 		return nil, err
 	}
+	options.Dir = home.Dir
+	s.hub = live.NewHub(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})
 	root, _ := home.SessionsRoot(options.SessionDir)
 	s.library, s.agentDir = newLibrary(root, home.Dir, s.hub), home.AgentDir
 	s.guard = newGuard(config.Hosts, s.routes())

@@ -95,10 +95,7 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 			return err
 		}
 		for _, room := range s.hub.Rooms() {
-			_ = room.Read(func(s *harness.Session) error { // one that has closed needs no new keys
-				s.Workspace().Auth.Reload()
-				return nil
-			})
+			_ = room.Consult(func(s *harness.Session) { s.Workspace().Auth.Reload() }) // one that has closed needs no new keys
 		}
 		return nil
 	})

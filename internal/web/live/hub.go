@@ -2,8 +2,6 @@ package live
 
 import (
 	"context"
-	"errors"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -25,7 +23,8 @@ const (
 type Config struct {
 	// Options returns the options for one session, with extensions of its own.
 	Options func() (harness.Options, error)
-	// Viewing are the options for a session that is only looked at.
+	// Viewing are the options for a session that is only looked at. Their
+	// Dir stands in for a session's folder that is gone.
 	Viewing harness.Options
 	// Warn reports what goes wrong when there is no page to tell.
 	Warn func(message string)
@@ -60,11 +59,11 @@ func (h *Hub) Visit(path string) (room *Room, leave func(), err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if room = h.find(path); room == nil {
-		s, err := h.view(path)
+		o, err := h.view(path)
 		if err != nil {
 			return nil, nil, err
 		}
-		room = h.add(s, false)
+		room = h.add(o)
 	}
 	room.visitors++
 	return room, func() {
@@ -95,49 +94,16 @@ func (h *Hub) Host(store *session.Session) (*Room, error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	room := h.add(s, true)
+	room := h.add(&opened{running: s})
 	h.vacate(room)
 	return room, nil
 }
 
-func (h *Hub) add(s *harness.Session, awake bool) *Room {
+func (h *Hub) add(o *opened) *Room {
 	room := &Room{hub: h, tasks: map[*context.CancelFunc]bool{}}
-	room.replace(s, awake)
+	room.replace(o)
 	h.rooms = append(h.rooms, room)
 	return room
-}
-
-// newSession returns a session with extensions. It closes store if it fails.
-func (h *Hub) newSession(store *session.Session) (*harness.Session, error) {
-	options, err := h.Options()
-	if err != nil {
-		return nil, errors.Join(err, store.Close())
-	}
-	options.Dir = "" // the session's own
-	return newOver(store, options)
-}
-
-// view returns a session that is never started, to tell the model and the context's size.
-func (h *Hub) view(path string) (*harness.Session, error) {
-	store, err := session.View(path)
-	if err != nil {
-		return nil, err
-	}
-	options := h.Viewing
-	options.Dir = store.Header().CWD
-	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
-		options.Dir = "." // a session can be read after its folder is gone
-	}
-	return newOver(store, options)
-}
-
-func newOver(store *session.Session, options harness.Options) (*harness.Session, error) {
-	options.Store = store
-	s, err := harness.New(options)
-	if err != nil {
-		return nil, errors.Join(err, store.Close())
-	}
-	return s, nil
 }
 
 // vacate notes that a room has no visitor, and closes it later if it is still unused.
@@ -164,12 +130,17 @@ func (h *Hub) vacate(room *Room) {
 
 // expired reports whether closing a room without visitors would lose nothing.
 func (r *Room) expired() bool {
-	s, state := r.session.Load(), r.State()
-	if state.Awake && !r.Saved() && time.Since(r.left) < lingerUnsaved {
+	s := r.opened.Load().running
+	switch {
+	case r.State().Activity != "":
+		return false
+	case s == nil:
+		return true
+	case !r.Saved() && time.Since(r.left) < lingerUnsaved:
 		return false
 	}
 	queued := s.Queued()
-	return state.Activity == "" && len(queued.Steering)+len(queued.FollowUp) == 0 && s.Store().Flush() == nil
+	return len(queued.Steering)+len(queued.FollowUp) == 0 && s.Store().Flush() == nil
 }
 
 func (h *Hub) remove(room *Room) {

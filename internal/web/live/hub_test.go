@@ -55,7 +55,7 @@ func TestRoomOutlastsItsRunAndThenLetsGo(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantRooms(10*linger, 1)
-		if got := room.session.Load().Store().Leaf().Role(); got != "assistant" || session.InUse(store.Path()) {
+		if got := room.opened.Load().store().Leaf().Role(); got != "assistant" || session.InUse(store.Path()) {
 			t.Errorf("the session ends with %q, or looking at it holds the file", got)
 		}
 		leave()

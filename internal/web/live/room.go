@@ -26,8 +26,8 @@ const positionEntry = "tau.position"
 // it: then it holds the file and runs the extensions.
 type Room struct {
 	Board
-	hub     *Hub
-	session atomic.Pointer[harness.Session]
+	hub    *Hub
+	opened atomic.Pointer[opened]
 
 	// swapping is held to replace the session, and shared to read its entries.
 	swapping sync.RWMutex
@@ -47,19 +47,19 @@ type Room struct {
 
 // Path returns the session's file. It changes when the session moves to another.
 func (r *Room) Path() string {
-	store := r.session.Load().Store()
+	store := r.opened.Load().store()
 	return cmp.Or(store.Path(), store.Source())
 }
 
 // Dir returns the session's working directory.
-func (r *Room) Dir() string { return r.session.Load().Dir() }
+func (r *Room) Dir() string { return r.opened.Load().dir() }
 
 // State returns what the room shows besides the stored entries.
 func (r *Room) State() State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	state := r.state
-	if state.Activity == "" && (len(r.tasks) > 0 || r.session.Load().Running()) {
+	if s := r.opened.Load().running; state.Activity == "" && (len(r.tasks) > 0 || (s != nil && s.Running())) {
 		state.Activity = "Working"
 	}
 	return state
@@ -72,14 +72,30 @@ func (r *Room) update(change func(*State)) {
 	r.fire()
 }
 
-// Read calls look with the session, which stays open meanwhile. It may not have started.
-func (r *Room) Read(look func(*harness.Session) error) error {
+// Read calls look with the stored session, which stays open meanwhile.
+func (r *Room) Read(look func(*session.Session) error) error {
+	return r.hold(func(o *opened) error { return look(o.store()) })
+}
+
+// Consult is like [Room.Read] for the whole session, which may not have started.
+// The first call in a room that is asleep takes as long as decoding the context.
+func (r *Room) Consult(look func(*harness.Session)) error {
+	return r.hold(func(o *opened) error {
+		s, err := o.session()
+		if err == nil {
+			look(s)
+		}
+		return err
+	})
+}
+
+func (r *Room) hold(use func(*opened) error) error {
 	r.swapping.RLock()
 	defer r.swapping.RUnlock()
 	if r.closed {
 		return harness.ErrClosed
 	}
-	return look(r.session.Load())
+	return use(r.opened.Load())
 }
 
 // Wake takes the session's file and starts its extensions, without waiting for them.
@@ -89,8 +105,8 @@ func (r *Room) Wake() error {
 }
 
 func (r *Room) wake() (*harness.Session, error) {
-	if r.State().Awake {
-		return r.session.Load(), nil // without waiting for pages that are reading
+	if s := r.opened.Load().running; s != nil && r.State().Awake {
+		return s, nil // without waiting for pages that are reading
 	}
 	r.swapping.Lock()
 	defer r.swapping.Unlock()
@@ -98,7 +114,7 @@ func (r *Room) wake() (*harness.Session, error) {
 	case r.closed:
 		return nil, harness.ErrClosed
 	case r.State().Awake:
-		return r.session.Load(), nil
+		return r.opened.Load().running, nil
 	case session.InUse(r.Path()):
 		return nil, ErrElsewhere
 	}
@@ -110,16 +126,16 @@ func (r *Room) wake() (*harness.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.replace(s, true)
+	r.replace(&opened{running: s})
 	return s, nil
 }
 
-// replace closes the session and goes on with s, which it starts if it is to be awake.
-func (r *Room) replace(s *harness.Session, awake bool) {
-	if old := r.session.Swap(s); old != nil {
-		r.stopStart()
-		r.closeSession(old)
+// replace closes the session and goes on with another, which it starts if that is to run.
+func (r *Room) replace(o *opened) {
+	if old := r.opened.Swap(o); old != nil {
+		r.letGo(old)
 	}
+	s, awake := o.running, o.running != nil
 	ctx, stop := context.WithCancel(r.hub.life)
 	r.stopStart = stop
 	started, elsewhere := make(chan struct{}), !awake && session.InUse(r.Path())
@@ -127,7 +143,7 @@ func (r *Room) replace(s *harness.Session, awake bool) {
 		*state, r.started = State{Epoch: state.Epoch + 1, Awake: awake, Elsewhere: elsewhere}, started
 	})
 	if !awake {
-		for _, notice := range s.Store().Notices() {
+		for _, notice := range o.view.Notices() {
 			r.Tell(Notice{Level: "warning", Text: notice})
 		}
 		return
@@ -150,6 +166,14 @@ func (r *Room) observe(s *harness.Session, event harness.Event) {
 			state.apply(event, s.Store())
 		}
 	})
+}
+
+func (r *Room) letGo(o *opened) {
+	if r.stopStart(); o.running != nil {
+		r.closeSession(o.running)
+	} else {
+		_ = o.view.Close() // a view has nothing to write
+	}
 }
 
 func (r *Room) closeSession(s *harness.Session) {
@@ -176,16 +200,16 @@ func (r *Room) Sleep() error {
 	if err := r.save(); err != nil {
 		return err
 	}
-	s, err := r.hub.view(r.Path())
+	o, err := r.hub.view(r.Path())
 	if err == nil {
-		r.replace(s, false)
+		r.replace(o)
 	}
 	return err
 }
 
 // save leaves the file such that it opens at the entry where the room is.
 func (r *Room) save() error {
-	store := r.session.Load().Store()
+	store := r.opened.Load().store()
 	if entries := store.Entries(); r.State().Awake && len(entries) > 0 && entries[len(entries)-1] != store.Leaf() {
 		if _, err := store.Append(&session.Custom{CustomType: positionEntry}); err != nil {
 			return err
@@ -197,12 +221,12 @@ func (r *Room) save() error {
 // Poll reads what another process has added to the file of a room that is asleep.
 func (r *Room) Poll() {
 	var stale bool
-	_ = r.Read(func(s *harness.Session) error { // a room that has closed has nothing to read
+	_ = r.Read(func(store *session.Session) error { // a room that has closed has nothing to read
 		state := r.State()
 		if state.Awake {
 			return nil
 		}
-		added, err := s.Store().Refresh()
+		added, err := store.Refresh()
 		if elsewhere := session.InUse(r.Path()); len(added) > 0 || elsewhere != state.Elsewhere {
 			r.update(func(state *State) { state.Elsewhere = elsewhere; state.Epoch++ })
 		}
@@ -242,8 +266,7 @@ func (r *Room) close() {
 	if !r.closed {
 		r.closed = true
 		_ = r.save() // closing the session reports what cannot be written
-		r.stopStart()
-		r.closeSession(r.session.Load())
+		r.letGo(r.opened.Load())
 		r.fire()
 	}
 }

@@ -101,7 +101,9 @@ func (r *Room) Abort() {
 		(*cancel)()
 	}
 	r.mu.Unlock()
-	r.session.Load().Abort()
+	if s := r.opened.Load().running; s != nil {
+		s.Abort()
+	}
 }
 
 // Rehearse runs a task that changes nothing, once the session is idle. If a
