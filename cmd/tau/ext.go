@@ -102,10 +102,13 @@ func testFiles(paths []string) (files []string, err error) {
 		if info, err := os.Stat(path); err != nil {
 			return nil, err
 		} else if !info.IsDir() {
-			files = append(files, path)
+			files = append(files, testsOf(path))
 			continue
 		}
-		names, _ := fs.Glob(os.DirFS(path), "*.test.ts") // the pattern is valid
+		names, _ := fs.Glob(os.DirFS(path), "*.test.ts") // the patterns are valid
+		if len(names) == 0 {
+			names, _ = fs.Glob(os.DirFS(path), "*/*.test.ts") // a folder of extensions
+		}
 		if len(names) == 0 {
 			return nil, fmt.Errorf("%s has no *.test.ts", path)
 		}
@@ -114,6 +117,15 @@ func testFiles(paths []string) (files []string, err error) {
 		}
 	}
 	return files, nil
+}
+
+// testsOf lets an extension's own file stand for the tests beside it.
+func testsOf(file string) string {
+	tests := strings.TrimSuffix(file, ".ts") + ".test.ts"
+	if _, err := os.Stat(tests); err == nil {
+		return tests
+	}
+	return file
 }
 
 // subjectsOf returns the extensions that a test file is about, in a form that holds in any folder.

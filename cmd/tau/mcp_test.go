@@ -111,6 +111,7 @@ func TestMCPStaysOff(t *testing.T) {
 		w.run(append(args, "-p", "go")...)
 		wantNone(t, w.sent(), "tool_search")
 	}
+	wantAll(t, w.run("-p", "/mcp").stderr, "No MCP servers")
 	w.run("--approve", "-p", "go")
 	wantAll(t, w.sent(), "tool_search")
 	w.extension("other", `pi.registerCommand("mcp", {handler() {}})`)

@@ -15,6 +15,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/internal/tshost"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tui/text"
@@ -100,8 +101,20 @@ func (r *Runner) report(test outcome, file string) {
 	lines := strings.Split(test.Failure.Message, "\n")
 	for frame := range strings.Lines(tshost.NewBundler().Cache.MapStack(test.Failure.Stack)) {
 		if strings.Contains(frame, filepath.Base(file)) {
-			lines = append(lines, strings.TrimSpace(frame))
+			lines = append(lines, strings.TrimSpace(frame)+quote(file, frame))
 		}
 	}
 	fmt.Fprintf(r.Out, "FAIL %s\n     %s\n", text.OneLine(test.Name), text.Sanitize(strings.Join(lines, "\n     ")))
+}
+
+// quote returns the line of a file that a stack frame names. A bare assert says only "false == true".
+func quote(file, frame string) string {
+	var number int
+	_, place, _ := strings.Cut(frame, filepath.Base(file)+":")
+	_, _ = fmt.Sscanf(place, "%d", &number) // without one there is nothing to quote
+	source, _ := textfile.Read(file)
+	if lines := strings.Split(source, "\n"); 0 < number && number <= len(lines) {
+		return "\n       " + strings.TrimSpace(lines[number-1])
+	}
+	return ""
 }

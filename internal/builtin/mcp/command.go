@@ -25,11 +25,14 @@ func (h *hub) command() harness.Command {
 func (h *hub) runCommand(ctx context.Context, arguments string) error {
 	words := strings.Fields(arguments)
 	switch {
-	case len(words) == 0 && h.session.Frontend().Mode == "tui" && len(h.list()) > 0:
+	case len(h.list()) == 0:
+		tell(h.session, "No MCP servers. Add one with tau mcp add, then use /reload.")
+		return nil
+	case len(words) == 0 && h.session.Frontend().Mode == "tui":
 		return h.menu(ctx)
 	case len(words) == 0:
 		h.awaitAll(ctx)
-		lines := []string{"MCP servers (tau mcp add adds one):"}
+		lines := []string{"MCP servers:"}
 		for _, server := range h.list() {
 			lines = append(lines, server.Details())
 		}

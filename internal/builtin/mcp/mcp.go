@@ -39,6 +39,7 @@ func (e *Extension) Load(_ context.Context, api *harness.API) error {
 	h := &hub{api: api, session: session, servers: map[string]*mcpclient.Server{}, published: map[string]map[string]harness.Tool{}, told: map[string]bool{}}
 	h.search = newSearch(h)
 	e.hub.Store(h)
+	api.RegisterCommand(h.command())
 	session.Workspace().MCPServers.Watch(func(servers []workspace.MCPServer) {
 		h.registered.Store(&servers)
 		h.configure()
@@ -99,7 +100,6 @@ func (h *hub) configure() {
 }
 
 func (h *hub) engage() {
-	h.api.RegisterCommand(h.command())
 	harness.On(h.api, h.beforeRun)
 	harness.On(h.api, func(context.Context, *hook.SessionShutdown) error { h.close(); return nil })
 }

@@ -40,8 +40,11 @@ export function runner(pi: ExtensionAPI): void {
 					(thrown) => describeError(thrown),
 				);
 				clearTimeout(timer);
+				const early = tau.abandon()
+					? { message: "the test ended before the agent did; is an await missing?" }
+					: undefined;
 				await tau.stop();
-				ask("test.end", { name, failure: failure ?? tau.unexpectedError() });
+				ask("test.end", { name, failure: failure ?? early ?? tau.unexpectedError() });
 			}
 		},
 	});

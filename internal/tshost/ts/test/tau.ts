@@ -17,7 +17,7 @@ export interface Reply {
 }
 
 export interface CallResult extends AgentToolResult {
-	/** The tool did not run: a gate blocked it, or the call was invalid. */
+	/** The tool did not run: a gate blocked it, or the model has no such tool. Wrong arguments are only an error. */
 	blocked: boolean;
 	text: string;
 }
@@ -156,6 +156,13 @@ export class Tau {
 		if (agent) await new Promise((done) => agent.on("close", done).stdin.end());
 	}
 
+	/** Drops the waits of a test that has ended, and returns whether there were any. */
+	abandon(): boolean {
+		const waiting = this.watchers.size > 0;
+		this.watchers.clear();
+		return waiting;
+	}
+
 	/** Describes an error of the extension that the test did not expect. */
 	unexpectedError(): { message: string } | undefined {
 		const error = this.records.find(({ type }) => type === "extension_error");
@@ -201,5 +208,6 @@ export class Tau {
 function callResult({ result, isError, durationMs }: RpcRecord): CallResult {
 	const { content } = result as AgentToolResult;
 	const text = content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
-	return { ...(result as AgentToolResult), isError: Boolean(isError), blocked: durationMs === undefined, text };
+	const blocked = durationMs === undefined && !text.startsWith("invalid arguments for ");
+	return { ...(result as AgentToolResult), isError: Boolean(isError), blocked, text };
 }
