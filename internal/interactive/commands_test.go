@@ -2,6 +2,7 @@ package interactive
 
 import (
 	"context"
+	"errors"
 	"image/color"
 	"os"
 	"path/filepath"
@@ -181,4 +182,32 @@ func TestWhatIsTypedAheadComesAfterTheCommand(t *testing.T) {
 
 func TestChoosingTheLatestEntryInTheTreeChangesNothing(t *testing.T) {
 	newRig(t).start().turn("first", "done").submit("/tree").see("Session tree").press(enter).see("already at this point").expectPrompts("first")
+}
+
+func TestACommandTypedWhileItsExtensionLoadsIsNotTakenForAnother(t *testing.T) {
+	for name, play := range map[string]func(r *rig, load func()){
+		"entered before": func(r *rig, load func()) { r.press(enter).gone("logout"); load() },
+		"entered after":  func(r *rig, load func()) { load(); r.see("Sets off").press(enter) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, loaded := newRig(t), make(chan struct{})
+			r.extend(func(api *harness.API) {
+				<-loaded
+				api.RegisterCommand(harness.Command{Name: "go", Description: "Sets off", Run: func(context.Context, string) error { return errors.New("went") }})
+			})
+			play(r.start().typing("/go").see("logout"), func() { close(loaded) })
+			r.see("went")
+		})
+	}
+}
+
+func TestSkillsCanBeLeftOutOfTheMenu(t *testing.T) {
+	r := newRig(t)
+	r.settings(`"enableSkillCommands": false`)
+	r.write("../.pi/agent/skills/ski/SKILL.md", "---\nname: ski\ndescription: Goes downhill.\n---\nBend the knees.")
+	r.write("../.pi/agent/prompts/skip.md", "Skips it.")
+	if r.start().typing("/ski").see("Skips it."); r.shows("downhill") {
+		t.Errorf("the skill is listed:\n%s", r.screen())
+	}
+	r.press(ctrl('c')).turn("/skill:ski", "[skill] ski")
 }

@@ -3,9 +3,11 @@ package interactive
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/tui/complete"
 	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/internal/tui/list"
@@ -27,9 +29,10 @@ func commandsOf(s *harness.Session) (all []complete.Command) {
 		}
 		all = append(all, c)
 	}
-	builtins := len(all)
+	builtins, listsSkills := len(all), s.Workspace().Settings.Get().EnableSkillCommands
 	for _, added := range s.Commands() {
-		if slices.ContainsFunc(all[:builtins], func(c complete.Command) bool { return c.Name == added.Name }) {
+		if !listsSkills && strings.HasPrefix(added.Name, resource.SkillPrefix) ||
+			slices.ContainsFunc(all[:builtins], func(c complete.Command) bool { return c.Name == added.Name }) {
 			continue
 		}
 		c := complete.Command{Name: added.Name, Description: added.Description, Hint: added.ArgumentHint}

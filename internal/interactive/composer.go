@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/interactive/history"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui"
@@ -31,6 +32,8 @@ type composer struct {
 	// editor is own, or an extension's.
 	editor  Editor
 	focused bool
+	// loading says that extensions may still add commands.
+	loading bool
 	// onKey offers a key to the application, and reports whether that used it.
 	onKey func(data string) bool
 
@@ -47,7 +50,7 @@ type pastedImage struct {
 }
 
 func newComposer(s *stage) *composer {
-	c := &composer{stage: s, own: editor.New(s.screen), history: history.In(s.session.Workspace().AgentDir)}
+	c := &composer{stage: s, loading: true, own: editor.New(s.screen), history: history.In(s.session.Workspace().AgentDir)}
 	c.editor = c.own
 	c.own.Keys, c.own.Label, c.own.Border = s.look.Keys, s.status.Label, c.border
 	c.own.MenuStyle = list.SelectStyle{Selected: s.look.Accent, Description: s.look.Muted, Note: s.look.Dim}
@@ -86,9 +89,23 @@ func (c *composer) SetFocused(focused bool) {
 }
 
 func (c *composer) HandleInput(data string) {
+	if c.mayMeanAnotherCommand() && c.look.Keys.Matches(data, "tui.input.submit") {
+		c.own.CloseMenu()
+	}
 	if c.editor != Editor(c.own) || c.belongsToEditor(data) || !c.onKey(data) {
 		c.editor.HandleInput(data)
 	}
+}
+
+// mayMeanAnotherCommand reports whether the menu's first guess may stand for a
+// command that is not loaded yet, as /logout would for /go.
+func (c *composer) mayMeanAnotherCommand() bool {
+	menu := c.own.Menu()
+	if !c.loading || menu == nil || menu.Index > 0 {
+		return false
+	}
+	name, _, isCommand := command.Parse(c.own.Text())
+	return isCommand && c.own.Text() == "/"+name
 }
 
 // belongsToEditor reports whether the editor has the first claim on a key that the application also binds.

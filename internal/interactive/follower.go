@@ -49,6 +49,7 @@ func (f *follower) receive(event harness.Event) {
 
 func (f *follower) reset(reason string, history session.Context) {
 	if reason != "tree" {
+		f.composer.loading = true
 		f.clearExtensions()
 		f.display.load()
 		f.layout.list()
@@ -158,6 +159,8 @@ func (f *follower) noteCacheMiss(previous, reply *ai.AssistantMessage) {
 func (f *follower) followSession(event harness.Event) {
 	switch e := event.(type) {
 	case *harness.Ready:
+		f.composer.loading = false
+		f.composer.own.RefreshMenu()
 		f.display.load()
 		f.display.warn()
 		f.keyboard.warnOfConflicts()

@@ -63,7 +63,15 @@ func (e *Editor) Completing() bool { return e.Menu() != nil || e.completion.hold
 // CapturesPaging implements [tui.Pager].
 func (e *Editor) CapturesPaging() bool { return e.Menu() != nil }
 
-func (e *Editor) closeMenu() {
+// RefreshMenu suggests again, for when the completer has learnt more.
+func (e *Editor) RefreshMenu() {
+	if c := &e.completion; !c.holding && e.Completer != nil && triggered(e.buffer.before(), e.Completer.Triggers()) {
+		e.suggest(false)
+	}
+}
+
+// CloseMenu ends a completion, and leaves the text as it is.
+func (e *Editor) CloseMenu() {
 	if e.completion.cancel != nil {
 		e.completion.cancel()
 	}
@@ -71,7 +79,7 @@ func (e *Editor) closeMenu() {
 }
 
 // request runs work elsewhere, and then the function that it returns here,
-// unless a later request or closeMenu came first.
+// unless a later request or CloseMenu came first.
 func (e *Editor) request(work func(ctx context.Context) (finish func())) {
 	c := &e.completion
 	if c.cancel != nil {
@@ -112,7 +120,7 @@ func (e *Editor) hold(data string) bool {
 		return false
 	}
 	if e.Keys.Matches(data, "tui.select.cancel") {
-		e.closeMenu()
+		e.CloseMenu()
 	} else {
 		c.held = append(c.held, data)
 	}
@@ -128,13 +136,13 @@ func (e *Editor) edited(old Draft) {
 	switch {
 	case now == old || e.Completer == nil:
 	case now.Text == old.Text || now.Text == "":
-		e.closeMenu()
+		e.CloseMenu()
 	case e.Menu() != nil && e.completion.forced && !strings.HasSuffix(now.before(), " "):
 		e.suggest(true)
 	case triggered(now.before(), e.Completer.Triggers()):
 		e.suggest(false)
 	default:
-		e.closeMenu()
+		e.CloseMenu()
 	}
 }
 
@@ -208,7 +216,7 @@ func (e *Editor) handleMenu(data string) bool {
 	case action == "":
 		return menu.Navigate(e.Keys, data)
 	case action == "tui.select.cancel":
-		e.closeMenu()
+		e.CloseMenu()
 	case e.completion.cancel != nil && !e.completion.improving: // The menu is for older text.
 		e.completion.holding, e.completion.held = true, []string{data}
 	default:
@@ -223,7 +231,7 @@ func (e *Editor) accept(enter bool) {
 	completer, at, prefix := e.Completer, e.buffer.Draft, e.completion.prefix
 	item, _ := e.completion.menu.Selected()
 	typed := strings.TrimSpace(at.Text)
-	e.closeMenu()
+	e.CloseMenu()
 	e.request(func(ctx context.Context) func() {
 		result := completer.Apply(ctx, at, item, prefix)
 		return func() {

@@ -55,7 +55,7 @@ func (e *Editor) Draft() Draft { return e.buffer.Draft }
 // SetText replaces the text, as one step to undo, and puts the cursor after it.
 func (e *Editor) SetText(s string) {
 	s = normalize(s)
-	e.closeMenu()
+	e.CloseMenu()
 	e.history.back = 0
 	e.buffer.set(Draft{s, len(s)})
 	e.report()
@@ -63,7 +63,7 @@ func (e *Editor) SetText(s string) {
 
 // Insert puts s at the cursor.
 func (e *Editor) Insert(s string) {
-	e.closeMenu()
+	e.CloseMenu()
 	e.history.back = 0
 	e.buffer.insert(normalize(s))
 	e.report()
@@ -114,7 +114,7 @@ func (e *Editor) handleAction(data string) bool {
 	if action == "" {
 		return false
 	}
-	e.closeMenu()
+	e.CloseMenu()
 	switch action {
 	case "tui.editor.historyPrevious":
 		e.history.walk(&e.buffer, 1)

@@ -79,7 +79,7 @@ func (e *Editor) rule(width int, label, note string) string {
 func (e *Editor) HandleMouse(m tui.Mouse) bool {
 	rows := len(e.View(m.Width).Lines)
 	if m.Y--; m.Action == tui.Click && m.Clicks == 1 && m.Y >= 0 && m.Y < rows {
-		e.closeMenu()
+		e.CloseMenu()
 		e.layout.moveToCell(&e.buffer, e.layout.scroll+m.Y, m.X-e.PadX)
 		return true
 	}
