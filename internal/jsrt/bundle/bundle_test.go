@@ -125,6 +125,8 @@ func TestNeedsNode(t *testing.T) {
 		`import { DatabaseSync } from "node:sqlite"; new DatabaseSync(); require("worker_threads")`:        {"node:sqlite", "node:worker_threads"},
 		`import { fork, spawn } from "child_process"; fork(); spawn()`:                                     {"fork of node:child_process"},
 		`import crypto from "node:crypto"; crypto.sign(); require("os").totalmem()`:                        {"sign of node:crypto", "totalmem of node:os"},
+		`const { spawn, fork: start } = require("child_process"); start(); [spawn()].pop().send; f().exec`: {"fork of node:child_process"},
+		`const { readFile } = require("fs"); const { join } = require("os"); f().totalmem`:                 nil,
 		`require("./build/addon.node"); WebAssembly.instantiate(bytes)`:                                    {"WebAssembly", "addon.node"},
 	} {
 		p := newProject(t)

@@ -25,43 +25,53 @@ func needsNode(code string) []string {
 
 // lackingBuiltins names the modules of Node, and their members, that code refers to and the embedded runtime lacks.
 func lackingBuiltins(code string) (needs []string) {
-	held := map[string]string{} // the module that an expression stands for
+	read := func(module, name string) {
+		if lacking, _ := Lacks(module); slices.Contains(lacking, name) {
+			needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
+		}
+	}
+	held := map[string][]string{} // the modules that an expression stands for, in one scope or another
 	for before, after := range around(code, `__tau.require("node:`) {
 		module, _, _ := strings.Cut(after, `"`)
-		lacking, whole := Lacks(module)
-		if whole {
+		if _, whole := Lacks(module); whole {
 			needs = append(needs, "node:"+module)
-		} else if len(lacking) > 0 {
-			// The call is within `var loader = __commonJS({`.
-			loader := lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], "")
-			for _, holder := range holders(code, loader) {
-				held[holder] = module
-			}
+		}
+		// The call is within `var loader = __commonJS({`.
+		holders, names := takers(code, lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], ""))
+		for _, holder := range holders {
+			held[holder] = append(held[holder], module)
+		}
+		for _, name := range names {
+			read(module, name)
 		}
 	}
 	for before, after := range around(code, ".") {
 		rest := strings.TrimSuffix(before, "()")
-		module, ok := held[before[len(rest)-len(lastWord(rest, "")):]]
-		if !ok || lastWord(rest, ".") != lastWord(rest, "") {
-			continue
-		}
-		name := firstWord(strings.TrimPrefix(after, "default."))
-		if lacking, _ := Lacks(module); slices.Contains(lacking, name) {
-			needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
+		start := len(rest) - len(lastWord(rest, ""))
+		if modules := held[before[start:]]; !strings.HasSuffix(before[:start], ".") {
+			for _, module := range modules {
+				read(module, firstWord(strings.TrimPrefix(after, "default.")))
+			}
 		}
 	}
 	return needs
 }
 
-// holders returns the call of the function loader, and the variables that code assigns its result to.
-func holders(code, loader string) []string {
-	found := []string{loader + "()"}
+// takers returns the expressions that hold what the function loader returns, and the names that code destructures from it.
+func takers(code, loader string) (holders, names []string) {
+	holders = []string{loader + "()"}
 	for before := range around(code, loader+"()") {
-		if assigned, ok := strings.CutSuffix(strings.TrimSuffix(before, "__toESM("), " = "); ok {
-			found = append(found, lastWord(assigned, ""))
+		target, assigned := strings.CutSuffix(strings.TrimSuffix(before, "__toESM("), " = ")
+		if pattern, ok := strings.CutSuffix(target, "}"); ok && assigned {
+			for member := range strings.SplitSeq(pattern[strings.LastIndexByte(pattern, '{')+1:], ",") {
+				names = append(names, firstWord(strings.TrimSpace(member)))
+			}
+		} else if name := lastWord(target, ""); name != "" && assigned {
+			holders = append(holders, name)
 		}
 	}
-	return found
+	slices.Sort(holders)
+	return slices.Compact(holders), names
 }
 
 // binaries returns the addons and WebAssembly files that strings in code name.
