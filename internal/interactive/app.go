@@ -114,7 +114,7 @@ func (a *app) submit(text string, delivery harness.Delivery) {
 	}
 	a.screen.ScrollToBottom()
 	name, arguments, isCommand := command.Parse(text)
-	if builtin, ok := command.Find(a.session, name); ok && isCommand {
+	if builtin, ok := command.Find(a.session, name); ok && isCommand && (arguments == "" || builtin.ArgumentHint != "") {
 		a.runner.run(builtin.Run, arguments)
 		return
 	}

@@ -211,3 +211,8 @@ func TestSkillsCanBeLeftOutOfTheMenu(t *testing.T) {
 	}
 	r.press(ctrl('c')).turn("/skill:ski", "[skill] ski")
 }
+
+func TestTextAfterACommandThatTakesNoneIsNotLost(t *testing.T) {
+	r := newRig(t).start().turn("first", "done")
+	r.submit("/new tests, please").see("/new takes no arguments").see("─ /new tests, please ─").press(enter).expectPrompts("first|/new tests, please")
+}

@@ -74,7 +74,9 @@ func (o *outbox) doubt(name, text string) {
 		names = append(names, c.Name)
 	}
 	advice := "There is no command /" + name + "."
-	if nearest := command.Nearest(name, names); nearest != "" {
+	if nearest := command.Nearest(name, names); nearest == name {
+		advice = "/" + name + " takes no arguments."
+	} else if nearest != "" {
 		advice += " Did you mean /" + nearest + "?"
 	}
 	o.transcript.Status(advice + " Press " + o.look.Key("tui.input.submit") + " again to send it to the model as it is.")

@@ -48,6 +48,7 @@ type Themes interface {
 
 // Command is a built-in command.
 type Command struct {
+	// A command without an ArgumentHint takes no arguments.
 	Name, ArgumentHint, Description string
 	Run                             func(e *Env, ctx context.Context, arguments string) error
 	// Arguments, if set, lists what can follow the name.
@@ -74,7 +75,7 @@ func all() []Command {
 		{"export", "[file]", "Save the session as a web page, or as .jsonl", (*Env).export, nil},
 		{"import", "<file>", "Continue a session from a .jsonl file", (*Env).importSession, nil},
 		{"login", "[provider]", "Add a key, an account or a local server", (*Env).login, providerNames},
-		{"logout", "", "Remove a saved key or account", (*Env).logout, nil},
+		{"logout", "[provider]", "Remove a saved key or account", (*Env).logout, nil},
 		{"trust", "", "Decide whether this project's .pi folder loads", (*Env).trust, nil},
 		{"reload", "", "Read settings, keys, extensions and resources again", (*Env).reload, nil},
 		{"hotkeys", "", "List the keys", (*Env).hotkeys, nil},

@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -134,7 +135,7 @@ func (t *tree) row(row treeRow, selected bool, width int) string {
 		}
 	}
 	gist := t.outline.gist(row.Entry)
-	said := gist.text
+	said := cmp.Or(gist.text, l.Dim("(no text)"))
 	if gist.color == theme.Dim {
 		said = l.Muted(said)
 	}

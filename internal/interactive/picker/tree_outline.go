@@ -146,9 +146,9 @@ func (o *outline) passes(node *session.Node) bool {
 	case entry.Role() == "toolResult":
 		return o.filter != filterNoTools
 	case entry.Role() == "assistant":
-		// A reply that only calls tools is told by their results. Others need not be decoded yet.
-		callsTools := len(node.Children) > 0 && node.Children[0].Entry.Role() == "toolResult"
-		return !callsTools || o.judge(o.speaks, entry, func(g gist) bool { return strings.TrimSpace(g.text) != "" })
+		// A reply that only calls tools is told by their results. One that ends a turn need not be read yet.
+		endsTurn := len(node.Children) == 0 || node.Children[0].Entry.Role() == "user"
+		return endsTurn || o.judge(o.speaks, entry, func(g gist) bool { return strings.TrimSpace(g.text) != "" })
 	}
 	kinds := []session.Type{session.TypeMessage, session.TypeCustomMessage, session.TypeCompaction, session.TypeBranchSummary}
 	return entry.Role() != "system" && slices.Contains(kinds, entry.Type())

@@ -34,3 +34,23 @@ func TestASearchOfALargeTreeFindsAllInTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyThatOnlyCallsToolsHasNoRow(t *testing.T) {
+	stored, err := session.New(session.Options{CWD: t.TempDir(), Dir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stored.Close()
+	for _, data := range []session.Data{
+		&session.Message{Message: &ai.AssistantMessage{Content: ai.Contents{ai.ToolCall{ID: "c", Name: "bash", Arguments: []byte("{}")}}}},
+		&session.Custom{CustomType: "a gate's note"},
+		&session.Message{Message: &ai.ToolResultMessage{ToolCallID: "c", ToolName: "bash"}},
+	} {
+		if _, err := stored.Append(data); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if rows := newOutline(stored.Tree(), stored.Leaf(), filterDefault).rows(""); len(rows) != 1 || rows[0].Entry != stored.Leaf() {
+		t.Errorf("the rows are %v", rows)
+	}
+}

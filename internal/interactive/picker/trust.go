@@ -11,7 +11,7 @@ import (
 )
 
 // maxContents is how many of a supply's contents are named.
-const maxContents = 6
+const maxContents = 40
 
 // A Supply is something of a project's that loads only with trust, and what is in it.
 type Supply struct {
