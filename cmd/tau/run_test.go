@@ -151,3 +151,29 @@ func TestSDKSessionInsideAnExtension(t *testing.T) {
 	wantAll(t, w.sent(), "from the child")
 	wantNone(t, w.sent(), "child task")
 }
+
+func TestSDKSessionTakesInputsInOrderAndInTime(t *testing.T) {
+	touch := func(name string) aitest.Reply {
+		return aitest.Call("write", map[string]string{"path": name, "content": ""})
+	}
+	runScriptOnBoth(t, `const open = async (options) => (await pi.createAgentSession({ sessionManager: pi.SessionManager.inMemory(), ...options })).session;
+		const said = (session) => session.messages.filter((m) => m.role !== "system").map((m) => m.role === "user" ? m.content[0].text : m.role).join();
+		let session = await open();
+		session.agent.transformContext = async (messages) => [...messages, { role: "user", content: "transient", timestamp: 0 }];
+		const stop = session.subscribe((event) => { if (event.type === "turn_end") { stop(); session.steer("wrap up"); } });
+		console.log((await Promise.allSettled([session.prompt("one"), session.prompt("two")])).map((p) => p.status).join(), said(session));
+		session.subscribe((event) => event.type === "tool_execution_start" && session.abort());
+		await session.prompt("three");
+		console.log((await import("node:fs")).existsSync("second"));
+		await Promise.all([..."abcdef"].map((text) => session.followUp(text)));
+		console.log(session.getFollowUpMessages().join(""));
+		await session.dispose();
+		await session.abort();
+		console.log(session.model.id, session.isStreaming, session.getSessionStats().toolCalls);
+		session = await open({ model: session.modelRuntime.getModels("anthropic")[0] });
+		console.log(await session.prompt("go").catch((error) => error.message.includes("no credentials for anthropic")), session.messages.length);`,
+		[]aitest.Reply{touch("first"), aitest.Say("wrapped"), touch("second")}, func(t *testing.T, w *world, got outcome) {
+			wantPrinted(t, got, "fulfilled,rejected one,assistant,toolResult,wrap up,assistant", "false", "abcdef", "one false 2", "true 0")
+			wantAll(t, w.sent(), "transient")
+		})
+}

@@ -192,3 +192,19 @@ func TestAFailingIntervalIsReportedOnce(t *testing.T) {
 		t.Errorf("got %q", faults)
 	}
 }
+
+func TestAbortEndsAStuckLastHandler(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `let first = true;
+		pi.on("agent_settled", (_, ctx) => first && new Promise(() => { first = false; ctx.ui.notify("stuck") }));`)
+	w.extension("b", `let n = 0; pi.on("agent_settled", () => { n++ }); command("count", () => n);`)
+	if _, err := w.start().Submit(t.Context(), harness.Input{Text: "go"}); err != nil {
+		t.Fatal(err)
+	}
+	w.await(w.notices, "stuck")
+	w.Abort()
+	w.prompt("again")
+	w.expect("/count", "2")
+	w.await(w.faults, "a.ts agent_settled", "went on without it")
+}

@@ -44,7 +44,7 @@ func (s *sessionObject) stateMethods() ipc.Object {
 	return ipc.Object{
 		"mode":               ipc.Getter(func() string { return cmp.Or(s.Frontend().Mode, "print") }),
 		"cwd":                ipc.Getter(s.Dir),
-		"isTrusted":          ipc.Getter(func() bool { return s.Workspace().Settings.Trusted() }),
+		"isTrusted":          ipc.Getter(func() bool { return !s.Workspace().Distrusted() }),
 		"settings":           ipc.Getter(s.settings),
 		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.outbox.empty() }),
 		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),

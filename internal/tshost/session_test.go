@@ -98,3 +98,24 @@ func TestRegisteredMCPServersReachTheirClient(t *testing.T) {
 	contains(t, <-lists, `"name":"docs"`, `"command":"serve"`, "a.ts")
 	equal(t, []string{<-lists}, "[]")
 }
+
+func TestAProjectIsTrustedUnlessItWasRefusedOrHasToAsk(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		file, want string
+		flag       *bool
+	}{
+		"nothing to trust": {".pi/mine.json", "true", nil},
+		"unanswered":       {".pi/SYSTEM.md", "false", nil},
+		"refused":          {".pi/mine.json", "false", new(false)},
+		"approved":         {".pi/SYSTEM.md", "true", new(true)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "embedded")
+			w.options.Trust = c.flag
+			w.write(c.file, "{}")
+			w.extension("a", `command("trusted", (ctx) => ctx.isProjectTrusted());`)
+			w.start().expect("/trusted", c.want)
+		})
+	}
+}

@@ -34,6 +34,14 @@ func (w *Workspace) Undecided() []string {
 	return files
 }
 
+// Distrusted reports whether trust was refused, or is needed and was not given.
+// A project that has nothing to trust is never asked about, and is not distrusted.
+func (w *Workspace) Distrusted() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return !w.Settings.Trusted() && (w.decided || len(config.NeedsTrust(w.Dir)) > 0)
+}
+
 // Decide settles the project's trust for this process, and for later ones if
 // remember is set. Settings and resources follow at once, extensions at their next load.
 func (w *Workspace) Decide(trusted, remember bool) error {

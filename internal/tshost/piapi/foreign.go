@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -16,9 +17,8 @@ import (
 func StreamForeign(ctx context.Context, conn *ipc.Conn, method string, req *ai.Request) iter.Seq[ai.Event] {
 	return func(yield func(ai.Event) bool) {
 		reply := NewReply(req.Model)
-		if !yield(ai.Event{Type: ai.EventStart, Message: reply}) {
-			return
-		}
+		// The start follows the request's hooks, as it does with the built-in protocols.
+		start := sync.OnceValue(func() bool { return yield(ai.Event{Type: ai.EventStart, Message: reply}) })
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
 		steps := make(chan ForeignStep)
@@ -26,7 +26,9 @@ func StreamForeign(ctx context.Context, conn *ipc.Conn, method string, req *ai.R
 		for {
 			select {
 			case step := <-steps:
-				if step.Type == ai.EventStart {
+				if !start() {
+					return
+				} else if step.Type == ai.EventStart {
 					continue
 				}
 				event := step.Apply(reply)
@@ -34,7 +36,9 @@ func StreamForeign(ctx context.Context, conn *ipc.Conn, method string, req *ai.R
 					return
 				}
 			case <-ctx.Done():
-				yield(Fail(reply, context.Cause(ctx)))
+				if start() {
+					yield(Fail(reply, context.Cause(ctx)))
+				}
 				return
 			}
 		}

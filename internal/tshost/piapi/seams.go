@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,9 @@ func (s foreignShell) Exec(ctx context.Context, command tools.Command) (int, err
 	}()
 	var code *int
 	params := map[string]any{"script": command.Script, "dir": command.Dir, "env": command.Env, "output": output}
+	if deadline, limited := ctx.Deadline(); limited {
+		params["timeout"] = math.Ceil(time.Until(deadline).Seconds())
+	}
 	if err := s.conn.Call(ctx, s.object+".exec", params, &code); err != nil {
 		return 0, err
 	}

@@ -91,6 +91,7 @@ func (s *session) methods() ipc.Object {
 		"close":        ipc.Action(s.close),
 		"useResources": ipc.Setter(func(r resources) { s.Workspace().UseResources(r.set()) }),
 		"submit":       ipc.Func(s.submit),
+		"wait":         ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Wait(ctx) }),
 		"running":      ipc.Getter(s.Running),
 		"compacting":   ipc.Getter(s.Compacting),
 		"queued":       ipc.Getter(s.Queued),
@@ -114,6 +115,8 @@ func (s *session) forward(event harness.Event) {
 	switch event.(type) {
 	case harness.Display, *harness.Reset, *harness.Ready, *harness.ModelChange:
 		return
+	case *agent.TurnEnd:
+		return // it goes as an extension's event, which the run waits for
 	}
 	s.conn.Notify(s.owner+".event", encodeEvent(event, &s.steps))
 }
@@ -138,16 +141,12 @@ type input struct {
 	Source   string           `json:"source"`
 }
 
-// submit returns when the input is queued or handled, or when the run that it starts has settled.
 func (s *session) submit(ctx context.Context, in input) (harness.Disposition, error) {
 	disposition, err := s.Submit(ctx, harness.Input{
 		Text: in.Content.Text(), Images: in.Content.Images(), Delivery: in.Delivery, Hold: in.Hold, Literal: in.Literal, Source: in.Source,
 	})
-	switch {
-	case errors.Is(err, harness.ErrBusy):
+	if errors.Is(err, harness.ErrBusy) {
 		return "", errors.New(`the agent is busy; pass streamingBehavior "steer" or "followUp" to queue the message`)
-	case err == nil && disposition == harness.Started:
-		err = s.Wait(ctx)
 	}
 	return disposition, err
 }

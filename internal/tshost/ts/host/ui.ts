@@ -82,11 +82,12 @@ function textUI({ session }: Runner, prompts: Prompts): TextUI {
 		settings: ExtensionUIDialogOptions = {},
 	) {
 		const { signal, timeout } = settings;
+		if (signal?.aborted) return undefined;
 		const ask = () => session.call<string | null>("dialog", { kind, title, timeout, ...fields }, signal);
 		return (await prompts.during({ kind, title }, ask)) ?? undefined;
 	}
 	return {
-		select: (title, options, settings) => dialog("select", title, { options }, settings),
+		select: (title, options, settings) => dialog("select", title, { options: options.map(String) }, settings),
 		confirm: async (title, message, settings) => (await dialog("confirm", title, { message }, settings)) !== undefined,
 		input: (title, placeholder, settings) => dialog("input", title, { placeholder }, settings),
 		editor: (title, prefill) => dialog("editor", title, { prefill }),

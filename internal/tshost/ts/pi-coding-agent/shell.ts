@@ -24,19 +24,21 @@ interface Command {
 	/** "NAME=value" sets a variable and "NAME" removes one. */
 	env: string[];
 	output: string;
+	/** In seconds. Go also aborts the signal then. */
+	timeout?: number;
 }
 
 /** Returns the method behind Go's `tools.Shell`. */
 export function shellMethod(options: BashToolOptions, extraEnv: Environment = {}) {
 	const { operations = createLocalBashOperations(options), spawnHook = (context) => context } = options;
-	return async ({ script, dir, env: changes, output }: Command, { signal }: Incoming) => {
+	return async ({ script, dir, env: changes, output, timeout }: Command, { signal }: Incoming) => {
 		const { command, cwd, env } = spawnHook({
 			command: script,
 			cwd: dir,
 			env: { ...changed(process.env, changes), ...extraEnv },
 		});
 		const onData = (data: Buffer) => notify(`${output}.write`, Buffer.from(data).toString("base64"));
-		return (await operations.exec(command, cwd, { onData, signal, env })).exitCode;
+		return (await operations.exec(command, cwd, { onData, signal, env, timeout })).exitCode;
 	};
 }
 

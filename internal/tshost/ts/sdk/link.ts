@@ -1,6 +1,6 @@
 import { ask, call, describeError, expose } from "../host/ipc.ts";
 import { type Runner, runnerNamed } from "../host/runner.ts";
-import type { ExtensionFactory } from "../types/api.ts";
+import type { ExtensionAPI, ExtensionFactory } from "../types/api.ts";
 import { type AgentEvent, eventDecoder } from "./events.ts";
 import { inlineExtension, type ResourceLoader } from "./resources.ts";
 
@@ -22,6 +22,7 @@ export class Link {
 	#name = "";
 	#runner: Runner | undefined;
 	#closed: Promise<void> | undefined;
+	#lastInput: Promise<unknown> = Promise.resolve();
 
 	constructor(resources: ResourceLoader) {
 		this.#resources = resources;
@@ -31,6 +32,10 @@ export class Link {
 	get runner(): Runner {
 		if (!this.#runner) throw new Error("The session has not started");
 		return this.#runner;
+	}
+
+	get isClosed(): boolean {
+		return this.#closed !== undefined;
 	}
 
 	async open(options: object): Promise<void> {
@@ -51,6 +56,13 @@ export class Link {
 	async call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
 		if (this.#closed) throw new Error("The session has been disposed of");
 		return call<T>(`${this.#name}.${method}`, params, signal);
+	}
+
+	/** Go takes up calls in any order, so an input waits until those before it are accepted. */
+	inTurn<T>(input: () => T | Promise<T>): Promise<T> {
+		const accepted = this.#lastInput.then(input);
+		this.#lastInput = accepted.catch(() => undefined);
+		return accepted;
 	}
 
 	close(): Promise<void> {
@@ -77,11 +89,20 @@ export class Link {
 			appendSystemPrompt: resources.getAppendSystemPrompt(),
 		});
 		const { extensions, errors } = resources.getExtensions();
-		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", this.extend)]) {
+		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", (pi) => this.#attach(pi))]) {
 			await this.#runner
 				.load(sourceInfo, factory)
 				.catch((error) => errors.push({ path, error: describeError(error).message }));
 		}
+	}
+
+	/** Programs steer or stop a run from their listeners, so a turn ends only once they have had their say. */
+	#attach(pi: ExtensionAPI): void | Promise<void> {
+		pi.on("turn_end", async ({ type, message, toolResults }) => {
+			this.#emit({ type, message, toolResults });
+			await this.#lastInput;
+		});
+		return this.extend(pi);
 	}
 
 	#emit(event: AgentEvent): void {

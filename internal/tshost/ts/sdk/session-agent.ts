@@ -8,11 +8,21 @@ import type { AgentSession } from "./session.ts";
 export class SessionAgent {
 	beforeToolCall: AgentHooks["beforeToolCall"];
 	afterToolCall: AgentHooks["afterToolCall"];
-	transformContext: AgentHooks["transformContext"];
 	readonly #session: AgentSession;
+	#transform: AgentHooks["transformContext"];
+	#watchContext: (() => void) | undefined;
 
 	constructor(session: AgentSession) {
 		this.#session = session;
+	}
+
+	get transformContext() {
+		return this.#transform;
+	}
+
+	set transformContext(transform: AgentHooks["transformContext"]) {
+		this.#transform = transform;
+		if (transform) this.#watchContext?.();
 	}
 
 	/** A copy: the session's own methods change it. */
@@ -37,11 +47,12 @@ export class SessionAgent {
 			const { content, details, isError } = event;
 			return this.afterToolCall?.({ ...this.#use(event), result: { content, details }, isError }, ctx.signal);
 		});
-		pi.on(
-			"context",
-			async ({ messages }, ctx) =>
-				this.transformContext && { messages: await this.transformContext(messages, ctx.signal) },
-		);
+		// The whole history would cross over at each turn, so this one waits until it is wanted.
+		this.#watchContext = () => {
+			this.#watchContext = undefined;
+			pi.on("context", async ({ messages }, ctx) => ({ messages: await this.#transform?.(messages, ctx.signal) }));
+		};
+		if (this.#transform) this.#watchContext();
 	}
 
 	#use({

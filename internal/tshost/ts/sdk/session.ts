@@ -27,6 +27,11 @@ interface PromptOptions {
 	source?: string;
 }
 
+interface SubmitOptions extends PromptOptions {
+	literal?: boolean;
+	hold?: boolean;
+}
+
 type Queues = Record<"steering" | "followUp", string[]>;
 
 /** A conversation that runs in Go. `createAgentSession` makes one. Its methods are on the prototype, where extensions wrap them. */
@@ -38,6 +43,8 @@ export class AgentSession {
 	readonly #link: Link;
 	#manager: SessionManager | undefined;
 	#bash: AbortController | undefined;
+	/** What stays readable after `dispose`, by the name of its method in Go. */
+	#last: Record<string, unknown> | undefined;
 
 	constructor(link: Link, parts: Parts) {
 		this.#link = link;
@@ -69,11 +76,11 @@ export class AgentSession {
 	}
 
 	get model(): Model | undefined {
-		return this.#remote.ask<Model | null>("model") ?? undefined;
+		return this.#read<Model | null>("model") ?? undefined;
 	}
 
 	get thinkingLevel(): string {
-		return this.#remote.ask("thinkingLevel");
+		return this.#read("thinkingLevel");
 	}
 
 	get scopedModels(): ScopedModel[] {
@@ -89,7 +96,7 @@ export class AgentSession {
 	}
 
 	get isStreaming(): boolean {
-		return this.#link.ask("running");
+		return !this.#last && this.#link.ask<boolean>("running");
 	}
 
 	get isCompacting(): boolean {
@@ -102,6 +109,22 @@ export class AgentSession {
 
 	get pendingMessageCount(): number {
 		return Object.values(this.#link.ask<Queues>("queued")).flat().length;
+	}
+
+	get steeringMode() {
+		return this.settingsManager.get<string>("steeringMode");
+	}
+
+	get followUpMode() {
+		return this.settingsManager.get<string>("followUpMode");
+	}
+
+	get autoCompactionEnabled() {
+		return this.settingsManager.get<boolean>("compaction.enabled");
+	}
+
+	get autoRetryEnabled() {
+		return this.settingsManager.get<boolean>("retry.enabled");
 	}
 
 	get sessionFile() {
@@ -123,7 +146,9 @@ export class AgentSession {
 
 	/** Resolves when the run has settled, or at once if the text only joins a queue. */
 	async prompt(text: string, { images, expandPromptTemplates, ...options }: PromptOptions = {}): Promise<void> {
-		await this.#submit(text, images, { ...options, literal: expandPromptTemplates === false });
+		const literal = expandPromptTemplates === false;
+		const disposition = await this.#submit(text, images, { ...options, literal });
+		if (disposition === "started" && !this.#link.isClosed) await this.#link.call("wait");
 	}
 
 	steer(text: string, images?: ImageContent[]) {
@@ -175,8 +200,10 @@ export class AgentSession {
 	}
 
 	async abort(): Promise<void> {
-		this.#remote.ask("abort");
-		await this.waitForIdle();
+		const stop = () => this.#link.isClosed || this.#remote.ask("abort");
+		stop();
+		await this.#link.inTurn(stop); // for a prompt that was still on its way
+		if (!this.#link.isClosed) await this.waitForIdle();
 	}
 
 	getAllTools() {
@@ -212,8 +239,7 @@ export class AgentSession {
 	}
 
 	async setModel(model: Model): Promise<void> {
-		if (!(await this.#remote.call<boolean>("setModel", model)))
-			throw new Error(`There are no credentials for ${model.provider}`);
+		if (!(await this.#remote.call<boolean>("setModel", model))) throw noCredentials(model.provider);
 	}
 
 	async cycleModel(direction: "forward" | "backward" = "forward") {
@@ -246,7 +272,7 @@ export class AgentSession {
 	}
 
 	getContextUsage() {
-		return this.#remote.ask<object | undefined>("contextUsage");
+		return this.#read<object | undefined>("contextUsage");
 	}
 
 	getSessionStats() {
@@ -292,10 +318,27 @@ export class AgentSession {
 	/** Aborts the session and shuts its extensions down. Nothing needs to wait for the promise. */
 	dispose(): Promise<void> {
 		void this.sessionManager; // it stays readable
+		this.#last ??= { model: this.model, thinkingLevel: this.thinkingLevel, contextUsage: this.getContextUsage() };
 		return this.#link.close();
 	}
 
-	#submit(text: string, images: ImageContent[] = [], options: object = {}): Promise<string> {
-		return this.#link.call("submit", { ...options, content: [{ type: "text", text }, ...images] });
+	#read<T>(name: string): T {
+		return this.#last ? (this.#last[name] as T) : this.#remote.ask<T>(name);
 	}
+
+	#submit(text: string, images: ImageContent[] = [], options: SubmitOptions = {}): Promise<string> {
+		const send = () => this.#link.call<string>("submit", { ...options, content: [{ type: "text", text }, ...images] });
+		const name = options.literal ? undefined : /^\/(\S+)/.exec(text)?.[1];
+		// A command runs to its end in that call, and may send inputs itself.
+		if (name && this.#link.runner.extensions.some(({ commands }) => commands.has(name))) return send();
+		return this.#link.inTurn(() => {
+			const provider = options.hold ? undefined : this.model?.provider;
+			if (provider && !this.modelRuntime.hasConfiguredAuth(provider)) throw noCredentials(provider);
+			return send();
+		});
+	}
+}
+
+function noCredentials(provider: string): Error {
+	return new Error(`There are no credentials for ${provider}: run tau and use /login, or set its key`);
 }
