@@ -98,7 +98,7 @@ func (c *chooser) pick(reason string) (catalog.Match, error) {
 func (c *chooser) named() (catalog.Match, error) {
 	match, err := c.workspace().Catalog.Resolve("", c.options.Model, c.usable)
 	if match.Assumed {
-		c.warnings = append(c.warnings, fmt.Sprintf("%s is not a listed model, so it gets default limits and no price.", match.Model.Ref()))
+		c.warnings = append(c.warnings, fmt.Sprintf("%s is not a listed model, so its limits and price are guesses.", match.Model.Ref()))
 	}
 	return match, err
 }

@@ -59,6 +59,7 @@ func (s *Session) commandIn(in Input) (command Command, arguments string, found 
 }
 
 func (s *Session) runCommand(ctx context.Context, command Command, arguments string) {
+	s.recorder.commands.put(command.Name, func(name string) bool { return name == command.Name })
 	if err := protect(func() error { return command.Run(ctx, arguments) }); err != nil && ctx.Err() == nil {
 		s.bus.publish(&ExtensionError{Path: command.Source.Path, Event: "command", Error: err.Error()})
 	}

@@ -18,6 +18,7 @@ type recorder struct {
 	history  history
 	typed    sync.Map // *ai.UserMessage → the text that it was expanded from, until it is stored
 	answers  list[outline.Answer]
+	commands list[string]
 	outliner outline.Outliner
 	shape    outline.Shape // of the request under way
 	opener   ai.Message    // of the run under way
@@ -63,11 +64,11 @@ func (r *recorder) storing(message ai.Message) {
 		input.Text = text.(string)
 	}
 	if fromUser := message.Role() == "user"; message == r.opener {
-		input.Opens, input.Added = !fromUser, r.added
+		input.Opens, input.Added, input.Commands = !fromUser, r.added, r.commands.drain()
 	} else {
 		input.Joined = fromUser
 	}
-	if input.Text != "" || input.Joined || input.Opens || len(input.Added) > 0 {
+	if input.Text != "" || input.Joined || input.Opens || len(input.Added)+len(input.Commands) > 0 {
 		r.history.record(outline.Entry(outline.InputEntry, input))
 	}
 	if message.Role() == "assistant" && !r.shape.IsZero() {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -84,7 +85,7 @@ func (s *Session) readFile() error {
 	if (x.damage > 0 || x.tail == tailTorn || x.last != nil) && !slices.ContainsFunc(s.entries, isSpeech) {
 		return fmt.Errorf("%s is not a session file: its first line is no session header", s.file.Name())
 	}
-	cwd, err := os.Getwd()
+	cwd, err := syscall.Getwd() // not $PWD, which may hold links
 	s.header = newHeader(Options{CWD: cwd})
 	if x.last != nil {
 		s.header.ID = cmp.Or(idInName(s.file.Name()), s.header.ID)

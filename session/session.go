@@ -262,11 +262,15 @@ func (s *Session) flush() error {
 }
 
 // Close flushes the session and lets go of its file. Entries that are appended
-// later are not saved.
+// later are not saved. If the file still cannot be written, the error names a
+// copy of the session in the system's temporary folder, if that could be made.
 func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := s.flush()
+	if err != nil {
+		err = s.writer.rescue(err)
+	}
 	if s.writer != nil {
 		s.writer.closed = true
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bufio"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -127,6 +128,21 @@ func (w *writer) moveToFork(reason string) error {
 	}
 	w.session.notify("%s %s, so this conversation continues in a fork: %s", from, reason, w.path)
 	return nil
+}
+
+// rescue is the last resort for entries that are only in memory. The temporary folder is often on another disk.
+func (w *writer) rescue(cause error) error {
+	s := w.session
+	s.relocate()
+	path := filepath.Join(os.TempDir(), "tau-rescued-"+rand.Text()+fileSuffix)
+	err := createFile(path, false, func(out io.Writer) error {
+		_, err := writeLines(out, s.header, s.entries)
+		return err
+	}, func() {})
+	if err != nil {
+		return cause
+	}
+	return fmt.Errorf("%w; all of it is in %s", cause, path)
 }
 
 // upgrade writes the file anew in the current format.

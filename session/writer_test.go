@@ -2,8 +2,10 @@ package session_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tau/tau/session"
@@ -98,4 +100,19 @@ func TestFileRewrittenInPlaceIsNotCopiedByItsOldOffsets(t *testing.T) {
 			wantTexts(t, fork, "a", "b", "c", "d")
 		})
 	}
+}
+
+func TestSessionThatNeverCouldBeSavedIsRescued(t *testing.T) {
+	temp := t.TempDir()
+	blocked := writeFile(t, "a file where the folder should be")
+	t.Setenv("TMPDIR", temp)
+	t.Setenv("TMP", temp)
+	s := must(session.New(session.Options{Dir: blocked}))
+	say(s, "a")
+	say(s, "b")
+	_, path, found := strings.Cut(fmt.Sprint(s.Close()), "all of it is in ")
+	if !found {
+		t.Fatal("Close names no copy")
+	}
+	wantTexts(t, open(t, path), "a", "b")
 }

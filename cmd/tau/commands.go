@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/headless"
 )
 
 // command is a subcommand. Each lives in a file of its own and parses its own arguments.
@@ -47,7 +48,7 @@ func dispatch(ctx context.Context, argv []string) error {
 				fmt.Println(strings.TrimSpace(c.usage))
 				return nil
 			}
-			applyProxy()
+			applyNetwork()
 			return c.run(ctx, argv[1:])
 		}
 	}
@@ -88,12 +89,8 @@ func takeAgentDir(argv []string) ([]string, error) {
 	return argv, nil
 }
 
-// applyProxy makes the httpProxy setting the default for every HTTP client in the process.
-func applyProxy() {
-	proxy := config.Open(config.AgentDir(), ".").Get().HTTPProxy
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY"} {
-		if proxy != "" && os.Getenv(name) == "" && os.Getenv(strings.ToLower(name)) == "" {
-			os.Setenv(name, proxy)
-		}
+func applyNetwork() {
+	if err := config.ApplyNetwork(); err != nil {
+		headless.Warn(os.Stderr, err.Error())
 	}
 }

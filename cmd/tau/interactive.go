@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace"
 )
 
 func runInteractive(ctx context.Context, a *arguments) error {
@@ -45,7 +46,7 @@ func pickSession(ctx context.Context, sessionOptions harness.Options, options in
 }
 
 func resumeCommand(s *harness.Session, dirFlag string) string {
-	if here, _ := os.Getwd(); here == s.Dir() && dirFlag == "" && filepath.Dir(s.Store().Path()) == s.SessionDir() {
+	if here, _ := workspace.Abs("."); here == s.Dir() && dirFlag == "" && filepath.Dir(s.Store().Path()) == s.SessionDir() {
 		return "tau --session " + s.Store().Header().ID
 	}
 	return "tau --session " + proc.Quote(s.Store().Path())

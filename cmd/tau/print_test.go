@@ -137,6 +137,27 @@ func TestASessionOfAnotherFolderIsForkedOnlyOnRequest(t *testing.T) {
 	wantAll(t, w.fail("--session", file, "delta"), "is gone", "--fork")
 }
 
+func TestAFolderReachedThroughALinkHasTheSameSessions(t *testing.T) {
+	w := newWorld(t)
+	w.run("alpha")
+	link := filepath.Join(w.home, "link")
+	if err := os.Symlink(w.dir, link); err != nil {
+		t.Skip(err)
+	}
+	w.dir, w.env = link, append(w.env, "PWD="+link)
+	w.run("-c", "beta")
+	wantAll(t, w.sent(), "alpha")
+}
+
+func TestACommandThatThrowsFailsTheRun(t *testing.T) {
+	w := newWorld(t)
+	w.extension("broken", `pi.registerCommand("break", { handler: () => { throw new Error("snapped"); } });`)
+	wantAll(t, w.fail("/break", "never sent"), "snapped")
+	if len(w.model.Requests()) > 0 {
+		t.Error("the next message was sent")
+	}
+}
+
 func TestAMistypedToolIsNamed(t *testing.T) {
 	wantAll(t, newWorld(t).run("-t", "read,gerp,f*", "---").stderr, "no tool named gerp.")
 }

@@ -90,7 +90,7 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 		os.Setenv("PI_OFFLINE", "1")
 	}
 	os.Setenv("TAU_INHERITED_ARGS", string(jsonx.Must(a.inherited())))
-	applyProxy()
+	applyNetwork()
 	options := a.options
 	// Packages come first, since they hold extensions. The sandbox comes before
 	// any code that may build variants of the built-in tools.

@@ -189,5 +189,8 @@ func printReplay(result replay.Result) error {
 		return nil
 	}
 	fmt.Println(text.Sanitize(fmt.Sprintf("The first difference is in %s (entry %s):\n%s", d.What, d.EntryID, d.Diff)))
+	if len(result.Skipped) > 0 {
+		fmt.Println(text.OneLine("A replay runs no commands, so what these left in an extension's memory is missing: /" + strings.Join(result.Skipped, ", /")))
+	}
 	return exitCode(1)
 }

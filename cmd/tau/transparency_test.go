@@ -177,3 +177,12 @@ func TestReplayTakesUpToolsThatACommandPicked(t *testing.T) {
 	wantAll(t, w.run("replay", w.sessions()[0]).stdout, "Requests compared: 2.")
 	wantAll(t, w.fail("replay", "-xt", "ls", w.sessions()[0]), "request 2")
 }
+
+func TestReplayNamesTheCommandsThatItDidNotRun(t *testing.T) {
+	w := newWorld(t)
+	w.extension("mood", `let mood = ""; pi.registerCommand("mood", { handler: (text) => { mood = text; } });
+		pi.on("before_agent_start", (e) => ({ systemPrompt: e.systemPrompt + mood }));`)
+	w.run("first", "/mood secret", "second")
+	wantAll(t, w.fail("replay", w.sessions()[0]), "request 2", "is missing: /mood")
+	wantNone(t, w.read(w.sessions()[0]), "secret")
+}

@@ -80,6 +80,12 @@ func Start(ctx context.Context, session *harness.Session, frontend harness.Front
 }
 
 func answer(ctx context.Context, session *harness.Session, inputs []harness.Input) (last *ai.AssistantMessage, err error) {
+	var commandFailed atomic.Bool
+	defer session.Subscribe(func(event harness.Event) {
+		if fault, ok := event.(*harness.ExtensionError); ok && fault.Event == "command" {
+			commandFailed.Store(true)
+		}
+	})()
 	for _, input := range inputs {
 		if err := session.Wait(ctx); err != nil { // for a run that an extension began at the start
 			return last, err
@@ -91,6 +97,8 @@ func answer(ctx context.Context, session *harness.Session, inputs []harness.Inpu
 			return last, fmt.Errorf("%w\nCheck the key for %s, or run: tau auth login %[2]s", err, reply.Provider)
 		case err != nil:
 			return last, err
+		case commandFailed.Load():
+			return last, errors.New("the command failed")
 		}
 	}
 	if last != nil && last.StopReason == ai.StopLength {

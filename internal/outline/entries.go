@@ -43,6 +43,8 @@ type Input struct {
 	Opens  bool `json:"opens,omitzero"`
 	// Added are the hashes of the messages that extensions added to the run that it started.
 	Added []string `json:"added,omitempty"`
+	// Commands names the extensions' commands that ran since the message before. Their arguments may be secret.
+	Commands []string `json:"commands,omitempty"`
 }
 
 // Entry returns a record as session data.

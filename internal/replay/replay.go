@@ -6,6 +6,7 @@ package replay
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -18,6 +19,8 @@ import (
 // Result is the outcome of a replay.
 type Result struct {
 	Requests, Calls int // how many were compared
+	// Skipped names the extensions' commands that ran, up to here, in the recording and not in the replay.
+	Skipped []string
 	// Difference is the first one, or nil.
 	Difference *Difference
 }
@@ -137,6 +140,7 @@ func (r *Replay) play(ctx context.Context, entries []*session.Entry) error {
 	r.useChoices(ctx)
 	return backstage.Of(r.live).Rehearse(ctx, func(ctx context.Context, rehearsal backstage.Rehearsal) error {
 		if opensRun(entries[0]) {
+			r.result.Skipped = slices.Compact(slices.Sorted(slices.Values(append(r.result.Skipped, inputOf(entries[0]).Commands...))))
 			r.compareOpening(ctx, rehearsal, entries)
 		}
 		for _, entry := range entries {

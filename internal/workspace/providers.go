@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/internal/auth"
 )
 
 // AddProvider registers an extension's provider. If stream is not nil, it
@@ -98,7 +99,7 @@ func (w *Workspace) applySettings(req *ai.Request) {
 func refuse(model *ai.Model, err error, yield func(ai.Event) bool) {
 	pending := ai.AssistantMessage{API: model.API, Provider: model.Provider, Model: model.ID, StopReason: ai.StopPending, Timestamp: ai.Now()}
 	failed := pending
-	failed.StopReason, failed.ErrorMessage, failed.Failure = ai.StopError, err.Error(), &ai.Failure{Kind: ai.FailureAuth}
+	failed.StopReason, failed.ErrorMessage, failed.Failure = ai.StopError, err.Error(), auth.FailureOf(err)
 	if yield(ai.Event{Type: ai.EventStart, Message: &pending}) {
 		yield(ai.Event{Type: ai.EventError, Message: &failed})
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
@@ -51,7 +52,7 @@ type Workspace struct {
 
 // Open reads a workspace. What cannot be read is left out, and named by [Workspace.Problems].
 func Open(options Options) (*Workspace, error) {
-	dir, err := filepath.Abs(options.Dir)
+	dir, err := Abs(options.Dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
 	}
@@ -67,6 +68,16 @@ func Open(options Options) (*Workspace, error) {
 	w.Auth = auth.Open(w.AgentDir, w.Catalog, w.Settings)
 	w.LoadResources()
 	return w, nil
+}
+
+// Abs is [filepath.Abs] from the real working directory, which names the
+// folder of Pi's sessions. The shell's $PWD may lead there through a link.
+func Abs(path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path), nil
+	}
+	dir, err := syscall.Getwd()
+	return filepath.Join(dir, path), err
 }
 
 func (w *Workspace) override(settings string) error {
