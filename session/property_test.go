@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/session"
 )
 
@@ -17,6 +18,7 @@ type shown struct{ id, text string }
 // The model keeps the whole context for every entry, where the session derives it from the tree.
 func TestContextMatchesAModel(t *testing.T) {
 	dir := t.TempDir()
+	testenv.Seed()
 	rapid.Check(t, func(rt *rapid.T) {
 		s := must(session.New(session.Options{Dir: dir}))
 		defer func() { s.Close() }()

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tau/tau/internal/testenv"
 )
 
 func oneEdit(old, replacement string) args {
@@ -63,6 +65,7 @@ func TestEditProperty(t *testing.T) {
 	p := newProject(t, nil)
 	asSeen := strings.NewReplacer("“", `"`, "—", "-", "\u00a0", " ")
 	word := rapid.StringOf(rapid.SampledFrom([]rune("ab \t“—\u00a0é😀")))
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		before := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM")
 		want := before
@@ -90,6 +93,7 @@ func TestEditProperty(t *testing.T) {
 func TestAnyEditEitherFailsWholeOrKeepsWhatSurroundsIt(t *testing.T) {
 	p := newProject(t, nil)
 	text := rapid.StringOfN(rapid.SampledFrom([]rune("ab \r\n“\"\u0301")), 0, 12, -1)
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		before := text.Draw(t, "content")
 		p.save("f", before)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/internal/argjson"
+	"github.com/tau/tau/internal/testenv"
 )
 
 func compact(t interface{ Fatalf(string, ...any) }, data []byte) string {
@@ -73,6 +74,7 @@ func TestPartial(t *testing.T) {
 }
 
 func TestPartialShowsAPrefixOfTheValue(t *testing.T) {
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.String().Draw(t, "value")
 		text, _ := json.Marshal(map[string]string{"a": value})

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/tau/tau/internal/testenv"
 )
 
 func TestTail(t *testing.T) {
@@ -32,6 +34,7 @@ func TestTail(t *testing.T) {
 
 func TestOutputLosesNothingHoweverItIsSplit(t *testing.T) {
 	dir := t.TempDir()
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		output := &Output{MaxLines: 4, MaxBytes: 16, SpillDir: dir}
 		chunks := rapid.SliceOf(rapid.StringOf(rapid.SampledFrom([]rune("ab\né")))).Draw(t, "chunks")

@@ -8,6 +8,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"pgregory.net/rapid"
+
+	"github.com/tau/tau/internal/testenv"
 )
 
 func TestDescribeNumbersLinesAsPiDoes(t *testing.T) {
@@ -31,6 +33,7 @@ func TestDescribeNumbersLinesAsPiDoes(t *testing.T) {
 
 func TestHunksMakeTheSameChange(t *testing.T) {
 	text := rapid.StringOf(rapid.SampledFrom([]rune("ab\n")))
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		before := text.Draw(t, "before")
 		cuts := rapid.SliceOf(rapid.IntRange(0, len(before))).Draw(t, "cuts")
