@@ -40,7 +40,7 @@ export default function (pi: ExtensionAPI) {
 
 	async function record(ctx: ExtensionContext, after?: string[]) {
 		try {
-			const tree = await store?.snapshot();
+			const tree = await store?.snapshot({ midRun: after !== undefined });
 			if (tree && tree !== latest) pi.appendEntry<Checkpoint>(ENTRY, { tree, after });
 			latest = tree;
 		} catch (error) {
@@ -130,7 +130,7 @@ type Name = string;
 /** Runs git on the store, with names as its input. */
 type Run = (args: string[], names?: Name[], variables?: Record<string, string>) => Promise<string>;
 
-const text = (bytes: string) => Buffer.from(bytes, "latin1").toString();
+const text = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1").toString() : bytes);
 const split = (output: string): Name[] => output.split("\0").slice(0, -1);
 const foldersOf = (name: Name): Name[] => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 
@@ -183,8 +183,8 @@ class Store {
 	}
 
 	/** Stores the files that the user's git tracks or would add, and returns their tree. */
-	snapshot(): Promise<string> {
-		return this.withIndex((run) => this.refresh(run));
+	snapshot({ midRun }: { midRun: boolean }): Promise<string> {
+		return this.withIndex((run) => this.refresh(run, midRun));
 	}
 
 	/** Returns the diff that a restore would apply. */
@@ -222,14 +222,17 @@ class Store {
 	}
 
 	/** Brings the index up to date. `git add` would enter inner repositories, and run what their settings name. */
-	private async refresh(run: Run): Promise<string> {
+	private async refresh(run: Run, midRun = false): Promise<string> {
 		const list = async (...args: string[]) => split(await run(args));
-		const [untracked, changes, ignored, tracked] = await Promise.all([
+		const [untracked, changes] = await Promise.all([
 			list("ls-files", "-z", "--others", "--exclude-standard"),
 			list("diff-files", "-z", "--name-status"),
-			list(...IGNORED),
-			git(this.root, IGNORED).then(split, (): Name[] => []),
 		]);
+		// Matching every file against the ignore rules would double the cost of a turn.
+		const sameRules = midRun && ![...untracked, ...changes].some((name) => name.endsWith(".gitignore"));
+		const [ignored, tracked] = sameRules
+			? [[], []]
+			: await Promise.all([list(...IGNORED), git(this.root, IGNORED).then(split, (): Name[] => [])]);
 		const changed = (gone: boolean) => changes.filter((_, i) => i % 2 === 1 && (changes[i - 1] === "D") === gone);
 		const [held, wanted] = [new Set(ignored), new Set(tracked)];
 		const dropped = new Set([...changed(true), ...ignored.filter((name) => !wanted.has(name))]);
@@ -314,7 +317,8 @@ class Store {
 	}
 
 	private path(name: Name): string {
-		return join(this.root, text(name));
+		// A first snapshot comes here twice for every file, and join would be half of its time.
+		return this.root + sep + text(name).replaceAll("/", sep);
 	}
 
 	private stat(name: Name): fs.Stats | undefined {
