@@ -134,3 +134,12 @@ func TestKeysStayPrivateWhateverTheirFolderIsCalled(t *testing.T) {
 		t.Errorf("opening the keys gave %v", err)
 	}
 }
+
+func TestAPackagesTokenStaysOffThePage(t *testing.T) {
+	s := newSite(t)
+	s.write("../agent/settings.json", `{"packages":["https://me:secret-token@git.invalid/me/kit"]}`)
+	_, page := s.get(s.project() + "settings/")
+	wantIn(t, page, "https://…@git.invalid/me/kit", "not secret-")
+	s.post(s.project()+"settings/packages", url.Values{"do": {"remove"}, "source": {"https://…@git.invalid/me/kit"}})
+	wantIn(t, s.read("../agent/settings.json"), "not git.invalid")
+}

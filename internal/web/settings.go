@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
@@ -64,6 +66,12 @@ func (s *Server) settings(c call, p place) error {
 		}
 	}
 	page.Packages, _ = manager(space).List() // Problems has the same faults
+	for i := range page.Packages {
+		page.Packages[i].Source = withoutLogin(page.Packages[i].Source)
+	}
+	for i := range page.Problems {
+		page.Problems[i] = withoutLogin(page.Problems[i])
+	}
 	entries, _ := resource.Find(space.ResourceOptions())
 	for _, entry := range entries {
 		page.Resources = append(page.Resources, switchable{entry, resourceName(entry.Path)})
@@ -73,6 +81,11 @@ func (s *Server) settings(c call, p place) error {
 	}
 	return c.page("settings", page)
 }
+
+var loginPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(https?://)[^/\s]*@`) })
+
+// withoutLogin hides the name and password in addresses, where people put a token for a private repository.
+func withoutLogin(text string) string { return loginPattern().ReplaceAllString(text, "$1…@") }
 
 func resourceName(path string) string {
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -91,8 +104,10 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 		}
 		defer space.Auth.Close()
 		defer s.board.ClearNotices()
-		if err := change(c, space); err != nil {
-			return err
+		if err := change(c, space); errors.Is(err, harness.ErrCancelled) {
+			return harness.ErrCancelled
+		} else if err != nil {
+			return errors.New(withoutLogin(err.Error()))
 		}
 		for _, room := range s.hub.Rooms() {
 			_ = room.Consult(func(s *harness.Session) { s.Workspace().Auth.Reload() }) // one that has closed needs no new keys
@@ -142,6 +157,10 @@ func scopeOf(name string) config.Scope {
 func (s *Server) changePackages(c call, space *workspace.Workspace) error {
 	m, source, scope := manager(space), strings.TrimSpace(c.field("source")), scopeOf(c.field("scope"))
 	m.Progress = boardUI{&s.board}
+	packages, _ := m.List() // the change meets the same faults
+	if i := slices.IndexFunc(packages, func(p install.Package) bool { return withoutLogin(p.Source) == source }); i >= 0 {
+		source = packages[i].Source
+	}
 	switch c.field("do") {
 	case "remove":
 		return m.Remove(c.ctx(), source, scope)
@@ -193,6 +212,6 @@ func (ui boardUI) Show(notice auth.Notice) {
 }
 
 func (ui boardUI) Write(line []byte) (int, error) {
-	ui.board.Tell(live.Notice{Level: "info", Text: strings.TrimSpace(string(line))})
+	ui.board.Tell(live.Notice{Level: "info", Text: withoutLogin(strings.TrimSpace(string(line)))})
 	return len(line), nil
 }

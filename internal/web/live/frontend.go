@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/tau/tau/harness"
@@ -35,7 +36,7 @@ func (r *Room) frontend(s *harness.Session) harness.Frontend {
 func (r *Room) askTrust(ctx context.Context, dir string, files []string) (trusted, remember, answered bool) {
 	answer, answered := r.Ask(ctx, Question{
 		Title:   "Trust " + dir + "?",
-		Text:    "These files of the project have no effect unless you do:\n" + strings.Join(files, "\n"),
+		Text:    "These files of the project have no effect unless you do:\n" + strings.ReplaceAll(strings.Join(files, "\n"), dir+string(filepath.Separator), ""),
 		Choices: []Choice{{"not now", "Not now"}, {"once", "Trust this time"}, {"always", "Trust and remember"}, {"never", "Never"}},
 	})
 	return answer == "always" || answer == "once", answer == "always" || answer == "never", answered
