@@ -49,6 +49,9 @@ func TestPiTUIWorksWithoutAScreen(t *testing.T) {
 		{`T.colorToHex(T.mixColors(T.rgbColor(0, 0, 0), T.parseColor("#fff"), 0.5, "srgb"))`, `"#808080"`},
 		{`new A.Theme({ accent: "#ff0000" }, {}, "truecolor").style("x", { fg: "accent", bold: true })`, `"\u001b[38;2;255;0;0m\u001b[1mx\u001b[22m\u001b[39m"`},
 		{`(() => { const e = new T.Editor({ terminal: { rows: 9 } }, {}); e.setText("a\n🙂b"); e.handleInput("\x1b[D"); return e.getCursor(); })()`, `{"line":1,"col":2}`},
+		{`(() => { const e = new T.Editor({ terminal: { rows: 9 } }, {}); e.setText("a\nb"); e.state.lines[0] = "x🙂z"; e.state.cursorLine = 0; e.setCursorCol(2);
+			e.handleInput("y"); const typed = e.getText(); e.handleInput("\x1f"); e.handleInput("\x1f"); return [typed, e.state]; })()`, `["xy🙂z\nb",{"lines":["a","b"],"cursorLine":1,"cursorCol":1}]`},
+		{`(() => { let got; const d = new A.ExtensionEditorComponent({ terminal: { rows: 9 } }, T.getKeybindings(), "t", "a", (v) => (got = v)); d.handleInput("b"); d.handleInput("\r"); return got; })()`, `"ab"`},
 		{`(() => { let got; const i = new T.Input(); i.onSubmit = (v) => (got = v); for (const k of "ab\x7f\r") i.handleInput(k); return got; })()`, `"a"`},
 		{`(() => { let got; const s = new A.ExtensionSelectorComponent("t", ["x", "y"], (v) => (got = v)); s.handleInput("\x1b[B"); s.handleInput("\r"); return got; })()`, `"y"`},
 		{`await new Promise((done) => { const s = new A.ModelSelectorComponent({ requestRender: () => [..."tw\r"].map((k) => s.handleInput(k)) }, undefined,
@@ -126,6 +129,24 @@ func TestAnExtensionsEditorAndRenderers(t *testing.T) {
 		p.enter("/notes").see("entry 5").see("drawn this").see("skip me")
 		p.enter("more").see("never ends").see("own status").press("Escape").see("aborted")
 		p.press("C-d").see("shell> \n")
+	})
+}
+
+func TestExtensionsBuildOnTausOwnViews(t *testing.T) {
+	onBothRuntimes(t, []aitest.Reply{aitest.Call("bash", map[string]any{"command": "echo $((6*7))"}), aitest.Say("the end")}, func(_ *testing.T, w *world) {
+		w.drawer(`const bash = A.createBashToolDefinition(process.cwd());
+			pi.registerTool({ ...bash, renderResult: (...all) => ({ render: (width) => bash.renderResult(...all).render(width).map((line) => line + " wrapped") }) });
+			command("side", (ui) => ui.custom((tui, _theme, _keys, done) => {
+				const call = new A.ToolExecutionComponent("read", "1", { path: "notes.txt" }, {}, undefined, tui, "/");
+				call.updateResult({ content: [{ type: "text", text: "no such file" }], isError: true });
+				const all = new T.Container();
+				all.children = [new A.UserMessageComponent("a **question**"), call, new A.AssistantMessageComponent({ content: [{ type: "text", text: "an answer" }] })];
+				return Object.assign(all, { handleInput: done });
+			}));
+			started((ui) => ui.setWidget("focus", (tui) => ({ render: () => ["draft: " + (tui.focusedComponent.getText?.() ?? "out of focus")] })));`)
+		p := w.openPane().enter("$TAU").see("drawer ready").press("-l", "go").see("draft: go").press("Enter").see("42 wrapped").see("the end")
+		p.enter("/side").see("a question").see("read notes.txt").see("no such file").see("an answer").see("out of focus").press("x")
+		p.press("-l", "back").see("draft: back").press("C-u").enter("/model").see("out of focus")
 	})
 }
 

@@ -90,16 +90,28 @@ func exists(path string) bool {
 // Install fetches a package and adds it to a scope's settings. An entry for
 // another version of it is changed, and keeps its filters.
 func (m *Manager) Install(ctx context.Context, text string, scope config.Scope) error {
-	root, err := m.root(scope)
-	if err != nil {
-		return err
+	return m.install(ctx, text, scope, func() error { return m.Record(text, scope) })
+}
+
+// Fetch is Install without the change to the settings.
+func (m *Manager) Fetch(ctx context.Context, text string, scope config.Scope) error {
+	return m.install(ctx, text, scope, func() error { return nil })
+}
+
+// locate returns the folder of a scope, and the source that the user typed as text.
+func (m *Manager) locate(text string, scope config.Scope) (root string, source pkgsource.Source, err error) {
+	if root, err = m.root(scope); err == nil {
+		source, err = pkgsource.Parse(text, m.Cwd)
 	}
-	source, err := pkgsource.Parse(text, m.Cwd)
+	return root, source, err
+}
+
+func (m *Manager) install(ctx context.Context, text string, scope config.Scope, record func() error) error {
+	root, source, err := m.locate(text, scope)
 	if err != nil {
 		return err
 	}
 	m.say("Installing %s", text)
-	record := func() error { return m.addEntry(scope, root, source, text) }
 	if source.Kind != pkgsource.Local {
 		err = m.fetch(ctx, root, source, record)
 	} else if _, err = os.Stat(source.Name); err == nil {
@@ -144,29 +156,48 @@ func (m *Manager) Remove(ctx context.Context, text string, scope config.Scope) e
 		return fmt.Errorf("%s is in the %s's settings, not in %s", text, entries[0].Scope, m.Settings.Path(scope))
 	}
 	source := entries[i].Parsed
-	forget := func() error { return m.removeEntry(scope, root, source) }
-	if source.Kind == pkgsource.Local || !exists(source.Dir(root)) {
-		err = forget()
-	} else {
-		err = change(ctx, root, source, func(dir *guarded) error {
-			if err := m.delete(ctx, dir, source); err != nil {
-				return err
-			}
-			return forget()
-		})
-	}
-	if err != nil {
+	if err := m.delete(ctx, root, source, func() error { return m.removeEntry(scope, root, source) }); err != nil {
 		return fmt.Errorf("cannot remove %s: %w", text, err)
 	}
 	m.say("Removed %s", text)
 	return nil
 }
 
-func (m *Manager) delete(ctx context.Context, dir *guarded, source pkgsource.Source) error {
-	if source.Kind == pkgsource.NPM {
-		return m.npmRemove(ctx, dir, source)
+// Delete is Remove without the change to the settings.
+func (m *Manager) Delete(ctx context.Context, text string, scope config.Scope) error {
+	root, source, err := m.locate(text, scope)
+	if err != nil {
+		return err
 	}
-	return dir.remove()
+	return m.delete(ctx, root, source, func() error { return nil })
+}
+
+// delete removes a package's files. If that or the final step fails, it is undone.
+func (m *Manager) delete(ctx context.Context, root string, source pkgsource.Source, final func() error) error {
+	if source.Kind == pkgsource.Local || !exists(source.Dir(root)) {
+		return final()
+	}
+	return change(ctx, root, source, func(dir *guarded) (err error) {
+		if source.Kind == pkgsource.NPM {
+			err = m.npmRemove(ctx, dir, source)
+		} else {
+			err = dir.remove()
+		}
+		if err != nil {
+			return err
+		}
+		return final()
+	})
+}
+
+// Path returns where a scope has a package installed, or "".
+func (m *Manager) Path(text string, scope config.Scope) string {
+	root, err := m.root(scope)
+	source, parseErr := pkgsource.Parse(text, root)
+	if err != nil || parseErr != nil || !exists(source.Dir(root)) {
+		return ""
+	}
+	return source.Dir(root)
 }
 
 // matching returns the entries that the user means: by a source of any

@@ -58,7 +58,12 @@ func relative(base, path string) string {
 	return filepath.ToSlash(path)
 }
 
-func (m *Manager) addEntry(scope config.Scope, root string, source pkgsource.Source, text string) error {
+// Record adds a package to a scope's settings, or changes its entry to another version.
+func (m *Manager) Record(text string, scope config.Scope) error {
+	root, source, err := m.locate(text, scope)
+	if err != nil {
+		return err
+	}
 	text = spelling(source, text, root)
 	return m.editList(scope, "packages", func(list []json.RawMessage) (_ []json.RawMessage, err error) {
 		switch i := slices.IndexFunc(list, entryOf(source, root)); {
@@ -71,6 +76,15 @@ func (m *Manager) addEntry(scope config.Scope, root string, source pkgsource.Sou
 		}
 		return list, err
 	})
+}
+
+// Forget takes a package out of a scope's settings, if it is there.
+func (m *Manager) Forget(text string, scope config.Scope) error {
+	root, source, err := m.locate(text, scope)
+	if err != nil {
+		return err
+	}
+	return m.removeEntry(scope, root, source)
 }
 
 func (m *Manager) removeEntry(scope config.Scope, root string, source pkgsource.Source) error {

@@ -91,6 +91,9 @@ func (s *Surface) OwnEditor() *editor.Editor { return s.a.composer.own }
 // Editor returns the editor that is in use.
 func (s *Surface) Editor() Editor { return s.a.composer.editor }
 
+// EditorFocused reports whether the keys go to [Surface.Editor].
+func (s *Surface) EditorFocused() bool { return s.a.composer.focused }
+
 // SetEditor replaces the editor and carries its text over. Nil restores Tau's own.
 func (s *Surface) SetEditor(replacement Editor) { s.a.composer.replace(replacement) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tui/editor"
 )
@@ -23,7 +24,7 @@ func (b *bridge) listen(on bool) {
 	b.screen.FilterKeys(func(data string, next func(string)) {
 		pending, earlier, passed := b.conn.Start("draw.filter", data), previous, make(chan struct{})
 		previous = passed
-		go func() {
+		crash.Go(func() {
 			defer close(passed)
 			defer pending.Abandon()
 			ctx, cancel := context.WithTimeout(context.Background(), listenerPatience)
@@ -36,7 +37,7 @@ func (b *bridge) listen(on bool) {
 			if filtered != "" {
 				b.screen.Post(func() { next(filtered) })
 			}
-		}()
+		})
 	})
 }
 

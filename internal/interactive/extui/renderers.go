@@ -1,10 +1,13 @@
 package extui
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
+	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/toolview"
 	"github.com/tau/tau/internal/interactive/transcript"
 	"github.com/tau/tau/internal/tui"
@@ -64,7 +67,7 @@ func (r *renderers) tool(name string) *transcript.ToolRenderer {
 	parts, known := r.offer.Tools[name]
 	if !known && r.offer.Resolvers {
 		r.offer.Tools[name] = shape{}
-		go r.resolve(name)
+		crash.Go(func() { r.resolve(name) })
 	}
 	if !parts.Head && !parts.Body {
 		return nil
@@ -115,6 +118,24 @@ func (t *toolCall) update(call toolview.Call) {
 		state["durationMs"] = call.Duration.Milliseconds()
 	}
 	b.conn.Notify("draw.call", state)
+}
+
+// toolOrder asks for the usual head of a call or, with a result, for its usual body.
+type toolOrder struct {
+	Name     string          `json:"name"`
+	Args     json.RawMessage `json:"args"`
+	Result   *agent.Result   `json:"result"`
+	Done     bool            `json:"done"`
+	Expanded bool            `json:"expanded"`
+	Width    int             `json:"width"`
+}
+
+func (b *bridge) toolView(o toolOrder) []string {
+	usual := toolview.For(b.surface.Look(), toolview.Call{Name: o.Name, Args: o.Args, ArgsComplete: true, Result: o.Result, Done: o.Done, Expanded: o.Expanded})
+	if o.Result == nil {
+		return usual.Head(o.Width)
+	}
+	return usual.Body(o.Width)
 }
 
 // part is a view with the usual one behind it, for when its renderer fails or

@@ -42,6 +42,7 @@ type event struct {
 type order struct {
 	ID       int                 `json:"id"`
 	Text     string              `json:"text"`
+	At       Split               `json:"at"`
 	Bindings map[string][]string `json:"bindings"`
 	Provider Provider            `json:"provider"`
 	NoSubmit bool                `json:"noSubmit"`
@@ -67,6 +68,7 @@ func (fs *fields) object() ipc.Object {
 		"bind":     fs.change(func(f *field, o order) { f.keys.Set(o.Bindings) }),
 		"key":      fs.change((*field).key),
 		"setText":  fs.change(func(f *field, o order) { f.editor.SetText(o.Text) }),
+		"setDraft": fs.change(func(f *field, o order) { f.editor.SetDraft(o.At.draft()) }),
 		"insert":   fs.change(func(f *field, o order) { f.editor.Insert(o.Text) }),
 		"remember": fs.change(func(f *field, o order) { f.editor.AddHistory(o.Text) }),
 		"provide":  fs.change(func(f *field, o order) { f.editor.Completer = o.Provider.Completer(fs.conn) }),

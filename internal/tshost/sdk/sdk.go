@@ -39,6 +39,7 @@ func Serve(host Host) *Server {
 	s := &Server{Host: host, held: map[string]any{}}
 	host.Conn.Serve("sdk", ipc.Object{
 		"openSettings": ipc.Func(s.openSettings),
+		"openPackages": ipc.Func(s.openPackages),
 		"openModels":   ipc.Func(s.openModels),
 		"resolveModel": ipc.Func(s.resolveModel),
 		"discover":     ipc.Func(s.discover),

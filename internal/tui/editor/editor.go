@@ -61,6 +61,13 @@ func (e *Editor) SetText(s string) {
 	e.report()
 }
 
+// SetDraft replaces the text and the cursor, as one step to undo, without calling OnChange.
+func (e *Editor) SetDraft(d Draft) {
+	before := normalize(d.Text[:d.Cursor])
+	e.buffer.set(Draft{before + normalize(d.Text[d.Cursor:]), len(before)})
+	e.reported = e.buffer.Text
+}
+
 // Insert puts s at the cursor.
 func (e *Editor) Insert(s string) {
 	e.CloseMenu()

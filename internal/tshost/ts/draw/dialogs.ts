@@ -4,8 +4,11 @@ import {
 	CancellableLoader,
 	type Component,
 	Container,
+	Editor,
+	type EditorOptions,
 	type Focusable,
 	Input,
+	type KeybindingsManager,
 	SelectList,
 	Spacer,
 	Text,
@@ -13,7 +16,7 @@ import {
 } from "../pi-tui/index.ts";
 import type { Style } from "../pi-tui/text.ts";
 import { keyHint } from "./hints.ts";
-import { colored, getSelectListTheme, type Theme, theme } from "./theme.ts";
+import { colored, getEditorTheme, getSelectListTheme, type Theme, theme } from "./theme.ts";
 
 export class DynamicBorder implements Component {
 	readonly #color: Style;
@@ -146,6 +149,32 @@ export class ExtensionInputComponent extends Dialog<Input> {
 		this.body.setValue(settings?.initialValue ?? "");
 		this.body.onSubmit = onSubmit;
 		this.body.onEscape = onCancel;
+	}
+}
+
+export class ExtensionEditorComponent extends Dialog<Editor> {
+	readonly #isCancel: (data: string) => boolean;
+	readonly #onCancel: () => void;
+
+	constructor(
+		tui: TUI,
+		keys: KeybindingsManager,
+		title: string,
+		prefill: string | undefined,
+		onSubmit: (value: string) => void,
+		onCancel: () => void,
+		options?: EditorOptions & Pick<DialogOptions, "description">,
+	) {
+		super(title, new Editor(tui, getEditorTheme(), options), onCancel, options);
+		this.body.setText(prefill ?? "");
+		this.body.onSubmit = onSubmit;
+		this.#isCancel = (data) => keys.matches(data, "tui.select.cancel");
+		this.#onCancel = onCancel;
+	}
+
+	override handleInput(data: string): void {
+		if (this.#isCancel(data)) this.#onCancel();
+		else super.handleInput(data);
 	}
 }
 

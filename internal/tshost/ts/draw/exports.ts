@@ -4,6 +4,7 @@ export { CustomEditor } from "./custom-editor.ts";
 export {
 	BorderedLoader,
 	DynamicBorder,
+	ExtensionEditorComponent,
 	ExtensionInputComponent,
 	ExtensionSelectorComponent,
 	truncateToVisualLines,
@@ -22,3 +23,4 @@ export {
 	renderDiff,
 	Theme,
 } from "./theme.ts";
+export { AssistantMessageComponent, ToolExecutionComponent, UserMessageComponent } from "./transcript.ts";

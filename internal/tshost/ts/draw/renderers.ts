@@ -1,5 +1,6 @@
 // Extensions' views of tool calls, messages and entries in the transcript.
 
+import { drawsItself } from "../host/extension.ts";
 import { notify } from "../host/ipc.ts";
 import type { Runner } from "../host/runner.ts";
 import { type Component, Text } from "../pi-tui/index.ts";
@@ -25,7 +26,7 @@ type NoteState = { id: number; expanded: boolean; outputPad: number } & (
 );
 
 /** A component that a renderer makes, and makes again after each change. */
-class Rendered implements Component {
+export class Rendered implements Component {
 	readonly #make: (last: Component | undefined) => Component | undefined;
 	#last: Component | undefined;
 	#stale = true;
@@ -126,7 +127,11 @@ export class Renderers {
 
 	#shape(name: string): { head: boolean; body: boolean; ownShell: boolean } {
 		const found = this.#resolve(name);
-		return { head: !!found?.renderCall, body: !!found?.renderResult, ownShell: found?.renderShell === "self" };
+		return {
+			head: drawsItself(found?.renderCall, name),
+			body: drawsItself(found?.renderResult, name),
+			ownShell: found?.renderShell === "self",
+		};
 	}
 
 	#add(id: number, make: (last: Component | undefined) => Component | undefined): View & { component: Rendered } {

@@ -11,8 +11,20 @@ import {
 import { Overlay } from "./overlay.ts";
 import type { Views } from "./views.ts";
 
+const unseen: Component = { render: () => [], invalidate() {} };
+
+/** Stands for Tau's own editor, which extensions tell from its dialogs by these methods. */
+const ownEditor = {
+	...unseen,
+	getText: () => ask<string>("screen.editorText"),
+	setText: (text: string) => notify("screen.setText", text),
+	handleInput: (data: string) => notify("screen.editorKey", data),
+};
+
 export class Screen implements TUI {
 	readonly terminal;
+	/** Tau's own components are out of reach. */
+	readonly children: readonly Component[] = Object.freeze([]);
 	readonly #views: Views;
 	readonly #listeners = new Set<TuiInputListener>();
 	#overlays: Overlay[] = [];
@@ -79,13 +91,22 @@ export class Screen implements TUI {
 		return this.#open().some((overlay) => !overlay.isHidden());
 	}
 
+	get focusedComponent(): Component {
+		const view = this.#views.findLive(({ focused }) => focused);
+		return view?.delegate ?? view?.component ?? (ask<boolean>("screen.editorFocused") ? ownEditor : unseen);
+	}
+
+	getFocusedComponent(): Component {
+		return this.focusedComponent;
+	}
+
 	setFocus(component: Component | null): void {
 		const overlay = this.#open().find(({ view }) => view.component === component);
 		const root = this.#views.findLive((view) => view.component === component);
 		if (root) root.delegate = undefined;
 		if (overlay) {
 			overlay.focus();
-		} else if (root || !component) {
+		} else if (root || !component || component === ownEditor) {
 			for (const other of this.#open()) other.unfocus();
 		} else {
 			this.#delegate(component);

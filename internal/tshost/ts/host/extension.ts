@@ -36,7 +36,9 @@ export class Extension {
 	/** Whether it has anything to draw in the conversation. */
 	get draws(): boolean {
 		const renderers = this.messageRenderers.size + this.entryRenderers.size + this.toolRenderers.length;
-		const drawnTool = [...this.tools.values()].some((tool) => tool.renderCall || tool.renderResult);
+		const drawnTool = [...this.tools.values()].some(
+			({ name, renderCall, renderResult }) => drawsItself(renderCall, name) || drawsItself(renderResult, name),
+		);
 		return renderers > 0 || drawnTool || this.markdownTransformer !== undefined;
 	}
 
@@ -59,4 +61,9 @@ export class Extension {
 	discard(): void {
 		for (const cleanup of this.#cleanups) cleanup();
 	}
+}
+
+/** Whether a tool's renderer does anything that Go would not do without it. See ../draw/usual.ts. */
+export function drawsItself(renderer: object | undefined, tool: string): boolean {
+	return !!renderer && Reflect.get(renderer, "usualFor") !== tool;
 }

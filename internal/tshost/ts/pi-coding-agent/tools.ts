@@ -1,5 +1,6 @@
 // The built-in tools as values that extensions can wrap, redirect or register again. Go does their work.
 
+import { usualRenderers } from "../draw/usual.ts";
 import { call, direct, lend } from "../host/ipc.ts";
 import type { TSchema } from "../typebox/index.ts";
 import type { ExtensionContext } from "../types/context.ts";
@@ -12,6 +13,7 @@ import type {
 	FileOperations,
 	FindOperations,
 	ToolDefinition,
+	ToolRenderers,
 } from "../types/tools.ts";
 import { fileMethods } from "./files.ts";
 import { shellMethod } from "./shell.ts";
@@ -23,7 +25,7 @@ export interface FileToolOptions {
 
 type Name = keyof BuiltinToolInputs;
 type Declaration = Pick<ToolDefinition, "name" | "description" | "parameters" | "promptSnippet" | "promptGuidelines">;
-export type BuiltinTool = Declaration & AgentTool;
+export type BuiltinTool = Declaration & AgentTool & ToolRenderers;
 
 function define(
 	name: Name,
@@ -34,6 +36,7 @@ function define(
 	const { commandPrefix, autoResizeImages } = options;
 	return {
 		...direct<Declaration>("tools.declare", name),
+		...usualRenderers(name),
 		label: name,
 		prepareArguments: (args) => direct("tools.prepare", { name, args }),
 		execute(id, args, signal, onUpdate, ctx?: ExtensionContext) {

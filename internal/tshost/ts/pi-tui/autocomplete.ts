@@ -54,9 +54,10 @@ export function toCursor({ before, after }: Split): [lines: string[], line: numb
 	return [(before + after).split("\n"), before.split("\n").length - 1, before.length - before.lastIndexOf("\n") - 1];
 }
 
-function toSplit(lines: string[], line: number, col: number): Split {
-	const offset = lines.slice(0, line).reduce((sum, text) => sum + text.length + 1, col);
+export function toSplit(lines: string[], line: number, col: number): Split {
 	const text = lines.join("\n");
+	let offset = lines.slice(0, line).reduce((sum, text) => sum + text.length + 1, col);
+	if ((text.codePointAt(offset - 1) ?? 0) > 0xffff) offset--; // Half a character would not survive the way to Go.
 	return { before: text.slice(0, offset), after: text.slice(offset) };
 }
 

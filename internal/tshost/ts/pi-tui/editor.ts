@@ -1,6 +1,6 @@
-import { type AutocompleteProvider, offerProvider, toCursor } from "./autocomplete.ts";
-import type { Component, Focusable, TUI } from "./component.ts";
-import { Field } from "./field.ts";
+import { type AutocompleteProvider, offerProvider } from "./autocomplete.ts";
+import type { Component, Focusable, TUI, TuiMouseEvent, TuiMouseEventResult } from "./component.ts";
+import { type Draft, Field } from "./field.ts";
 import { SelectList, type SelectListTheme } from "./select-list.ts";
 import { cells, frame, padToWidth, type Style, truncateToWidth } from "./text.ts";
 
@@ -38,6 +38,7 @@ export class Editor implements EditorComponent, Focusable {
 	declare onSubmit?: (text: string) => void;
 	declare onChange?: (text: string) => void;
 	protected tui: TUI;
+	protected theme: EditorTheme;
 	readonly #menuTheme: SelectListTheme;
 	#padX: number;
 	#menuRows: number;
@@ -50,11 +51,28 @@ export class Editor implements EditorComponent, Focusable {
 
 	constructor(tui: TUI, theme: EditorTheme, options: EditorOptions = {}) {
 		this.tui = tui;
+		this.theme = theme;
 		this.borderColor = theme.borderColor;
 		this.#menuTheme = theme.selectList;
 		this.#padX = cells(options.paddingX ?? 0);
 		this.#menuRows = options.autocompleteMaxVisible ?? 5;
 	}
+
+	// Modal editors use these four, though Pi declares them private.
+	protected get state(): Draft {
+		return this.#field.draft;
+	}
+
+	protected set state(draft: Draft) {
+		this.#field.draft = draft;
+	}
+
+	protected setCursorCol(col: number): void {
+		this.#field.draft.cursorCol = col;
+	}
+
+	/** Has nothing to do: each change of `state` is a step to undo. */
+	protected pushUndoSnapshot(): void {}
 
 	get capturesViewportInput(): boolean {
 		return this.isShowingAutocomplete();
@@ -98,12 +116,11 @@ export class Editor implements EditorComponent, Focusable {
 	}
 
 	getLines(): string[] {
-		return this.#field.text.split("\n");
+		return [...this.#field.draft.lines];
 	}
 
 	getCursor(): { line: number; col: number } {
-		const [, line, col] = toCursor(this.#field.state.at);
-		return { line, col };
+		return { line: this.#field.draft.cursorLine, col: this.#field.draft.cursorCol };
 	}
 
 	setText(text: string): void {
@@ -116,6 +133,11 @@ export class Editor implements EditorComponent, Focusable {
 
 	handleInput(text: string): void {
 		this.#field.change("key", { text, noSubmit: this.disableSubmit });
+	}
+
+	/** Takes no mouse events, but subclasses pass theirs on. */
+	handleMouse(_event: TuiMouseEvent): TuiMouseEventResult | undefined {
+		return undefined;
 	}
 
 	invalidate(): void {}

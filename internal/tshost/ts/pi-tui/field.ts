@@ -1,7 +1,7 @@
 // The handle on an editor in Go, which ../../draw/fields.go holds.
 
 import { ask, notify, serve } from "../host/ipc.ts";
-import type { AutocompleteItem, Split } from "./autocomplete.ts";
+import { type AutocompleteItem, type Split, toCursor, toSplit } from "./autocomplete.ts";
 import { getKeybindings } from "./keybindings.ts";
 
 export interface FieldEvent {
@@ -14,6 +14,12 @@ export interface FieldState {
 	menu: AutocompleteItem[];
 	selected: number;
 	events: FieldEvent[];
+}
+
+export interface Draft {
+	lines: string[];
+	cursorLine: number;
+	cursorCol: number;
 }
 
 let lastId = 0;
@@ -29,6 +35,8 @@ serve("editors", { changed: (id: number) => fields.get(id)?.deref()?.refresh() }
 
 export class Field {
 	state: FieldState = { at: { before: "", after: "" }, menu: [], selected: 0, events: [] };
+	/** A copy of the text and the cursor, which may be changed in place. Go learns of that before its next step. */
+	draft: Draft = { lines: [""], cursorLine: 0, cursorCol: 0 };
 	readonly #id = ++lastId;
 	readonly #onEvent: (event: FieldEvent) => void;
 	readonly #onRefresh: (() => void) | undefined;
@@ -47,20 +55,28 @@ export class Field {
 	}
 
 	get text(): string {
-		return this.state.at.before + this.state.at.after;
+		return this.draft.lines.join("\n");
 	}
 
 	read<T>(method: string, params?: object): T {
+		const at = toSplit(this.draft.lines, this.draft.cursorLine, this.draft.cursorCol);
+		if (at.before !== this.state.at.before || at.after !== this.state.at.after)
+			this.#adopt(ask("fields.setDraft", { at, id: this.#id }));
 		return ask(`fields.${method}`, { ...params, id: this.#id });
 	}
 
 	change(method: string, params?: object): void {
-		this.state = this.read(method, params);
+		this.#adopt(this.read(method, params));
 		for (const event of this.state.events) this.#onEvent(event);
 	}
 
 	refresh(): void {
 		this.change("poll");
 		this.#onRefresh?.();
+	}
+
+	#adopt(state: FieldState): void {
+		this.state = state;
+		[this.draft.lines, this.draft.cursorLine, this.draft.cursorCol] = toCursor(state.at);
 	}
 }

@@ -3,6 +3,7 @@
 export { type CreateAgentSessionOptions, createAgentSession } from "./create.ts";
 export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "./lacking.ts";
 export { AuthStorage, ModelRuntime, resolveCliModel } from "./models.ts";
+export { DefaultPackageManager } from "./packages.ts";
 export {
 	createExtensionRuntime,
 	createSyntheticSourceInfo,

@@ -1,0 +1,123 @@
+import { ask, call, describeError } from "../host/ipc.ts";
+import type { SourceInfo } from "../types/api.ts";
+import type { SettingsManager } from "./settings.ts";
+
+interface Where {
+	/** The project, and not the user. */
+	local?: boolean;
+}
+
+interface ConfiguredPackage {
+	source: string;
+	scope: "user" | "project";
+	filtered: boolean;
+	installedPath?: string;
+}
+
+interface ProgressEvent {
+	type: "start" | "complete" | "error";
+	action: "install" | "remove" | "update";
+	source: string;
+	message?: string;
+}
+
+type Kind = "extensions" | "skills" | "prompts" | "themes";
+type ResolvedPaths = Record<Kind, { path: string; enabled: boolean; metadata: Omit<SourceInfo, "path"> }[]>;
+
+/** What `tau install` and its kin do. See ../../sdk/packages.go. */
+export class DefaultPackageManager {
+	readonly #handle: string;
+	readonly #settings: SettingsManager;
+	#onProgress: ((event: ProgressEvent) => void) | undefined;
+
+	constructor({ cwd, agentDir, settingsManager }: { cwd: string; agentDir: string; settingsManager: SettingsManager }) {
+		this.#handle = ask("sdk.openPackages", { cwd, agentDir, settings: settingsManager.handle });
+		this.#settings = settingsManager;
+	}
+
+	setProgressCallback(callback: ((event: ProgressEvent) => void) | undefined): void {
+		this.#onProgress = callback;
+	}
+
+	listConfiguredPackages(): ConfiguredPackage[] {
+		return ask(`${this.#handle}.list`);
+	}
+
+	getInstalledPath(source: string, scope: "user" | "project"): string | undefined {
+		return ask<string>(`${this.#handle}.path`, { source, local: scope === "project" }) || undefined;
+	}
+
+	/** Returns whether the settings changed, as does `removeSourceFromSettings`. */
+	addSourceToSettings(source: string, where?: Where): boolean {
+		return this.#edit("record", { ...where, source });
+	}
+
+	removeSourceFromSettings(source: string, where?: Where): boolean {
+		return this.#edit("forget", { ...where, source });
+	}
+
+	install(source: string, where?: Where): Promise<void> {
+		return this.#run("install", source, "fetch", { ...where, source });
+	}
+
+	installAndPersist(source: string, where?: Where): Promise<void> {
+		return this.#run("install", source, "install", { ...where, source });
+	}
+
+	remove(source: string, where?: Where): Promise<void> {
+		return this.#run("remove", source, "delete", { ...where, source });
+	}
+
+	async removeAndPersist(source: string, where?: Where): Promise<boolean> {
+		await this.remove(source, where);
+		return this.removeSourceFromSettings(source, where);
+	}
+
+	update(source = ""): Promise<void> {
+		return this.#run("update", source, "update", source);
+	}
+
+	/** Lists every resource, the disabled ones too. A missing package is installed first, unless `onMissing` objects. */
+	async resolve(onMissing?: (source: string) => Promise<"install" | "skip" | "error">): Promise<ResolvedPaths> {
+		for (const { source, scope, installedPath } of onMissing ? this.listConfiguredPackages() : []) {
+			const action = installedPath || !/^(npm:|git:|\w+:\/\/)/.test(source) ? "skip" : await onMissing?.(source);
+			if (action === "error") throw new Error(`${source} is not installed`);
+			if (action === "install") await this.install(source, { local: scope === "project" });
+		}
+		return this.#find({ fetch: !onMissing });
+	}
+
+	/** Lists the resources of sources, which are fetched as for `-e`. */
+	resolveExtensionSources(sources: string[]): Promise<ResolvedPaths> {
+		return this.#find({ sources, fetch: true });
+	}
+
+	async #find(search: object): Promise<ResolvedPaths> {
+		const entries = await call<(SourceInfo & { kind: Kind; enabled: boolean })[]>(`${this.#handle}.find`, search);
+		const found: ResolvedPaths = { extensions: [], skills: [], prompts: [], themes: [] };
+		for (const { kind, path, enabled, ...metadata } of entries) found[kind].push({ path, enabled, metadata });
+		return found;
+	}
+
+	#edit(method: string, order: object): boolean {
+		const packages = () =>
+			JSON.stringify([
+				this.#settings.getGlobalSettings().packages ?? [],
+				this.#settings.getProjectSettings().packages ?? [],
+			]);
+		const before = packages();
+		ask(`${this.#handle}.${method}`, order);
+		return packages() !== before;
+	}
+
+	async #run(action: ProgressEvent["action"], source: string, method: string, params: unknown): Promise<void> {
+		this.#onProgress?.({ type: "start", action, source });
+		try {
+			await call(`${this.#handle}.${method}`, params);
+		} catch (error) {
+			this.#onProgress?.({ type: "error", action, source, message: describeError(error).message });
+			throw error;
+		}
+		this.#onProgress?.({ type: "complete", action, source });
+	}
+}
