@@ -27,9 +27,5 @@ func attachToProcess(p *tshost.Process) {
 // serveExtensions is the host's child process.
 func serveExtensions(_ context.Context, args []string) error {
 	signal.Reset() // it ends when its parent says so
-	code, err := tshost.Serve(args)
-	if err != nil || code == 0 {
-		return err
-	}
-	return exitCode(code)
+	return statusOf(tshost.Serve(args))
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"os"
 	"os/signal"
 
 	"github.com/tau/tau/internal/config"
@@ -30,6 +32,9 @@ func runScript(ctx context.Context, args []string) error {
 	if asksForHelp(args[:1]) {
 		_, err := fmt.Println(runUsage)
 		return err
+	}
+	if isTerminal(os.Stdin) {
+		terminalLoan.until.Store(math.MaxInt64) // Ctrl+C reaches the script too, which decides what it means
 	}
 	settings := config.Open(config.AgentDir(), ".").Get()
 	return statusOf(tshost.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime}.Run(ctx))

@@ -54,6 +54,8 @@ func TestRunNamesWhatItCannotLoad(t *testing.T) {
 	w := newWorld(t)
 	wantAll(t, w.fail("run"), "tau run SCRIPT")
 	wantAll(t, w.fail("run", "absent.ts"), "absent.ts")
+	wantAll(t, w.fail("run", w.write("other.py", "print(1)")), "other.py", "TypeScript")
+	wantAll(t, w.fail("run", w.write("UPPER.TS", "throw new Error('ran' as string)")), "Error: ran")
 	wantAll(t, w.fail("run", w.write("broken.ts", "\nlet = ;")), "broken.ts:2")
 }
 

@@ -39,6 +39,23 @@ func TestBundlesLoadEveryKindOfModule(t *testing.T) {
 	})
 }
 
+func TestComputedNamesStartFromTheirOwnFile(t *testing.T) {
+	dir := tree(t,
+		"main.ts", `import { load } from "./sub/load.ts"; import plugins from "plugins";
+			console.log((await load("./mine.mjs")).default, plugins("./mine.js"));`,
+		"sub/load.ts", `export const load = (name: string) => import(name);`,
+		"sub/mine.mjs", `export default "beside load";`,
+		"node_modules/plugins/index.js", `const once = (f) => function __require() { return f(); };
+			module.exports = (name) => once(() => require(name))();`,
+		"node_modules/plugins/mine.js", `module.exports = "in the package";`,
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		b := library(runBundles)
+		got, code := run(t, b, build(t, b, filepath.Join(dir, "main.ts")))
+		expect(t, got, code, "beside load in the package\n")
+	})
+}
+
 func TestLibraryIsSharedLazyAndForgiving(t *testing.T) {
 	b := library(runBundles,
 		"kit/index.ts", `export { count } from "./count.ts"; export { heavy } from "./heavy.ts"; export * from "./more.ts";`,

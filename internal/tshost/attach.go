@@ -25,7 +25,7 @@ func ServeAttached() error {
 	}
 	p, server := newProgram(bundler)
 	defer server.Close()
-	p.Conn.Serve("host", p.programHost())
+	p.Conn.Serve("host", p.hostObject())
 	listener, err := listenForPipes()
 	if err != nil {
 		return err

@@ -50,3 +50,15 @@ func TestExportedHelpers(t *testing.T) {
 		}
 	})
 }
+
+func TestComputedImportsResolveAsWrittenOnesDo(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime)
+		w.write("agent/lib/typed.ts", `export default "typed" as string;`)
+		w.write("agent/lib/built.mjs", `export { CONFIG_DIR_NAME as default } from "@earendil-works/pi-coding-agent";`)
+		w.write("agent/node_modules/modern/package.json", `{"exports": {"import": "./index.mjs"}}`)
+		w.write("agent/node_modules/modern/index.mjs", `export default "modern";`)
+		w.extension("a", `command("load", (_, names) => Promise.all(names.split(" ").map(async (name) => (await import(name)).default)));`)
+		w.start().expect("/load ../lib/typed.js ../lib/built.mjs modern", `["typed",".pi","modern"]`)
+	})
+}

@@ -94,7 +94,8 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 }
 
 func (h *Host) spawn(plan *plan) error {
-	process := newProcess(plan, h.bundler(), h.runner.api)
+	process := newProcess(plan, h.bundler())
+	process.serveExtensionsOf(h.runner.api)
 	if h.options.Attach != nil {
 		h.options.Attach(process)
 	}

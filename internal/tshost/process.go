@@ -48,23 +48,41 @@ type Process struct {
 	sessions map[*harness.Session]*sessionObject
 }
 
-func newProcess(plan *plan, bundler *bundle.Bundler, api *harness.API) *Process {
-	p := &Process{
-		Conn: ipc.New(), plan: plan, bundler: bundler, api: api,
-		exited: make(chan struct{}), output: output{session: api.Session()}, sessions: map[*harness.Session]*sessionObject{},
-	}
+func newProcess(plan *plan, bundler *bundle.Bundler) *Process {
+	p := &Process{Conn: ipc.New(), plan: plan, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
 	p.Logs = piapi.Serve(p.Conn)
 	draw.Attach(p.Conn)
+	return p
+}
+
+// serveExtensionsOf makes the process that of a session's extensions.
+func (p *Process) serveExtensionsOf(api *harness.API) {
+	p.api, p.output.session = api, api.Session()
 	p.serveSDK(api.Session())
-	p.Conn.Serve("host", ipc.Object{
+	host := p.hostObject()
+	host["fault"], host["output"] = ipc.Setter(p.reportStray), ipc.Setter(p.output.write)
+	p.Conn.Serve("host", host)
+}
+
+// hostObject returns the methods of the object "host" that extensions and programs share.
+func (p *Process) hostObject() ipc.Object {
+	type importing struct {
+		Specifier string `json:"specifier"`
+		Importer  string `json:"importer"`
+	}
+	return ipc.Object{
 		"enter":          ipc.Setter(p.activity.enter),
 		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
-		"fault":          ipc.Setter(p.reportStray),
-		"output":         ipc.Setter(p.output.write),
 		"setenv":         ipc.Action(setenv),
-		"build":          ipc.Func(p.build),
-	})
-	return p
+		"mapStack":       ipc.Pure(p.bundler.Cache.MapStack),
+		"resolve": ipc.Func(func(_ context.Context, i importing) (string, error) {
+			return bundle.Resolve(i.Specifier, i.Importer, true)
+		}),
+		"build": ipc.Func(func(_ context.Context, path string) (string, error) {
+			built, err := p.bundler.Build(path)
+			return built.File, err
+		}),
+	}
 }
 
 // Session returns the session whose extensions the process runs.

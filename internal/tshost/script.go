@@ -12,9 +12,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
-	"github.com/tau/tau/internal/tshost/draw"
 	"github.com/tau/tau/internal/tshost/ipc"
-	"github.com/tau/tau/internal/tshost/piapi"
 	"github.com/tau/tau/internal/tshost/sdk"
 )
 
@@ -90,35 +88,17 @@ func (s Script) command(bundler *bundle.Bundler, built bundle.Bundle) (*exec.Cmd
 // serve offers the object "host" as ts/sdk/main.ts knows it.
 func (s Script) serve(p *Process, built bundle.Bundle) {
 	path, _ := filepath.Abs(s.Path) // it has been built from there
-	host := p.programHost()
+	host := p.hostObject()
 	host["script"] = ipc.Getter(func() any { return map[string]any{"file": built.File, "argv": append([]string{path}, s.Args...)} })
 	p.Conn.Serve("host", host)
 }
 
 // newProgram returns the Go side of a process that has no session but those it makes with the SDK.
 func newProgram(bundler *bundle.Bundler) (*Process, *sdk.Server) {
-	p := &Process{Conn: ipc.New(), plan: &plan{}, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
-	p.Logs = piapi.Serve(p.Conn)
-	draw.Attach(p.Conn)
+	p := newProcess(&plan{}, bundler)
 	return p, p.serveSDK(nil)
-}
-
-func (p *Process) programHost() ipc.Object {
-	return ipc.Object{
-		"mapStack":       ipc.Pure(p.bundler.Cache.MapStack),
-		"build":          ipc.Func(p.build),
-		"setenv":         ipc.Action(setenv),
-		"enter":          ipc.Setter(p.activity.enter),
-		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
-	}
 }
 
 func (p *Process) serveSDK(parent *harness.Session) *sdk.Server {
 	return sdk.Serve(sdk.Host{Conn: p.Conn, Logs: p.Logs, Extension: p.Extension, Parent: parent})
-}
-
-// build returns the bundle of a file that JavaScript imports by a computed name.
-func (p *Process) build(_ context.Context, path string) (string, error) {
-	built, err := p.bundler.Build(path)
-	return built.File, err
 }

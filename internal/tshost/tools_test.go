@@ -90,7 +90,7 @@ func TestProgramsAndTheEnvironment(t *testing.T) {
 		variable := "TAU_TEST_" + runtime
 		t.Cleanup(func() { os.Unsetenv(variable) })
 		w := newWorld(t, runtime, bash("echo $"+variable))
-		w.extension("a", `process.env.`+variable+` = 42;
+		w.extension("a", `process.env = { ...process.env }; process.env.`+variable+` = 42;
 			const sh = (script, options) => pi.exec("sh", ["-c", script], options);
 			command("exec", async () => [
 				await sh("printf out; printf err >&2; exit 3"),

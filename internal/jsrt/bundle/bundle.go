@@ -18,6 +18,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -61,6 +63,9 @@ func (b *Bundler) Build(path string) (Bundle, error) {
 	entry, err := realPath(path)
 	if err != nil {
 		return Bundle{}, err
+	}
+	if loaderFor(entry) == api.LoaderText {
+		return Bundle{}, fmt.Errorf("cannot load %s: its name does not end as those of TypeScript and JavaScript do", path)
 	}
 	name := b.Cache.name(".json", []byte(entry), jsonx.Must(b.Library.Modules), jsonx.Must(b.Library.Replaceable))
 	var last manifest

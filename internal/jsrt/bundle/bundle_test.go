@@ -49,7 +49,8 @@ func (p project) build() (built bundle.Bundle, code string) {
 
 func TestEveryInputDecidesWhetherToRebuild(t *testing.T) {
 	p := newProject(t)
-	p.write("main.ts", `import "./near.ts"; import "dep"; import "box"; import "kit"; import("optional");`)
+	p.write("main.ts", `import "./near.ts"; import "dep"; import "box"; import "kit"; import("optional");`+"import(`./parts/${process.argv[2]}.ts`);")
+	p.write("parts/one.ts", "")
 	p.write("near.ts", `console.log("near-1")`)
 	p.write("node_modules/dep/package.json", `{"main": "a.js"}`)
 	p.write("node_modules/dep/a.js", `console.log("dep-a")`)
@@ -60,6 +61,7 @@ func TestEveryInputDecidesWhetherToRebuild(t *testing.T) {
 	p.build()
 	for _, change := range []struct{ file, content, want string }{
 		{"near.ts", `console.log("near-2")`, "near-2"},
+		{"parts/two.ts", `console.log("part-2")`, "part-2"},
 		{"node_modules/dep/package.json", `{"main": "b.js"}`, "dep-b"},
 		{"node_modules/box/package.json", `{"main": "own.js"}`, "installed-box"},
 		{"node_modules/optional/package.json", `{"main": "own.js"}`, "installed-optional"},

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net/url"
@@ -20,13 +19,17 @@ const (
 	tsconfig = `{"compilerOptions": {"experimentalDecorators": true}}`
 )
 
+func scriptExtensions() []string {
+	return []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".jsx"}
+}
+
 // baseOptions are those for all code on disk.
 func baseOptions() api.BuildOptions {
 	return api.BuildOptions{
 		Platform:          api.PlatformNode,
 		Target:            target,
 		TsconfigRaw:       tsconfig,
-		ResolveExtensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".jsx", ".json"},
+		ResolveExtensions: append(scriptExtensions(), ".json"),
 		Conditions:        []string{}, // without "module", which Node does not know
 		Supported:         map[string]bool{"dynamic-import": false},
 		Sourcemap:         api.SourceMapExternal,
@@ -45,7 +48,7 @@ func baseOptions() api.BuildOptions {
 // build runs esbuild for a script that will be kept in dir.
 func build(options api.BuildOptions, dir string) (script, error) {
 	options.AbsWorkingDir = dir
-	options.AbsPaths = api.LogAbsPath
+	options.AbsPaths = api.LogAbsPath | api.CodeAbsPath
 	options.Outfile = "script.js"
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
@@ -61,18 +64,6 @@ func build(options api.BuildOptions, dir string) (script, error) {
 		}
 	}
 	return out, nil
-}
-
-// routeImports sends each import() that esbuild could not follow to the
-// runtime's loader. esbuild has no option for that, but can lower them to a
-// form that is safe to replace. The length stays, and so the source map holds.
-func routeImports(code []byte) []byte {
-	const routed = "Promise.resolve(Promise.resolve(__tau_import("
-	for _, require := range []string{"__require", "require"} {
-		lowered := "Promise.resolve().then(() => __toESM(" + require + "("
-		code = bytes.ReplaceAll(code, []byte(lowered), fmt.Appendf(nil, "%-*s", len(lowered), routed))
-	}
-	return code
 }
 
 // prepare decodes a file, and gives it the variable that holds its own location.
@@ -93,7 +84,7 @@ func prepare(path string, data []byte) (string, api.Loader) {
 }
 
 func loaderFor(path string) api.Loader {
-	switch filepath.Ext(path) {
+	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ts", ".mts", ".cts":
 		return api.LoaderTS
 	case ".tsx":

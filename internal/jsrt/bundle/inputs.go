@@ -5,20 +5,37 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 )
 
 // inputs maps each file that decided a build to a hash of its content, or to
-// "" where it mattered that there was no such file.
+// "" where it mattered that there was no such file. A path that ends in a
+// separator stands for the list of scripts in that folder.
 type inputs map[string]string
 
 func (in inputs) unchanged() bool {
 	for path, sum := range in {
-		if checksum(os.ReadFile(path)) != sum {
+		if checksum(readInput(path)) != sum {
 			return false
 		}
 	}
 	return true
+}
+
+func readInput(path string) ([]byte, error) {
+	if !strings.HasSuffix(path, string(filepath.Separator)) {
+		return os.ReadFile(path)
+	}
+	entries, err := os.ReadDir(path)
+	var names []byte
+	for _, entry := range entries {
+		if ext := filepath.Ext(entry.Name()); slices.Contains(scriptExtensions(), ext) {
+			names = append(append(names, entry.Name()...), 0)
+		}
+	}
+	return names, err
 }
 
 func checksum(data []byte, err error) string {
@@ -36,7 +53,7 @@ type recorder struct {
 }
 
 func (r *recorder) read(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := readInput(path)
 	sum := checksum(data, err)
 	r.mu.Lock()
 	defer r.mu.Unlock()

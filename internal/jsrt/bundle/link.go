@@ -61,6 +61,7 @@ func (b *Bundler) run(options api.BuildOptions) (linked, error) {
 	if err != nil {
 		return linked{}, err
 	}
+	out.code = anchorImports(out.code, l.inputs)
 	return linked{out, l.inputs, needsNode(string(out.code))}, nil
 }
 
@@ -117,6 +118,9 @@ func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	dir := filepath.Dir(args.Path)
 	l.findUp(dir, "package.json") // it decides what the package's imports mean
+	if !strings.Contains(dir, "node_modules") {
+		l.exists(dir + string(filepath.Separator)) // a new file may match import(`./${name}.ts`), or hide one with another ending
+	}
 	source, loader := prepare(args.Path, data)
 	if args.With["type"] == "text" {
 		loader = api.LoaderText

@@ -1,6 +1,7 @@
 // The loader on real Node.
 
 import { load, lookup, program } from "tau:registry";
+import type { Bundler } from "tau:runtime";
 import { Loader } from "./bundles.ts";
 
 const native = lookup<NodeJS.Require>("node.require");
@@ -12,7 +13,7 @@ const { runInThisContext } = native("node:vm") as typeof import("node:vm");
 // The bundler would turn a literal import() here into require.
 const nativeImport = new Function("url", "return import(url)") as (url: string) => Promise<unknown>;
 const imported = new Map<string, Promise<unknown>>();
-let build: ((path: string) => Promise<string>) | undefined;
+let bundler: Bundler | undefined;
 
 const loader = new Loader({
 	evaluate: (filename) => runInThisContext(readFileSync(filename, "utf8"), { filename }),
@@ -27,7 +28,7 @@ const runtime: typeof import("tau:runtime") = {
 	embedded: false,
 	importBundle: (file) => loader.importBundle(file),
 	setBundler: (to) => {
-		build = to;
+		bundler = to;
 	},
 	bind: unreachable,
 	bindAsync: unreachable,
@@ -37,17 +38,31 @@ function unreachable(name: string): never {
 	throw new Error(`The Go function ${name} cannot be reached from Node`);
 }
 
+/** Node's own resolver knows only what `require` means, and throws the right error for a name that means nothing. */
 function resolveImport(specifier: string, importer: string): string {
-	return modules.createRequire(importer).resolve(specifier.startsWith("file:") ? fileURLToPath(specifier) : specifier);
+	const name = specifier.startsWith("file:") ? fileURLToPath(specifier) : specifier;
+	return bundler?.resolve(name, importer) || modules.createRequire(importer).resolve(name);
 }
 
 function importFile(specifier: string, importer: string): Promise<unknown> {
 	if (specifier.startsWith("data:")) return nativeImport(specifier);
 	const path = resolveImport(specifier, importer);
-	if (!build || !/\.[mc]?tsx?$/.test(path)) return nativeImport(pathToFileURL(path).href);
-	const exports = imported.get(path) ?? build(path).then(runtime.importBundle);
-	imported.set(path, exports);
+	if (!bundler) return nativeImport(pathToFileURL(path).href);
+	// As on Node, a query in a file URL asks for a fresh instance.
+	const key = path + (/^file:.*(\?.*)/.exec(specifier)?.[1] ?? "");
+	const exports = imported.get(key) ?? importOnce(path, key.slice(path.length), bundler);
+	imported.set(key, exports);
 	return exports;
+}
+
+/** Leaves to Node what it can load. It cannot load TypeScript, nor find the library's modules. */
+async function importOnce(path: string, query: string, { build }: Bundler): Promise<unknown> {
+	try {
+		if (/\.[mc]?js$/.test(path)) return await nativeImport(pathToFileURL(path).href + query);
+	} catch (error) {
+		if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+	}
+	return runtime.importBundle(await build(path));
 }
 
 /** Lets the files that Node loads by itself require the library's modules. */

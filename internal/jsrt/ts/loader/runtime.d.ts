@@ -6,11 +6,16 @@ declare module "tau:runtime" {
 	/** Runs a bundle, given as `Bundle.File`, and returns the exports of its entry. Each call makes fresh instances. */
 	export function importBundle(file: string): Promise<Record<string, unknown>>;
 
-	/**
-	 * Says how to build a TypeScript file that code imports by a computed name; `build` returns `Bundle.File`.
-	 * Only Node needs to be told, since it has no bundler in its process.
-	 */
-	export function setBundler(build: (path: string) => Promise<string>): void;
+	/** Finds and builds the files that code imports by a computed name. */
+	export interface Bundler {
+		/** Returns the file that an import means, or "" if there is none; Go's `bundle.Resolve`. */
+		resolve(specifier: string, importer: string): string;
+		/** Returns `Bundle.File`. */
+		build(path: string): Promise<string>;
+	}
+
+	/** Only Node needs to be told, since it has no bundler in its process. */
+	export function setBundler(bundler: Bundler): void;
 
 	/** Returns a Go function of `Config.Funcs`. Embedded only. */
 	export function bind<F extends (...args: never[]) => unknown>(name: string): F;

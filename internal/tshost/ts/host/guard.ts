@@ -28,7 +28,7 @@ export function guardProcess(): () => void {
 
 /** Passes changes of `process.env` on to Tau, which runs the commands and reads providers' keys. */
 export function shareEnvironment(): void {
-	process.env = new Proxy(process.env, {
+	const shared = new Proxy(process.env, {
 		set(env, name: string, value: unknown) {
 			env[name] = String(value);
 			notify("host.setenv", { name, value: env[name] });
@@ -39,6 +39,11 @@ export function shareEnvironment(): void {
 			return delete env[name];
 		},
 	});
+	function replace(next: NodeJS.ProcessEnv): void {
+		for (const name of Object.keys(shared)) if (!(name in next)) delete shared[name];
+		for (const [name, value] of Object.entries(next)) if (shared[name] !== value) shared[name] = value;
+	}
+	Object.defineProperty(process, "env", { get: () => shared, set: replace });
 }
 
 const ESCAPE = "\x1b";

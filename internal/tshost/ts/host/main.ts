@@ -2,9 +2,10 @@
 
 import { importBundle, setBundler } from "tau:runtime";
 import type { ExtensionFactory, SourceInfo } from "../types/api.ts";
+import { bundler } from "./bundler.ts";
 import { openChannel } from "./channel.ts";
 import { captureOutput, guardProcess } from "./guard.ts";
-import { call, connect, isStalled, serve } from "./ipc.ts";
+import { connect, isStalled, serve } from "./ipc.ts";
 import { Runner, type RunnerAddress, runnerNamed } from "./runner.ts";
 
 /** A move to another session runs the factories again, and leaves their modules as they are. */
@@ -31,4 +32,4 @@ serve("host", {
 });
 
 connect(openChannel(guardProcess()));
-setBundler((path) => call<string>("host.build", path));
+setBundler(bundler);

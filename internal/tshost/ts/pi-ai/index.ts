@@ -49,6 +49,8 @@ export {
 	stream,
 	streamSimple,
 	streamSimpleAnthropic,
+	streamSimpleGoogle,
+	streamSimpleOpenAICodexResponses,
 	streamSimpleOpenAICompletions,
 	streamSimpleOpenAIResponses,
 	unregisterApiProviders,

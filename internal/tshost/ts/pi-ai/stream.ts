@@ -57,3 +57,5 @@ export const bedrockConverseStreamApi = () => builtin("bedrock-converse-stream")
 export const streamSimpleAnthropic = anthropicMessagesApi().stream;
 export const streamSimpleOpenAICompletions = openAICompletionsApi().stream;
 export const streamSimpleOpenAIResponses = openAIResponsesApi().stream;
+export const streamSimpleOpenAICodexResponses = openAICodexResponsesApi().stream;
+export const streamSimpleGoogle = googleGenerativeAIApi().stream;

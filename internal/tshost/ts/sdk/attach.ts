@@ -1,9 +1,10 @@
 // Connects a program, which owns its process, to the Tau that serves it the SDK.
 
 import { setBundler } from "tau:runtime";
+import { bundler } from "../host/bundler.ts";
 import { openChannel } from "../host/channel.ts";
 import { shareEnvironment } from "../host/guard.ts";
-import { type Channel, call, connect, serve } from "../host/ipc.ts";
+import { type Channel, connect, serve } from "../host/ipc.ts";
 import { Runner, type RunnerAddress } from "../host/runner.ts";
 
 /** Keeps the program alive only while Go owes it an answer, so that it ends when its work does. */
@@ -26,5 +27,5 @@ function heldByCalls(channel: Channel): Channel {
 
 serve("host", { open: (address: RunnerAddress) => void new Runner(address) });
 connect(heldByCalls(openChannel(() => process.exit(1), { ref: false })));
-setBundler((path) => call<string>("host.build", path));
+setBundler(bundler);
 shareEnvironment();
