@@ -15,6 +15,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/internal/testenv"
 )
 
 // anyMessage draws what sessions can hold, good and bad.
@@ -39,6 +40,7 @@ func anyMessage(api string) *rapid.Generator[ai.Message] {
 }
 
 func TestTheCacheNeverChangesARequest(t *testing.T) {
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		api := rapid.SampledFrom(provider.APIs()).Draw(t, "api")
 		p, req := provider.New(), newRequest(api, nowhere)
@@ -60,6 +62,7 @@ func TestTheCacheNeverChangesARequest(t *testing.T) {
 // Anthropic's rules are the strictest that are documented.
 func TestAnyHistoryBecomesOneThatAnthropicAccepts(t *testing.T) {
 	plain := regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		var body struct {
 			Messages []struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/testenv"
 )
 
 // deltas returns a whole Chat Completions stream.
@@ -174,6 +175,7 @@ func TestAnyReplyArrivesIntact(t *testing.T) {
 	server := aitest.NewServer()
 	defer server.Close()
 	text := rapid.StringN(1, 40, -1)
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		want := &ai.AssistantMessage{StopReason: ai.StopEnd}
 		if rapid.Bool().Draw(t, "thinks") {

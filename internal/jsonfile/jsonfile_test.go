@@ -17,6 +17,7 @@ import (
 
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/testenv"
 )
 
 type sample struct {
@@ -136,6 +137,7 @@ func TestUpdateChangesNothingElse(t *testing.T) {
 
 // Pi reads only standard JSON, so edits must keep a standard file standard.
 func TestEditsAgreeWithAMapAndStayStandard(t *testing.T) {
+	testenv.Seed()
 	rapid.Check(t, func(r *rapid.T) {
 		path, want := save(t, ""), map[string]any{}
 		err := jsonfile.Update(t.Context(), path, 0o600, func(doc *jsonfile.Doc) error {

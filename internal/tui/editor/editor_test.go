@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/complete"
 	"github.com/tau/tau/internal/tui/editor"
@@ -98,6 +99,7 @@ func TestAnyKeysLeaveOneCursorWithinTheWidth(t *testing.T) {
 		pieces = append(pieces, "<"+name+">")
 	}
 	slices.Sort(pieces)
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		e, input, width := editor.New(make(host)), &editor.Input{Prompt: "> "}, rapid.IntRange(8, 24).Draw(t, "width")
 		e.SetFocused(true)

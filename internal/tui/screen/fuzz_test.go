@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/editor"
 	"github.com/tau/tau/internal/tui/text"
@@ -69,6 +70,7 @@ func FuzzInput(f *testing.F) {
 func TestAnyInputLeavesTheScreenSound(t *testing.T) {
 	mouse := rapid.Map(rapid.SliceOfN(rapid.ByteRange(0, 15), 3, 3), func(b []byte) string { return "M" + string(b) })
 	events := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(strings.Split(someKeys, "|")), mouse), 20, 100)
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		play(t, events.Draw(t, "events"), unseen{rapid.IntRange(1, 20).Draw(t, "width"), rapid.IntRange(1, 12).Draw(t, "height")})
 	})

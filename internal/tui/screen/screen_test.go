@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/editor"
 	"github.com/tau/tau/internal/tui/text"
@@ -117,6 +118,7 @@ func TestAFrameRendersOnlyWhatIsInSight(t *testing.T) {
 }
 
 func TestRegularModePrintsEachLineOnce(t *testing.T) {
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		e := emulate(Regular, 12, rapid.IntRange(2, 8).Draw(t, "height"))
 		all, last := []string{"$ tau"}, ""

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/tau/tau/internal/testenv"
 )
 
 func TestWidth(t *testing.T) {
@@ -73,6 +75,7 @@ func styled(t *rapid.T) string {
 
 func TestWrappingFitsAndLosesNothing(t *testing.T) {
 	ink := func(s string) string { return strings.Join(strings.Fields(Strip(s)), "") }
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		s, width := styled(t), rapid.IntRange(2, 20).Draw(t, "width")
 		lines := Wrap(s, width)
@@ -89,6 +92,7 @@ func TestWrappingFitsAndLosesNothing(t *testing.T) {
 }
 
 func TestCutsKeepTheirWidth(t *testing.T) {
+	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		s, start, width := styled(t), rapid.IntRange(0, 20).Draw(t, "start"), rapid.IntRange(0, 20).Draw(t, "width")
 		if Width(Fit(s, width)) != width || Width(Slice(s, start, width)) > width {
