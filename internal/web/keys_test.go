@@ -41,14 +41,15 @@ func TestASessionByKeyboardAlone(t *testing.T) {
 		return nil
 	}))
 	s.model.Plan(aitest.Hang("endless"))
-	s.stored("apples", "red", "ripe?", "yes")
-	s.stored("pears", "green")
+	for range 2 { // alike, since sessions of one millisecond come in any order
+		s.stored("apples", "red", "ripe?", "yes")
+	}
 	b := s.open("/")
 	b.press("a")
 	b.focused("[type=search]", "")
-	b.tabTo(".list a", "pears")
+	b.tabTo(".list li:first-child a", "apples")
 	b.press(kb.ArrowDown)
-	b.focused(".list a", "apples")
+	b.focused(".list li:last-child a", "apples")
 	b.press(kb.Enter)
 	b.focused("#editor", "")
 
