@@ -144,10 +144,6 @@ func (s *Session) Store() *session.Session { return s.store.Load() }
 // Dir returns the working directory.
 func (s *Session) Dir() string { return s.workspace().Dir }
 
-// Workspace returns the settings, credentials, models and resources. It is for
-// Tau's own front ends: its type is internal, and may change in any release.
-func (s *Session) Workspace() *workspace.Workspace { return s.space.Load() }
-
 func (s *Session) workspace() *workspace.Workspace { return s.space.Load() }
 
 func (s *Session) settings() *config.Settings { return s.workspace().Settings.Get() }

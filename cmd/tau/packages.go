@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/install"
@@ -190,12 +191,12 @@ func packageExtensions(*arguments) ([]harness.Extension, error) {
 	return []harness.Extension{harness.ExtensionFunc(func(ctx context.Context, api *harness.API) error {
 		s := api.Session()
 		progress := &progressNotices{session: s}
-		problems := install.Ensure(ctx, s.Workspace().ResourceOptions(), progress)
+		problems := install.Ensure(ctx, backstage.Workspace(s).ResourceOptions(), progress)
 		for _, problem := range problems {
 			s.Show(&harness.Notice{Message: problem.String(), Level: "warning"})
 		}
 		if progress.began {
-			s.Workspace().LoadResources()
+			backstage.Workspace(s).LoadResources()
 		}
 		return nil
 	})}, nil

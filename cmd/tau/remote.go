@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin/remote"
 	"github.com/tau/tau/internal/confine"
 	"github.com/tau/tau/internal/jsonx"
@@ -24,11 +25,11 @@ type optionalRemote struct {
 var inheritedRemote = sync.OnceValue(func() string { return os.Getenv(remoteVariable) })
 
 func wantsRemote(s *harness.Session, flags map[string]string) bool {
-	return inheritedRemote() != "" || flags["ssh"] != "" || flags["docker"] != "" || s.Workspace().BuiltinEnabled("remote")
+	return inheritedRemote() != "" || flags["ssh"] != "" || flags["docker"] != "" || backstage.Workspace(s).BuiltinEnabled("remote")
 }
 
 func (r *optionalRemote) Load(ctx context.Context, api *harness.API) error {
-	space, inherited := api.Session().Workspace(), inheritedRemote()
+	space, inherited := backstage.Workspace(api.Session()), inheritedRemote()
 	if !wantsRemote(api.Session(), r.flags) {
 		os.Unsetenv(remoteVariable)
 		return r.Close()

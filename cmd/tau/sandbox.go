@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/jsonx"
@@ -44,7 +45,7 @@ func sandboxExtensions(a *arguments) ([]harness.Extension, error) {
 	trial.Close()
 
 	return []harness.Extension{&sandbox.Extension{Config: func(s *harness.Session) (sandbox.Config, error) {
-		space := s.Workspace()
+		space := backstage.Workspace(s)
 		if wantsRemote(s, a.options.Flags) {
 			return sandbox.Config{}, errors.New("--sandbox and builtin:remote cannot be used together")
 		}

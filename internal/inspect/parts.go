@@ -66,7 +66,7 @@ func addition(previous, current string) string {
 }
 
 func ownPromptParts(s *harness.Session) []Part {
-	options, resources := s.PromptOptions(), s.Workspace().Resources()
+	options, resources := s.PromptOptions(), backstage.Workspace(s).Resources()
 	var parts []Part
 	for _, section := range options.Sections() {
 		whole := Part{Kind: Section, Name: section.Name, Source: "Tau", Text: section.Text}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/tui/complete"
@@ -29,7 +30,7 @@ func commandsOf(s *harness.Session) (all []complete.Command) {
 		}
 		all = append(all, c)
 	}
-	builtins, listsSkills := len(all), s.Workspace().Settings.Get().EnableSkillCommands
+	builtins, listsSkills := len(all), backstage.Workspace(s).Settings.Get().EnableSkillCommands
 	for _, added := range s.Commands() {
 		if !listsSkills && strings.HasPrefix(added.Name, resource.SkillPrefix) ||
 			slices.ContainsFunc(all[:builtins], func(c complete.Command) bool { return c.Name == added.Name }) {

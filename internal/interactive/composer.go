@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/interactive/history"
 	"github.com/tau/tau/internal/interactive/look"
@@ -50,7 +51,7 @@ type pastedImage struct {
 }
 
 func newComposer(s *stage) *composer {
-	c := &composer{stage: s, loading: true, own: editor.New(s.screen), history: history.In(s.session.Workspace().AgentDir)}
+	c := &composer{stage: s, loading: true, own: editor.New(s.screen), history: history.In(backstage.Workspace(s.session).AgentDir)}
 	c.editor = c.own
 	c.own.Keys, c.own.Label, c.own.Border = s.look.Keys, s.status.Label, c.border
 	c.own.MenuStyle = list.SelectStyle{Selected: s.look.Accent, Description: s.look.Muted, Note: s.look.Dim}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
@@ -42,7 +43,7 @@ func newDisplay(s *stage, c *composer, options Options) *display {
 
 // load reads the files that only the interface uses, and applies everything.
 func (d *display) load() {
-	space := d.session.Workspace()
+	space := backstage.Workspace(d.session)
 	d.look.Dir = space.Dir
 	d.problems = d.themes.scan(space.Resources().Themes)
 	if err := d.look.Keys.Load(filepath.Join(space.AgentDir, "keybindings.json")); err != nil {
@@ -61,7 +62,7 @@ func (d *display) warn() {
 
 // apply puts the current settings into effect.
 func (d *display) apply() {
-	previous, settings := d.look.Settings, d.session.Workspace().Settings.Get()
+	previous, settings := d.look.Settings, backstage.Workspace(d.session).Settings.Get()
 	if previous != nil && previous.TUIMode != settings.TUIMode {
 		d.modeFlag = ""
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/watch"
@@ -56,7 +57,7 @@ func (f *footerFeed) count() {
 			window.Tokens = -1
 		}
 		latest, model := latestUsage(f.session.Store().Leaf()), f.session.Model()
-		subscription := model != nil && f.session.Workspace().Auth.Status(model.Provider).OAuth
+		subscription := model != nil && backstage.Workspace(f.session).Auth.Status(model.Provider).OAuth
 		f.screen.Post(func() {
 			f.update(func(facts *chrome.Facts) {
 				facts.Usage, facts.Latest, facts.ContextTokens, facts.Subscription = usage, latest, window.Tokens, subscription

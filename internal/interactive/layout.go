@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/dialog"
@@ -111,7 +112,7 @@ func (l *layout) clearExtensions() {
 
 // list makes the header name the resources that are loaded now.
 func (l *layout) list() {
-	space := l.session.Workspace()
+	space := backstage.Workspace(l.session)
 	set, bundled := space.Resources(), space.ResourceOptions().Builtins
 	context, skills := chrome.Group{Kind: "Context"}, chrome.Group{Kind: "Skills"}
 	prompts, extensions := chrome.Group{Kind: "Prompts"}, chrome.Group{Kind: "Extensions"}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/internal/pkgsource"
@@ -17,7 +18,7 @@ import (
 
 // Of returns the lock of a started session's set-up.
 func Of(s *harness.Session) *Lock {
-	space := s.Workspace()
+	space := backstage.Workspace(s)
 	c := collector{space}
 	lock := &Lock{
 		Format: format, Tau: version.Tau, Model: modelOf(s), Prompt: c.prompt(s), Tools: map[string]string{},
@@ -65,7 +66,7 @@ func modelOf(s *harness.Session) map[string]string {
 	}
 	// The address, headers and prices differ between machines, and do not change what the model does.
 	definition := []any{model.API, model.Reasoning, model.ThinkingLevelMap, model.Input, model.ContextWindow, model.MaxTokens, model.Compat, model.Extra}
-	settings := s.Workspace().Settings.Get()
+	settings := backstage.Workspace(s).Settings.Get()
 	return map[string]string{
 		"id":         model.Ref(),
 		"thinking":   string(s.Thinking()),

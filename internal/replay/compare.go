@@ -73,7 +73,7 @@ func (r *Replay) compareExpansion(entry *session.Entry) {
 	if typed == "" || !ok {
 		return
 	}
-	today, err := r.live.Workspace().Resources().Expand(typed)
+	today, err := backstage.Workspace(r.live).Resources().Expand(typed)
 	if err != nil {
 		today = err.Error()
 	}

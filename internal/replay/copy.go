@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/session"
 )
 
@@ -61,7 +62,7 @@ func (r *Replay) useModel(ctx context.Context, provider, id string) {
 	if current := r.live.Model(); current.Provider == provider && current.ID == id {
 		return
 	}
-	model := r.live.Workspace().Catalog.FindOrAssume(provider, id)
+	model := backstage.Workspace(r.live).Catalog.FindOrAssume(provider, id)
 	if model == nil {
 		model = &ai.Model{ID: id, Name: id, Provider: provider, Input: []string{"text", "image"}}
 	}

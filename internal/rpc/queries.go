@@ -8,6 +8,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 )
 
 // This file has the commands that only read.
@@ -23,7 +24,7 @@ func (o object) withOptional(members map[string]string) object {
 }
 
 func (s *server) state(context.Context, *command) (any, error) {
-	store, settings, queued := s.session.Store(), s.session.Workspace().Settings.Get(), s.session.Queued()
+	store, settings, queued := s.session.Store(), backstage.Workspace(s.session).Settings.Get(), s.session.Queued()
 	state := object{
 		"thinkingLevel":         s.session.Thinking(),
 		"isStreaming":           s.session.Running(),

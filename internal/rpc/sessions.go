@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/export"
 )
 
@@ -44,7 +45,7 @@ func (s *server) setName(ctx context.Context, c *command) (any, error) {
 func (s *server) exportHTML(_ context.Context, c *command) (any, error) {
 	path := c.OutputPath
 	if path != "" {
-		path = s.session.Workspace().Path(path)
+		path = backstage.Workspace(s.session).Path(path)
 	}
 	path, err := export.HTMLFile(s.session.Store(), path)
 	return object{"path": path}, err

@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 )
 
 // This file has the commands that choose the model and change settings.
 
 func (s *server) setModel(ctx context.Context, c *command) (any, error) {
-	model := s.session.Workspace().Catalog.Find(c.Provider, c.ModelID)
+	model := backstage.Workspace(s.session).Catalog.Find(c.Provider, c.ModelID)
 	if model == nil {
 		return nil, fmt.Errorf("Model not found: %s/%s", c.Provider, c.ModelID) //nolint:staticcheck // clients match Pi's text
 	}
@@ -69,7 +70,7 @@ func setSwitch(key string) handler {
 
 // set saves a setting as the user's. In this process it holds whatever the project says, and even if it cannot be saved.
 func (s *server) set(key string, value any) error {
-	settings := s.session.Workspace().Settings
+	settings := backstage.Workspace(s.session).Settings
 	if err := settings.Set(config.User, key, value); err != nil {
 		s.session.Warn(fmt.Sprintf("%s was not saved: %v", key, err))
 	}

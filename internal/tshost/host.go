@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsrt/bundle"
 )
@@ -55,7 +56,7 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 		h.runner.close()
 	}
 	h.runner, h.crashes = nil, nil
-	sources := h.typeScript(api.Session().Workspace().Resources().Extensions)
+	sources := h.typeScript(backstage.Workspace(api.Session()).Resources().Extensions)
 	if len(sources) == 0 {
 		h.retire()
 		return nil

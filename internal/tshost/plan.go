@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsrt/bundle"
 	"github.com/tau/tau/internal/resource"
 )
@@ -77,7 +78,7 @@ const installNode = "install Node.js 22 or later, so that `node` is on PATH"
 
 // chooseNode returns the path of Node if the scripts are to run on it, and tells the user why.
 func chooseNode(session *harness.Session, scripts []script) (string, error) {
-	setting := session.Workspace().Settings.Get().Tau.ExtensionRuntime
+	setting := backstage.Workspace(session).Settings.Get().Tau.ExtensionRuntime
 	needy := slices.DeleteFunc(slices.Clone(scripts), func(s script) bool { return len(s.NeedsNode) == 0 })
 	if setting == "embedded" || setting != "node" && len(needy) == 0 {
 		return "", nil

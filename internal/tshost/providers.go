@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 )
@@ -86,7 +87,7 @@ func (p *providers) install(id string, state *providerState) error {
 		}
 	}
 	if state.account != nil {
-		p.api.Session().Workspace().Auth.RegisterAccount(id, *state.account)
+		backstage.Workspace(p.api.Session()).Auth.RegisterAccount(id, *state.account)
 	}
 	return installVirtual(p.api, id, state)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/backstage"
 )
 
 // withServer returns a world whose model an extension has to register. In it, `endpoint` describes the server.
@@ -83,7 +84,7 @@ func TestAProviderSignsInAndRefreshes(t *testing.T) {
 			getApiKey: ({ access }) => access.toUpperCase(),
 		} });`)
 	user := new(typist)
-	if err := w.start().Workspace().Auth.Login(t.Context(), "mine", auth.TypeOAuth, user); err != nil {
+	if err := backstage.Workspace(w.start()).Auth.Login(t.Context(), "mine", auth.TypeOAuth, user); err != nil {
 		t.Fatal(err)
 	}
 	w.prompt("go")

@@ -8,6 +8,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/tools"
 )
@@ -54,7 +55,7 @@ func (r *runner) registry(l *link) ipc.Object {
 	object["command"] = ipc.Setter(r.registerCommand)
 	object["shortcut"] = ipc.Setter(r.registerShortcut)
 	object["flag"] = ipc.Pure(r.registerFlag)
-	object["mcpServers"] = ipc.Setter(r.api.Session().Workspace().MCPServers.Set)
+	object["mcpServers"] = ipc.Setter(backstage.Workspace(r.api.Session()).MCPServers.Set)
 	return object
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 	"github.com/tau/tau/session"
@@ -44,7 +45,7 @@ func (s *sessionObject) stateMethods() ipc.Object {
 	return ipc.Object{
 		"mode":               ipc.Getter(func() string { return cmp.Or(s.Frontend().Mode, "print") }),
 		"cwd":                ipc.Getter(s.Dir),
-		"isTrusted":          ipc.Getter(func() bool { return !s.Workspace().Distrusted() }),
+		"isTrusted":          ipc.Getter(func() bool { return !backstage.Workspace(s).Distrusted() }),
 		"settings":           ipc.Getter(s.settings),
 		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.outbox.empty() }),
 		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),
@@ -68,7 +69,7 @@ func (s *sessionObject) stateMethods() ipc.Object {
 }
 
 func (s *sessionObject) settings() json.RawMessage {
-	if raw := s.Workspace().Settings.Raw(""); raw != nil {
+	if raw := backstage.Workspace(s).Settings.Raw(""); raw != nil {
 		return raw
 	}
 	return json.RawMessage("{}")
@@ -101,7 +102,7 @@ func (s *sessionObject) scopedModels() (scope []scopedModel) {
 }
 
 func (s *sessionObject) setModel(ctx context.Context, model ai.Model) (bool, error) {
-	if !s.Workspace().Auth.Has(model.Provider) {
+	if !backstage.Workspace(s).Auth.Has(model.Provider) {
 		return false, nil
 	}
 	return true, s.SetModel(ctx, &model)

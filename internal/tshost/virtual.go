@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/piapi"
 )
 
@@ -42,7 +43,7 @@ func installVirtual(api *harness.API, id string, state *providerState) error {
 		return nil
 	}
 	var definition catalog.Definition
-	for _, model := range api.Session().Workspace().Catalog.Models(id) {
+	for _, model := range backstage.Workspace(api.Session()).Catalog.Models(id) {
 		definition.Models = append(definition.Models, *model)
 	}
 	if definition.Models == nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/picture"
 	"github.com/tau/tau/internal/web/live"
 )
@@ -30,7 +31,7 @@ func (s *Server) send(c call, room *live.Room) error {
 	}
 	room.ClearNotices()
 	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
-		if err := attach(&input, c.r.MultipartForm, picture.Limits{KeepSize: !s.Workspace().Settings.Get().Images.AutoResize}); err != nil {
+		if err := attach(&input, c.r.MultipartForm, picture.Limits{KeepSize: !backstage.Workspace(s).Settings.Get().Images.AutoResize}); err != nil {
 			return err
 		}
 		if input.Text == "" && len(input.Images) == 0 {
@@ -89,7 +90,7 @@ func answer(c call, board *live.Board) error {
 
 func setModel(c call, room *live.Room, name string) error {
 	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
-		match, err := s.Workspace().Catalog.Resolve("", name, s.Workspace().Auth.Has)
+		match, err := backstage.Workspace(s).Catalog.Resolve("", name, backstage.Workspace(s).Auth.Has)
 		if err != nil {
 			return err
 		}

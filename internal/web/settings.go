@@ -15,6 +15,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/install"
 	"github.com/tau/tau/internal/resource"
@@ -110,7 +111,7 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 			return errors.New(withoutLogin(err.Error()))
 		}
 		for _, room := range s.hub.Rooms() {
-			_ = room.Consult(func(s *harness.Session) { s.Workspace().Auth.Reload() }) // one that has closed needs no new keys
+			_ = room.Consult(func(s *harness.Session) { backstage.Workspace(s).Auth.Reload() }) // one that has closed needs no new keys
 		}
 		return nil
 	})

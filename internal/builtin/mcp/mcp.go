@@ -15,6 +15,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/mcpclient"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -32,7 +33,7 @@ func (e *Extension) Load(_ context.Context, api *harness.API) error {
 	_ = e.Close()
 	session := api.Session()
 	replaced := slices.ContainsFunc(session.Commands(), func(c harness.Command) bool { return c.Name == "mcp" && c.Kind == "extension" })
-	if replaced || api.Reason() == "trust" || !session.Workspace().BuiltinEnabled("mcp") {
+	if replaced || api.Reason() == "trust" || !backstage.Workspace(session).BuiltinEnabled("mcp") {
 		return nil
 	}
 	api = api.For(harness.Source{Path: "builtin:mcp", Source: "builtin", Scope: "temporary", Origin: "top-level"})
@@ -40,7 +41,7 @@ func (e *Extension) Load(_ context.Context, api *harness.API) error {
 	h.search = newSearch(h)
 	e.hub.Store(h)
 	api.RegisterCommand(h.command())
-	session.Workspace().MCPServers.Watch(func(servers []workspace.MCPServer) {
+	backstage.Workspace(session).MCPServers.Watch(func(servers []workspace.MCPServer) {
 		h.registered.Store(&servers)
 		h.configure()
 	})
@@ -84,7 +85,7 @@ func (h *hub) configure() {
 	if h.closed {
 		return
 	}
-	space := h.session.Workspace()
+	space := backstage.Workspace(h.session)
 	set := mcpclient.Load(space.AgentDir, space.Dir, space.Settings.Trusted())
 	for _, server := range *h.registered.Load() {
 		set.Register(server.Extension, server.Name, server.Config)
@@ -120,7 +121,7 @@ func (h *hub) reconcile(entries []mcpclient.Entry) {
 		}
 	}
 	closing.Wait()
-	space := h.session.Workspace()
+	space := backstage.Workspace(h.session)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, entry := range entries {

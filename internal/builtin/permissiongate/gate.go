@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -21,7 +22,7 @@ const maxShownLines = 6
 // Load implements [harness.Extension].
 func Load(_ context.Context, api *harness.API) error {
 	session := api.Session()
-	if !session.Workspace().BuiltinEnabled(Name) {
+	if !backstage.Workspace(session).BuiltinEnabled(Name) {
 		return nil
 	}
 	api = api.For(harness.Source{Path: "builtin:" + Name, Source: "builtin", Scope: "temporary", Origin: "top-level"})
@@ -36,7 +37,7 @@ func Load(_ context.Context, api *harness.API) error {
 
 func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) error {
 	var rules Rules
-	if raw := session.Workspace().Settings.Raw("tau.permissionGate"); raw != nil {
+	if raw := backstage.Workspace(session).Settings.Raw("tau.permissionGate"); raw != nil {
 		if err := jsonx.Unmarshal(raw, &rules); err != nil {
 			return fmt.Errorf(`the setting tau.permissionGate must hold the lists "ask" and "allow": %w`, err)
 		}

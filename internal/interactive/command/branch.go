@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/picker"
 	"github.com/tau/tau/session"
@@ -54,7 +55,7 @@ func (e *Env) tree(ctx context.Context, _ string) error {
 			return nil
 		}
 		var options hook.TreeOptions
-		if leavesMessages(store.Leaf(), target) && !e.Session.Workspace().Settings.Get().BranchSummary.SkipPrompt {
+		if leavesMessages(store.Leaf(), target) && !backstage.Workspace(e.Session).Settings.Get().BranchSummary.SkipPrompt {
 			options, ok = e.askForSummary(ctx)
 		}
 		if ok {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/picker"
 	"github.com/tau/tau/internal/tui/text"
@@ -48,7 +49,7 @@ func (e *Env) pickLogin(ctx context.Context, title, intro, query string) error {
 }
 
 func (e *Env) signIns() (ways []picker.SignIn) {
-	credentials := e.Session.Workspace().Auth
+	credentials := backstage.Workspace(e.Session).Auth
 	for _, method := range credentials.Methods() {
 		way := picker.SignIn{Method: method, Kind: "API key"}
 		if method.Type == auth.TypeOAuth {
@@ -65,14 +66,14 @@ func (e *Env) signIns() (ways []picker.SignIn) {
 }
 
 func providerNames(s *harness.Session) (names []harness.Completion) {
-	for _, provider := range s.Workspace().Catalog.Providers() {
+	for _, provider := range backstage.Workspace(s).Catalog.Providers() {
 		names = append(names, harness.Completion{Value: provider.ID, Label: provider.ID, Description: provider.Name})
 	}
 	return names
 }
 
 func (e *Env) signIn(ctx context.Context, way picker.SignIn) error {
-	space := e.Session.Workspace()
+	space := backstage.Workspace(e.Session)
 	loginCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ui := e.openSignIn(way.Name, cancel)
@@ -96,7 +97,7 @@ func (e *Env) signIn(ctx context.Context, way picker.SignIn) error {
 }
 
 func (e *Env) logout(ctx context.Context, provider string) error {
-	credentials := e.Session.Workspace().Auth
+	credentials := backstage.Workspace(e.Session).Auth
 	saved := credentials.SavedProviders()
 	if len(saved) == 0 {
 		e.say("No login is saved. Keys in the environment or in models.json are not Tau's to remove.")

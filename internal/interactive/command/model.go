@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/picker"
@@ -48,7 +49,7 @@ func (e *Env) useModel(ctx context.Context, model *ai.Model, asDefault bool) err
 		e.say("Model: %s", model.Ref())
 		return nil
 	}
-	err := e.Session.Workspace().Settings.Update(config.User, func(doc *jsonfile.Doc) error {
+	err := backstage.Workspace(e.Session).Settings.Update(config.User, func(doc *jsonfile.Doc) error {
 		return errors.Join(doc.Set([]string{"defaultProvider"}, model.Provider), doc.Set([]string{"defaultModel"}, model.ID))
 	})
 	if err == nil {
@@ -102,7 +103,7 @@ func (e *Env) thinking(ctx context.Context, level string) error {
 		e.say("Thinking level: %s", e.Session.Thinking())
 		return nil
 	}
-	err := e.Session.Workspace().Settings.Set(config.User, "defaultThinkingLevel", choice.Value)
+	err := backstage.Workspace(e.Session).Settings.Set(config.User, "defaultThinkingLevel", choice.Value)
 	if err == nil {
 		e.say("Thinking level: %s, now the default", choice.Value)
 	}
@@ -144,7 +145,7 @@ func (e *Env) scopedModels(ctx context.Context, _ string) error {
 	if patterns != nil {
 		setting = patterns
 	}
-	err := e.Session.Workspace().Settings.Set(config.User, "enabledModels", setting)
+	err := backstage.Workspace(e.Session).Settings.Set(config.User, "enabledModels", setting)
 	if err == nil {
 		e.say("Saved the models to cycle through.")
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
@@ -43,7 +44,7 @@ func (e *Env) PickSession(ctx context.Context) (path string, err error) {
 
 func (e *Env) listSessions(ctx context.Context, everywhere bool) ([]session.Info, error) {
 	here := e.Session.SessionDir()
-	root, _ := e.Session.Workspace().SessionsRoot("")
+	root, _ := backstage.Workspace(e.Session).SessionsRoot("")
 	sharesFolder := here != session.ProjectDir(root, e.Session.Dir())
 	if everywhere && !sharesFolder {
 		return session.List(ctx, root)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/interactive/look"
 )
@@ -74,5 +75,5 @@ func (e *Env) path(argument string) string {
 	if last := len(argument) - 1; last > 0 && argument[0] == argument[last] && strings.ContainsAny(argument[:1], `"'`) {
 		argument = argument[1:last]
 	}
-	return e.Session.Workspace().Path(argument)
+	return backstage.Workspace(e.Session).Path(argument)
 }

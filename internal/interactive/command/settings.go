@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
@@ -19,7 +20,7 @@ func (e *Env) settings(ctx context.Context, _ string) error {
 
 // Set saves one of the user's settings and puts it into effect. Call it on the screen's goroutine.
 func (e *Env) Set(key string, value any) error {
-	store := e.Session.Workspace().Settings
+	store := backstage.Workspace(e.Session).Settings
 	if err := store.Set(config.User, key, value); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/picker"
@@ -23,7 +24,7 @@ func (e *Env) AskTrust(ctx context.Context, dir string, _ []string) bool {
 }
 
 func (e *Env) trust(ctx context.Context, _ string) error {
-	space := e.Session.Workspace()
+	space := backstage.Workspace(e.Session)
 	decision, ok := e.decideTrust(ctx, space.Dir)
 	if !ok {
 		return nil
@@ -55,7 +56,7 @@ func (e *Env) decideTrust(ctx context.Context, dir string) (config.Decision, boo
 	if decision.Dir == "" {
 		return decision, ok
 	}
-	if err := config.SaveTrust(e.Session.Workspace().AgentDir, dir, decision); err != nil {
+	if err := config.SaveTrust(backstage.Workspace(e.Session).AgentDir, dir, decision); err != nil {
 		e.post(func() { e.Transcript.Warn("The decision holds for now, but was not saved: " + err.Error()) })
 	}
 	return decision, ok

@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
@@ -72,7 +73,7 @@ func (s *Server) models(name string) (space *workspace.Workspace, inherited bool
 	if s.Parent == nil {
 		return nil, false, errForeign
 	}
-	return s.Parent.Workspace(), true, nil
+	return backstage.Workspace(s.Parent), true, nil
 }
 
 type modelName struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -73,7 +74,7 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	if err != nil {
 		return "", err
 	}
-	adopt(live.Workspace(), settings, models)
+	adopt(backstage.Workspace(live), settings, models)
 	opened := &session{Session: live, conn: s.Conn, owner: o.Owner}
 	live.Subscribe(opened.forward)
 	name, opened.release = s.hold(opened, opened.methods())
@@ -89,7 +90,7 @@ func (s *session) methods() ipc.Object {
 	return ipc.Object{
 		"start":        ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Start(ctx, harness.Frontend{}) }),
 		"close":        ipc.Action(s.close),
-		"useResources": ipc.Setter(func(r resources) { s.Workspace().UseResources(r.set()) }),
+		"useResources": ipc.Setter(func(r resources) { backstage.Workspace(s).UseResources(r.set()) }),
 		"submit":       ipc.Func(s.submit),
 		"wait":         ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Wait(ctx) }),
 		"running":      ipc.Getter(s.Running),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/workspace"
@@ -20,7 +21,7 @@ type place struct {
 // open reads a workspace. Unless the program decides, a project is trusted if the user trusts it.
 func (s *Server) open(p place, resources workspace.Resources) (*workspace.Workspace, error) {
 	if p.Trust == nil && s.Parent != nil && p.Dir == s.Parent.Dir() {
-		p.Trust = new(s.Parent.Workspace().Settings.Trusted())
+		p.Trust = new(backstage.Workspace(s.Parent).Settings.Trusted())
 	}
 	return workspace.Open(workspace.Options{Dir: p.Dir, AgentDir: p.AgentDir, Trust: p.Trust, Resources: resources})
 }

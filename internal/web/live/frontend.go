@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -25,7 +26,7 @@ func (r *Room) frontend(s *harness.Session) harness.Frontend {
 		},
 		AskTrust: func(ctx context.Context, _ string, files []string) bool {
 			trusted, remember, _ := r.askTrust(ctx, s.Dir(), files)
-			if err := s.Workspace().Decide(trusted, remember); err != nil {
+			if err := backstage.Workspace(s).Decide(trusted, remember); err != nil {
 				s.Warn(err.Error())
 			}
 			return trusted
@@ -59,7 +60,7 @@ func (r *Room) ReviewTrust() error {
 		case s.Running():
 			return harness.ErrBusy
 		}
-		return errors.Join(s.Workspace().Decide(trusted, remember), s.Reload(ctx))
+		return errors.Join(backstage.Workspace(s).Decide(trusted, remember), s.Reload(ctx))
 	})
 }
 
