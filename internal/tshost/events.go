@@ -24,6 +24,9 @@ const shutdownTimeout = 10 * time.Second
 func (r *runner) subscribe(g registration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if g.Event == new(hook.ToolCall).Type() || g.Event == new(hook.UserBash).Type() {
+		r.gated[g.Source.Path] = true
+	}
 	if !r.subscribed[g.Event] {
 		r.subscribed[g.Event] = true
 		r.api.For(g.Source).Handle(g.Event, r.handle)
@@ -57,16 +60,6 @@ func (r *runner) report(event harness.Event, err error) {
 	if _, own := errors.AsType[*blame](err); own {
 		r.api.Report(event.Type(), err)
 	}
-}
-
-func (r *runner) gate(ctx context.Context, event harness.Event) error {
-	if _, err := r.link(ctx); err != nil {
-		return err
-	}
-	if err := r.awaitRestored(ctx); err != nil {
-		return err
-	}
-	return r.emit(ctx, event)
 }
 
 // emit runs an event's handlers, and applies what they changed.

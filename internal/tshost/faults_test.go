@@ -82,6 +82,15 @@ func TestGatesBlockOnceTheHostStaysDown(t *testing.T) {
 	equal(t, w.toolResults()[6:], "armed")
 }
 
+func TestAGateThatDoesNotComeBackStaysShut(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded", bash("touch die"), bash("touch next"))
+	w.extension("gate", `require("fs").mkdirSync("lock");`+deadlyGate)
+	w.extension("other", `pi.on("tool_call", () => {});`)
+	w.start().prompt("go")
+	contains(t, w.toolResults()[1], "did not run", "gate.ts did not load again")
+}
+
 func TestAbortEndsWhateverAGateDoes(t *testing.T) {
 	onBothRuntimes(t, func(t *testing.T, runtime string) {
 		for name, statement := range map[string]string{"loop": "for (;;) try { for (;;); } catch {}", "promise": "await new Promise(() => {})"} {

@@ -28,6 +28,8 @@ type runner struct {
 	relinked   chan struct{} // closed when current is replaced; nil if it never will be
 	restored   chan struct{} // closed when restarted extensions have their state back
 	subscribed map[string]bool
+	gated      map[string]bool // the paths of the extensions that have a gate
+	lostGate   error           // set if one of them did not load again after a crash
 }
 
 // A link is a runner's counterpart in one process: the Runner of ts/host/runner.ts.
@@ -40,7 +42,7 @@ type link struct {
 }
 
 func newRunner(api *harness.API) *runner {
-	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, providers: providers{api: api}}
+	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, gated: map[string]bool{}, providers: providers{api: api}}
 }
 
 // open makes a Runner in a process.
@@ -59,6 +61,9 @@ func (r *runner) load(ctx context.Context, p *Process, scripts []script) (sound 
 		err := l.load(ctx, s)
 		if errors.Is(err, ipc.ErrClosed) {
 			err = p.endError()
+		}
+		if err != nil {
+			r.lose(s.source.Path)
 		}
 		if err != nil && !p.killed.Load() {
 			r.api.For(s.source).Report("load", p.locate(err))
@@ -138,30 +143,6 @@ func (r *runner) link(ctx context.Context) (*link, error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-	}
-}
-
-// holdGates keeps gates from judging a call before their state is restored.
-func (r *runner) holdGates() (release func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	restored := make(chan struct{})
-	r.restored = restored
-	return func() { close(restored) }
-}
-
-func (r *runner) awaitRestored(ctx context.Context) error {
-	r.mu.Lock()
-	restored := r.restored
-	r.mu.Unlock()
-	if restored == nil {
-		return nil
-	}
-	select {
-	case <-restored:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
 
