@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/tau/tau/internal/mdlimit"
 )
 
 // highlighterKey is where a document keeps its highlighter, so that all can share one converter.
@@ -21,6 +23,7 @@ const highlighterKey = "highlighter"
 
 var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
+		mdlimit.Option(),
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.TaskList, extension.Linkify),

@@ -27,9 +27,6 @@ type Terminal struct {
 	progress bool
 }
 
-// IsTerminal reports whether f is a terminal.
-func IsTerminal(f *os.File) bool { return xterm.IsTerminal(f.Fd()) }
-
 // New returns the terminal behind in and out, and leaves it as it is.
 func New(in, out *os.File) *Terminal { return &Terminal{in: in, out: out} }
 

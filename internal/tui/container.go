@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tau/tau/internal/tui/text"
@@ -50,39 +49,6 @@ func (c *Container) HandleMouse(m Mouse) bool {
 		m.Y -= m.Height
 	}
 	return false
-}
-
-// Box is a container with padding and a background. Empty, it takes no room.
-type Box struct {
-	Container
-	PadX, PadY int
-	Background Style
-
-	inner []string // what the cached lines were made from
-	cache Cache
-}
-
-// Render implements [Component].
-func (b *Box) Render(width int) []string {
-	if inner := b.Container.Render(Inner(width, b.PadX)); !slices.Equal(inner, b.inner) {
-		b.inner = inner
-		b.cache.Invalidate()
-	}
-	return b.cache.Lines(width, func(width int) []string {
-		return Frame(b.inner, width, b.PadX, b.PadY, b.Background)
-	})
-}
-
-// Invalidate implements [Component]. Call it after changing a field.
-func (b *Box) Invalidate() {
-	b.cache.Invalidate()
-	b.Container.Invalidate()
-}
-
-// HandleMouse passes the event to the child under it.
-func (b *Box) HandleMouse(m Mouse) bool {
-	m.X, m.Y, m.Width = m.X-b.PadX, m.Y-b.PadY, Inner(m.Width, b.PadX)
-	return b.Container.HandleMouse(m)
 }
 
 // Inner returns the columns left between two paddings, and at least one.

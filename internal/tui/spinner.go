@@ -1,10 +1,6 @@
 package tui
 
-import (
-	"time"
-
-	"github.com/tau/tau/internal/tui/text"
-)
+import "time"
 
 // Spinner is an animation that the clock drives. It needs no starting or
 // stopping. The zero value spins braille dots.
@@ -36,23 +32,3 @@ func (s Spinner) Frame(host Host) string {
 	host.RedrawAfter(interval - now%interval)
 	return frames[int(now/interval%time.Duration(len(frames)))]
 }
-
-// Loader is a spinner and a message, below an empty line.
-type Loader struct {
-	Host                       Host
-	Spinner                    Spinner
-	Message                    string
-	SpinnerStyle, MessageStyle Style
-}
-
-// Render implements [Component].
-func (l *Loader) Render(width int) []string {
-	line := l.MessageStyle.Apply(l.Message)
-	if frame := l.Spinner.Frame(l.Host); frame != "" {
-		line = l.SpinnerStyle.Apply(frame) + " " + line
-	}
-	return append([]string{""}, Frame(text.Wrap(line, Inner(width, 1)), width, 1, 0, nil)...)
-}
-
-// Invalidate implements [Component].
-func (*Loader) Invalidate() {}

@@ -18,13 +18,8 @@ const (
 	lateCost      = 0.1 // for each byte before the match
 )
 
-// Match reports whether the characters of query occur in text in order, in any
-// case, and how well. A lower score is a better match.
-func Match(query, text string) (score float64, ok bool) {
-	return match(strings.ToLower(query), strings.ToLower(text))
-}
-
-// match takes both in lower case.
+// match reports whether the characters of query occur in text in order, and how
+// well. Both are in lower case. A lower score is a better match.
 func match(query, text string) (score float64, ok bool) {
 	switch query {
 	case "":

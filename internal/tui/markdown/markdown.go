@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
+	"github.com/tau/tau/internal/mdlimit"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -66,7 +67,7 @@ func (m *Markdown) Invalidate() { *m = Markdown{options: m.options, text: m.text
 func (m *Markdown) Render(width int) []string { return m.cache.Lines(width, m.render) }
 
 var newParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
+	return goldmark.New(mdlimit.Option(), goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
 })
 
 func (m *Markdown) render(width int) []string {
