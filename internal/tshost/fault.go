@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,6 +51,12 @@ func (p *Process) frames(err error) (frames []frame) {
 		}
 	}
 	return frames
+}
+
+// isBug reports whether the engine, rather than the code, is likely to have thrown err.
+func isBug(err error) bool {
+	thrown, ok := errors.AsType[*ipc.Error](err)
+	return ok && slices.Contains([]string{"TypeError", "ReferenceError", "RangeError", "InternalError"}, thrown.Name)
 }
 
 // locate adds to what JavaScript threw the line that it came from, by preference not one of a dependency.

@@ -27,6 +27,15 @@ func TestStrayFaultsNameTheirExtensionAndLine(t *testing.T) {
 	})
 }
 
+func TestABugInAToolNamesItsLine(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime, use("buggy"))
+		w.extension("a", `tool("buggy", async (_, args) => args.absent.length);`)
+		w.start().prompt("go")
+		contains(t, w.toolResults()[0], "length", "a.ts:2:")
+	})
+}
+
 func TestAnExtensionThatDoesNotLoadLeavesNothingAndHarmsNoOther(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded")
@@ -186,7 +195,8 @@ func TestACrashJustBeforeTheEndIsReported(t *testing.T) {
 	if err := w.Close(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, w.faults(), "a.ts crash: the extension host ended unexpectedly (signal: killed)")
+	w.await(w.faults, "a.ts crash", "ended unexpectedly")
+	w.await(w.faults, "a.ts command", "has stopped")
 }
 
 func TestAFailingIntervalIsReportedOnce(t *testing.T) {

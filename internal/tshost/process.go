@@ -30,16 +30,17 @@ type Process struct {
 	// Logs are the stored sessions that JavaScript has handles on.
 	Logs *piapi.Logs
 
-	plan     *plan
-	bundler  *bundle.Bundler
-	api      *harness.API // for reports
-	cmd      *exec.Cmd
-	pipes    *pipes
-	exited   chan struct{}
-	killed   atomic.Bool  // for being stuck, which has been reported
-	commands sync.RWMutex // read-locked by each running command
-	activity activity
-	output   output
+	plan      *plan
+	bundler   *bundle.Bundler
+	api       *harness.API // for reports
+	cmd       *exec.Cmd
+	pipes     *pipes
+	exited    chan struct{}
+	killed    atomic.Bool  // for being stuck, which has been reported
+	dismissed atomic.Bool  // by stop
+	commands  sync.RWMutex // read-locked by each running command
+	activity  activity
+	output    output
 	// Only the connection's reader touches these two.
 	lastStray   ipc.Error
 	lastStrayAt time.Time
@@ -169,6 +170,7 @@ func (p *Process) ended() bool { return p.Conn.Context().Err() != nil }
 
 // stop closes the process's input, which lets it run its exit listeners, and waits for its end.
 func (p *Process) stop() {
+	p.dismissed.Store(true)
 	p.pipes.hangUp()
 	select {
 	case <-p.exited:

@@ -70,10 +70,10 @@ func (r *runner) run(ctx context.Context, method string, params invocation) erro
 	// A command may wait for an event of a run that it started.
 	expectsNoNews := func() bool { return l.unattended() && l.session.Idle() }
 	err = l.unlessStalled(ctx, expectsNoNews, func(ctx context.Context) error { return l.invoke(ctx, method, params, nil) })
-	if !errors.Is(err, ipc.ErrClosed) {
-		return l.locate(err)
+	if errors.Is(err, ipc.ErrClosed) && l.dismissed.Load() {
+		return nil // Tau is ending
 	}
-	return nil // the crash is reported as such
+	return l.locate(err)
 }
 
 func (r *runner) registerCommand(g registration) {
@@ -136,7 +136,7 @@ func (r *runner) registerTool(g registration) {
 	})
 }
 
-// execute leaves what a tool throws as it is: that is how tools tell the model of a failure.
+// execute leaves what a tool throws on purpose as it is: that is how tools tell the model of a failure.
 func (r *runner) execute(ctx context.Context, g registration, call agent.Call) (result agent.Result, err error) {
 	l, err := r.link(ctx)
 	if err != nil {
@@ -151,5 +151,8 @@ func (r *runner) execute(ctx context.Context, g registration, call agent.Call) (
 	params := g.with(call.Arguments)
 	params.ID, params.Progress = call.ID, progress
 	err = l.unlessStalled(ctx, l.unattended, func(ctx context.Context) error { return l.invoke(ctx, "execute", params, &result) })
+	if isBug(err) {
+		err = l.locate(err)
+	}
 	return result, err
 }

@@ -85,7 +85,7 @@ func (s Starter) files() (map[string]string, error) {
 	}
 	config, err := jsonx.MarshalIndent(map[string]any{"compilerOptions": map[string]any{
 		"strict": true, "noEmit": true, "target": "esnext", "module": "preserve", "allowImportingTsExtensions": true, "paths": paths,
-	}})
+	}, "include": []string{"**/*", typesDir + "/node.d.ts"}})
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +94,7 @@ func (s Starter) files() (map[string]string, error) {
 		"index.test.ts":          s.Test,
 		"tsconfig.json":          string(config) + "\n",
 		typesDir + "/.gitignore": "*\n",
+		typesDir + "/node.d.ts":  "// Until @types/node is installed.\ndeclare module \"node:*\";\n",
 	}
 	err = fs.WalkDir(library.FS, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -90,6 +90,7 @@ func encode(value any) ([]byte, error) {
 
 // Error is something that JavaScript threw.
 type Error struct {
+	Name    string `json:"name,omitzero"` // such as "TypeError"
 	Message string `json:"message"`
 	Stack   string `json:"stack,omitzero"`
 }

@@ -32,7 +32,7 @@ function registrations(runner: Runner, extension: Extension) {
 		extension.whenActive(() => notify(`${runner.registry}.${kind}`, { ...details, source }));
 	};
 	return {
-		on(event, handler) {
+		on(event: string, handler: Handler) {
 			const own: Handler = (data, ctx) => handler(data, ctx);
 			handlers.set(event, [...(handlers.get(event) ?? []), own]);
 			publish("subscribe", { event });

@@ -116,8 +116,9 @@ export function isStalled(): boolean {
 }
 
 /** Describes any thrown value, as Go's `ipc.Error`. */
-export function describeError(thrown: unknown): { message: string; stack?: string } {
-	if (thrown instanceof Error) return { message: thrown.message, stack: thrown.stack };
+export function describeError(thrown: unknown): { name?: string; message: string; stack?: string } {
+	if (thrown instanceof Error)
+		return { name: String(thrown.name), message: String(thrown.message), stack: thrown.stack };
 	try {
 		return { message: String(thrown) };
 	} catch {

@@ -6,9 +6,16 @@ export * from "../sdk/exports.ts";
 export type * from "../types/api.ts";
 export type * from "../types/context.ts";
 export type * from "../types/events.ts";
-export type { ProviderConfig, ProviderModelConfig, ScopedModel } from "../types/models.ts";
+export type {
+	ModelRoute,
+	ModelRouteRequest,
+	ProviderConfig,
+	ProviderModelConfig,
+	ScopedModel,
+} from "../types/models.ts";
 export type * from "../types/session.ts";
 export type * from "../types/tools.ts";
+export type * from "./aliases.ts";
 export { compact, DEFAULT_COMPACTION_SETTINGS, shouldCompact } from "./compaction.ts";
 export { CONFIG_DIR_NAME, getAgentDir, getPackageDir, readStoredCredential, VERSION } from "./config.ts";
 export {

@@ -3,6 +3,7 @@
 import { usualRenderers } from "../draw/usual.ts";
 import { call, direct, lend } from "../host/ipc.ts";
 import type { TSchema } from "../typebox/index.ts";
+import type { Of } from "../typebox/static.ts";
 import type { ExtensionContext } from "../types/context.ts";
 import type {
 	AgentTool,
@@ -25,17 +26,19 @@ export interface FileToolOptions {
 
 type Name = keyof BuiltinToolInputs;
 type Declaration = Pick<ToolDefinition, "name" | "description" | "parameters" | "promptSnippet" | "promptGuidelines">;
-export type BuiltinTool = Declaration & AgentTool & ToolRenderers;
+export type BuiltinTool<N extends Name> = Omit<Declaration, "parameters"> &
+	AgentTool<Of<BuiltinToolInputs[N]>> &
+	ToolRenderers<BuiltinToolInputs[N]>;
 
-function define(
-	name: Name,
+function define<N extends Name>(
+	name: N,
 	cwd: string,
 	options: FileToolOptions & Omit<BashToolOptions, "operations"> = {},
 	bash?: BashToolOptions,
-) {
+): BuiltinTool<N> {
 	const { commandPrefix, autoResizeImages } = options;
 	return {
-		...direct<Declaration>("tools.declare", name),
+		...direct<Declaration & { parameters: Of<BuiltinToolInputs[N]> }>("tools.declare", name),
 		...usualRenderers(name),
 		label: name,
 		prepareArguments: (args) => direct("tools.prepare", { name, args }),
@@ -52,7 +55,7 @@ function define(
 				call<AgentToolResult>("builtin.execute", { ...params, seams: name, files: !!options.operations }, signal),
 			);
 		},
-	} satisfies BuiltinTool as BuiltinTool;
+	};
 }
 
 function sessionEnvironment(ctx: ExtensionContext | undefined): Environment {
@@ -74,15 +77,13 @@ export const createEditTool = (cwd: string, options?: FileToolOptions) => define
 export const createGrepTool = (cwd: string, options?: FileToolOptions) => define("grep", cwd, options);
 export const createLsTool = (cwd: string, options?: FileToolOptions) => define("ls", cwd, options);
 
-export function createBashTool(cwd: string, options: BashToolOptions = {}): BuiltinTool {
+export function createBashTool(cwd: string, options: BashToolOptions = {}) {
 	return define("bash", cwd, { commandPrefix: options.commandPrefix }, options);
 }
 
-export function createFindTool(cwd: string, { operations }: { operations?: FindOperations } = {}): BuiltinTool {
+export function createFindTool(cwd: string, { operations }: { operations?: FindOperations } = {}): BuiltinTool<"find"> {
 	const tool = define("find", cwd);
-	return operations
-		? { ...tool, execute: (_id, args) => findWith(operations, cwd, args as BuiltinToolInputs["find"]) }
-		: tool;
+	return operations ? { ...tool, execute: (_id, args) => findWith(operations, cwd, args) } : tool;
 }
 
 /** With `glob` the operations do the whole search, and only the listing is left. */

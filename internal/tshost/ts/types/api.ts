@@ -23,6 +23,11 @@ export type ExtensionFactory = (pi: ExtensionAPI) => void | Promise<void>;
 
 export interface ExtensionAPI {
 	/** Returns a function that removes the handler. */
+	on(event: "input", handler: ExtensionHandler<EventOf<"input">, ResultOf<"input">>): () => void;
+	on(
+		event: "project_trust",
+		handler: ExtensionHandler<EventOf<"project_trust">, ResultOf<"project_trust">>,
+	): () => void;
 	on<Name extends EventName>(event: Name, handler: ExtensionHandler<EventOf<Name>, ResultOf<Name>>): () => void;
 
 	/** A tool with the name of a built-in one replaces it. */

@@ -128,7 +128,7 @@ export interface Events {
 	tool_result: [ToolUse & ToolOutcome & { input: Record<string, unknown>; isError: boolean }, Partial<ToolOutcome>];
 	tool_execution_end: [ToolUse & { result: AgentToolResult; isError: boolean; durationMs?: number }];
 
-	model_select: [{ model: Model; previousModel?: Model; source: "set" | "cycle" }];
+	model_select: [{ model: Model; previousModel?: Model; source: "set" | "cycle" | "restore" }];
 	thinking_level_select: [{ level: ThinkingLevel; previousLevel: ThinkingLevel }];
 	ui_prompt_start: [UIPrompt];
 	ui_prompt_end: [UIPrompt];

@@ -185,7 +185,10 @@ export interface FileOperations {
 	glob(pattern: string, cwd: string, options: { ignore: string[]; limit: number }): Awaitable<string[]>;
 }
 
-export type ReadOperations = Pick<FileOperations, "readFile" | "access">;
+/** Tau tells an image by its bytes, and never calls `detectImageMimeType`. */
+export type ReadOperations = Pick<FileOperations, "readFile" | "access"> & {
+	detectImageMimeType?(path: string): unknown;
+};
 export type WriteOperations = Pick<FileOperations, "writeFile" | "mkdir">;
 export type EditOperations = Pick<FileOperations, "readFile" | "writeFile" | "access">;
 export type LsOperations = Pick<FileOperations, "exists" | "stat" | "readdir">;
