@@ -69,7 +69,7 @@ func (m *Manager) fetchAtStartup(ctx context.Context, root string, source pkgsou
 	ctx, cancel := context.WithTimeoutCause(ctx, startupTimeout, errors.New("no result in "+startupTimeout.String()))
 	defer cancel()
 	m.say("Fetching %s", text)
-	return m.fetch(ctx, root, source, nil)
+	return m.refresh(ctx, root, source)
 }
 
 func offline() bool {

@@ -13,6 +13,11 @@ import (
 func (m *Manager) gitSync(ctx context.Context, dir *guarded, source pkgsource.Source) error {
 	repo := repository{m, dir.path}
 	fresh := !exists(filepath.Join(dir.path, ".git"))
+	if !fresh {
+		if err := repo.keepOwnCommits(ctx); err != nil {
+			return err
+		}
+	}
 	if err := repo.download(ctx, dir, source.URL, fresh); err != nil {
 		return err
 	}
@@ -83,8 +88,23 @@ func (r repository) resolve(ctx context.Context, ref string) (string, error) {
 	return "", fmt.Errorf("the repository has no branch, tag or commit %q", candidates[len(candidates)-1])
 }
 
+// keepOwnCommits gives commits that the server never had a branch that no update moves.
+// It must come before a fetch, after which they look like those that the server has rewritten.
+func (r repository) keepOwnCommits(ctx context.Context) error {
+	own, err := r.output(ctx, "rev-list", "-1", "--abbrev-commit", "HEAD", "--not", "--remotes", "--tags", "--branches=own-*")
+	if err != nil || own == "" {
+		return nil // What follows names the cause better, if the checkout is damaged.
+	}
+	r.manager.say("Your commits in %s are kept as the branch own-%s", r.dir, own)
+	_, err = r.output(ctx, "branch", "own-"+own)
+	return err
+}
+
 // moveTo checks a commit out. What the user changed in the package goes to the stash.
 func (r repository) moveTo(ctx context.Context, commit string) error {
+	if err := r.trackFilesInTheWay(ctx, commit); err != nil {
+		return err
+	}
 	changed, err := r.output(ctx, "diff", "--name-only", "HEAD", "--", ".", ":!package-lock.json")
 	if err == nil && changed != "" {
 		r.manager.say("Your changes in %s are set aside; `git stash pop` there brings them back", r.dir)
@@ -92,6 +112,17 @@ func (r repository) moveTo(ctx context.Context, commit string) error {
 	}
 	if err == nil {
 		_, err = r.output(ctx, "reset", "--quiet", "--hard", commit)
+	}
+	return err
+}
+
+// trackFilesInTheWay makes changes of the user's new files that a commit would overwrite. Others stay where they are.
+func (r repository) trackFilesInTheWay(ctx context.Context, commit string) error {
+	added, err := r.output(ctx, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD", commit)
+	for name := range strings.SplitSeq(added, "\x00") {
+		if err == nil && name != "" && exists(filepath.Join(r.dir, name)) {
+			_, err = r.output(ctx, "--literal-pathspecs", "add", "--force", "--", name)
+		}
 	}
 	return err
 }

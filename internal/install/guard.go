@@ -22,20 +22,36 @@ import (
 // record absolute paths. For as long as the copy exists it is the truth, so the
 // next change also undoes one that was killed. An empty copy means "no folder".
 type guarded struct {
-	path  string
+	path string
+	// real is the folder that is saved and restored. It differs where the user has made path a link.
+	real  string
 	saved bool
 }
 
 // guard returns the folder that changes with a package. All npm packages of a scope share one.
 func guard(root string, source pkgsource.Source) *guarded {
+	path := source.Dir(root)
 	if source.Kind == pkgsource.NPM {
-		return &guarded{path: filepath.Join(root, string(pkgsource.NPM))}
+		path = filepath.Join(root, string(pkgsource.NPM))
 	}
-	return &guarded{path: source.Dir(root)}
+	return &guarded{path: path, real: linkTarget(path)}
+}
+
+// linkTarget returns where a link leads, even if nothing is there, or else path.
+func linkTarget(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	parent, _ := filepath.EvalSymlinks(filepath.Dir(path)) // The link has just been read there.
+	return filepath.Join(parent, target)
 }
 
 // sibling returns a path beside the folder that no source can name.
-func (g *guarded) sibling(purpose string) string { return g.path + "=" + purpose }
+func (g *guarded) sibling(purpose string) string { return g.real + "=" + purpose }
 func (g *guarded) copy() string                  { return g.sibling("before") }
 
 // interrupted reports whether a change to a package has begun and not ended.
@@ -94,19 +110,22 @@ func (g *guarded) save() error {
 	if g.saved {
 		return nil
 	}
-	if err := os.MkdirAll(g.path, 0o777); err != nil {
+	if err := os.MkdirAll(g.real, 0o777); err != nil {
 		return err
 	}
 	partial := g.sibling("scrap")
-	if err := os.CopyFS(partial, os.DirFS(g.path)); err != nil {
+	if err := copyTree(partial, g.real); err != nil {
 		return err
 	}
 	g.saved = true
 	return os.Rename(partial, g.copy())
 }
 
-// remove deletes the folder, in a way that can be undone.
-func (g *guarded) remove() error { return os.Rename(g.path, g.copy()) }
+// remove deletes the folder, in a way that can be undone. Of a link, what it leads to stays.
+func (g *guarded) remove() error {
+	g.real = g.path
+	return os.Rename(g.path, g.copy())
+}
 
 // keep makes the changes final.
 func (g *guarded) keep() error {
@@ -124,9 +143,12 @@ func (g *guarded) undo() error {
 	if err := os.RemoveAll(g.sibling("scrap")); err != nil || !exists(g.copy()) {
 		return err
 	}
-	err := os.RemoveAll(g.path)
-	if err == nil && os.Remove(g.copy()) != nil { // only an empty folder can be removed so
-		err = os.Rename(g.copy(), g.path)
+	err := os.RemoveAll(g.real)
+	if err == nil {
+		err = os.Rename(g.copy(), g.real)
+	}
+	if info, _ := os.Lstat(g.path); err == nil && info != nil && info.IsDir() {
+		_ = os.Remove(g.path) // fails unless it is empty
 	}
 	if err != nil {
 		return fmt.Errorf("the earlier state is in %s, and cannot be put back: %w", g.copy(), err)

@@ -124,6 +124,14 @@ func (m *Manager) install(ctx context.Context, text string, scope config.Scope, 
 	return nil
 }
 
+// refresh is fetch for a package that may be up to date.
+func (m *Manager) refresh(ctx context.Context, root string, source pkgsource.Source) error {
+	if m.isNewest(ctx, root, source) {
+		return nil
+	}
+	return m.fetch(ctx, root, source, nil)
+}
+
 // fetch brings an npm or git package to the newest version that its source
 // allows. If that or the final step fails, it is undone.
 func (m *Manager) fetch(ctx context.Context, root string, source pkgsource.Source, final func() error) error {
@@ -254,7 +262,7 @@ func (m *Manager) update(ctx context.Context, entry resource.Package) error {
 		return nil
 	}
 	m.say("Updating %s", entry.Source)
-	if err := m.fetch(ctx, entry.Root, source, nil); err != nil {
+	if err := m.refresh(ctx, entry.Root, source); err != nil {
 		return err
 	}
 	switch after := m.version(ctx, entry.Root, source); before {

@@ -200,6 +200,32 @@ func TestFailuresLeaveTheEarlierState(t *testing.T) {
 	w.failsWhole("settings.json: line 1", w.install("npm:new"))
 }
 
+func TestAnUpdateLosesNoWorkInACheckout(t *testing.T) {
+	const checkout = "agent/git/git.invalid/u/r"
+	w := newWorld(t, nil)
+	w.publish("v1")
+	w.must(w.install("git:git.invalid/u/r")())
+	w.sh(checkout, "echo committed > mine; git add mine; git commit -qm mine; echo in the way > new; echo apart > notes")
+	w.write(files{"hosting/u/r/new": "theirs"})
+	w.publish("v2")
+	w.must(w.updateAll())
+	w.wantLoaded("v2")
+	w.sh(checkout, `grep theirs new; grep apart notes; git show stash:new | grep "in the way"; git show $(git branch --list "own-*"):mine`)
+
+	w.sh("hosting/u/r", "git tag -d v2; git commit -q --amend -m rewritten")
+	w.sh(checkout, "git tag -d v2")
+	w.must(w.updateAll())
+	w.sh(checkout, `test $(git branch --list "own-*" | wc -l) = 1`)
+}
+
+func TestAFailureKeepsLinksAndModes(t *testing.T) {
+	w := newWorld(t, files{"elsewhere/.npmrc": "private", "elsewhere/node_modules/old/index.js": "works"})
+	w.sh(".", "ln -s ../elsewhere agent/npm; chmod 600 elsewhere/.npmrc; mkfifo elsewhere/pipe; ln -s old elsewhere/node_modules/link")
+	w.withNPM("rm -r node_modules; echo half-way; exit 1")
+	w.failsWhole("half-way", w.install("npm:new"))
+	w.sh(".", `test -L agent/npm; cd elsewhere; grep works node_modules/link/index.js; test -L node_modules/link; ls -l .npmrc | grep '^-rw-------'`)
+}
+
 type cancelOn struct {
 	text   string
 	cancel func()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tau/tau/internal/atomicfile"
@@ -63,6 +64,26 @@ func (m *Manager) npm() ([]string, dialect) {
 	return command, dialect{"--prefix", "--omit=dev", []string{"--legacy-peer-deps", "--no-audit", "--no-fund"}}
 }
 
+// npmSpec is never a bare name, which would stay within the range that npm saved the first time.
+func npmSpec(source pkgsource.Source) string {
+	return source.Name + "@" + cmp.Or(source.Version, "latest")
+}
+
+// isNewest reports whether the registry is known to have nothing newer for an
+// installed npm package. Asking is far quicker than the copy that a change takes.
+func (m *Manager) isNewest(ctx context.Context, root string, source pkgsource.Source) bool {
+	if source.Kind != pkgsource.NPM || !isInstalled(root, source) {
+		return false
+	}
+	var answer strings.Builder
+	command, _ := m.npm()
+	if m.run(ctx, guard(root, source).path, &answer, append(command, "view", npmSpec(source), "version", "--json")...) != nil {
+		return false
+	}
+	// It is one version in quotes, or a list with the newest last.
+	return strings.HasSuffix(strings.TrimRight(answer.String(), "] \r\n"), strconv.Quote(readManifest(source.Dir(root)).Version))
+}
+
 func (m *Manager) npmAdd(ctx context.Context, dir *guarded, source pkgsource.Source) error {
 	if err := dir.save(); err != nil {
 		return err
@@ -73,10 +94,8 @@ func (m *Manager) npmAdd(ctx context.Context, dir *guarded, source pkgsource.Sou
 			return err
 		}
 	}
-	// A bare name would stay within the range that npm saved the first time.
-	spec := source.Name + "@" + cmp.Or(source.Version, "latest")
 	command, options := m.npm()
-	if err := m.run(ctx, dir.path, nil, slices.Concat(command, []string{"install", spec, options.folder, dir.path}, options.install)...); err != nil {
+	if err := m.run(ctx, dir.path, nil, slices.Concat(command, []string{"install", npmSpec(source), options.folder, dir.path}, options.install)...); err != nil {
 		return err
 	}
 	if installed := source.Dir(filepath.Dir(dir.path)); !exists(installed) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/testenv"
 )
 
@@ -67,6 +68,11 @@ func TestRealNPM(t *testing.T) {
 	packages.latest.Store(2)
 	w.must(w.updateAll())
 	w.wantLoaded("2.0.0")
+	for spec, want := range map[string]bool{"npm:pack": true, "npm:pack@>=1": true, "npm:pack@1": false} {
+		if source, _ := pkgsource.Parse(spec, ""); w.isNewest(t.Context(), w.AgentDir, source) != want {
+			t.Errorf("2.0.0 is the newest of %s: want %v", spec, want)
+		}
+	}
 
 	w.must(w.Settings.Set(config.User, "packages", []string{"npm:pack@1.0.0"}))
 	if problems := Ensure(t.Context(), w.options(), nil); problems != nil {

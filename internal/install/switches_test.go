@@ -53,3 +53,14 @@ func TestEverySwitchChangesItsResourceAlone(t *testing.T) {
 		t.Errorf("a member is lost: %s", got)
 	}
 }
+
+func TestABuiltExtensionHasItsPackagesName(t *testing.T) {
+	w := newWorld(t, files{
+		"agent/settings.json": `{"packages": ["../pack"]}`, "pack/package.json": `{"pi": {"extensions": ["dist", "other"]}}`,
+		"pack/dist/index.js": "", "pack/other/index.js": "",
+	})
+	entries, _ := Switches{Manager: w.Manager}.List(config.User)
+	if len(entries) != 2 || entries[0].Name() != "pack" || entries[1].Name() != "other" {
+		t.Errorf("found %+v", entries)
+	}
+}

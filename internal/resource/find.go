@@ -25,6 +25,9 @@ func (e Entry) Name() string {
 		return name
 	}
 	if paths := aliases(e.Path); len(paths) > 1 {
+		if e.Origin == OriginPackage && filepath.Dir(paths[1]) == e.BaseDir && slices.Contains([]string{"src", "dist", "lib", "build", "bundle"}, filepath.Base(paths[1])) {
+			return filepath.Base(e.BaseDir)
+		}
 		return filepath.Base(paths[1])
 	}
 	return stem(e.Path)
