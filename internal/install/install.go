@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,6 +117,8 @@ func (m *Manager) install(ctx context.Context, text string, scope config.Scope, 
 		err = m.fetch(ctx, root, source, record)
 	} else if _, err = os.Stat(source.Name); err == nil {
 		err = record()
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no %s; a package from elsewhere is written npm:NAME or git:HOST/USER/REPO", source.Name)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot install %s: %w", text, err)

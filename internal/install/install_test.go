@@ -133,7 +133,7 @@ func (w *world) withNPM(script string) {
 
 func TestLocalPackage(t *testing.T) {
 	w := newWorld(t, files{"project/pack/prompts/p.md": "local"})
-	w.failsWhole("absent", w.install("./absent"))
+	w.failsWhole("absent; a package from elsewhere is written npm:NAME", w.install("absent"))
 	w.must(w.install("./pack")())
 	w.must(w.install(w.Cwd + "/pack/")())
 	w.wantSetting(config.User, "packages", `["../project/pack"]`)

@@ -82,6 +82,7 @@ func (b *bridge) close() {
 	case <-b.surface.Done():
 	default:
 		_ = b.screen.Resume() // in case it had lent the terminal to a child
+		b.screen.Repaint()    // Node prints over the screen when it crashes.
 	}
 }
 

@@ -1,5 +1,6 @@
 // What @earendil-works/pi-coding-agent exports for drawing.
 
+export type { KeybindingsManager } from "../pi-tui/keybindings.ts";
 export { CustomEditor } from "./custom-editor.ts";
 export {
 	BorderedLoader,
@@ -24,3 +25,4 @@ export {
 	Theme,
 } from "./theme.ts";
 export { AssistantMessageComponent, ToolExecutionComponent, UserMessageComponent } from "./transcript.ts";
+export type { WorkingIndicatorOptions } from "./ui.ts";

@@ -60,7 +60,6 @@ export class Screen implements TUI {
 		notify("screen.invalidate");
 	}
 
-	/** Gives the terminal back, for a child program, until `start`. */
 	stop(): void {
 		ask("screen.pause");
 	}

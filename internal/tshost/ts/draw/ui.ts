@@ -37,6 +37,11 @@ interface CustomOptions {
 	onHandle?(handle: OverlayHandle): void;
 }
 
+export interface WorkingIndicatorOptions {
+	frames?: string[];
+	intervalMs?: number;
+}
+
 export function createDrawing(runner: Runner): DrawingUI {
 	return new DrawingUI(runner);
 }
@@ -151,7 +156,7 @@ export class DrawingUI {
 		notify("screen.workingVisible", !!visible);
 	}
 
-	setWorkingIndicator(options: { frames?: string[]; intervalMs?: number } = {}): void {
+	setWorkingIndicator(options: WorkingIndicatorOptions = {}): void {
 		notify("screen.workingIndicator", options);
 	}
 

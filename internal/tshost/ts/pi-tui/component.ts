@@ -36,11 +36,14 @@ export interface Focusable {
 
 export type SizeValue = number | `${number}%`;
 
+export type OverlayAnchor =
+	"center" | `${"top" | "bottom"}-${"left" | "center" | "right"}` | `${"left" | "right"}-center`;
+
 export interface OverlayOptions {
 	width?: SizeValue;
 	minWidth?: number;
 	maxHeight?: SizeValue;
-	anchor?: string;
+	anchor?: OverlayAnchor;
 	offsetX?: number;
 	offsetY?: number;
 	row?: SizeValue;
@@ -69,10 +72,30 @@ export interface OverlayHandle {
 
 export type TuiInputListener = (data: string) => { consume?: boolean; data?: string } | undefined;
 
-/** What components use of the screen. The object that factories get has more. */
+/** The screen, as factories get it. */
 export interface TUI {
-	readonly terminal: { readonly columns: number; readonly rows: number; write(data: string): void };
+	readonly mode: "regular" | "fullscreen";
+	readonly terminal: {
+		readonly columns: number;
+		readonly rows: number;
+		write(data: string): void;
+		setTitle(title: string): void;
+	};
 	requestRender(force?: boolean): void;
+	renderNow(force?: boolean): void;
+	invalidate(): void;
+	/** Gives the terminal back, for a child program, until `start`. */
+	stop(): void;
+	start(): void;
+	showOverlay(component: Component, options?: OverlayOptions): OverlayHandle;
+	hideOverlay(): void;
+	hasOverlay(): boolean;
+	setFocus(component: Component | null): void;
+	getFocusedComponent(): Component;
+	addInputListener(listener: TuiInputListener): () => void;
+	removeInputListener(listener: TuiInputListener): void;
+	getShowHardwareCursor(): boolean;
+	setShowHardwareCursor(shown: boolean): void;
 }
 
 export const CURSOR_MARKER = "\x1b_pi:c\x07";

@@ -21,7 +21,15 @@ export {
 	rgbColor,
 	styleText,
 } from "./colors.ts";
-export type { Component, Focusable, OverlayHandle, OverlayOptions, TUI, TuiMouseEvent } from "./component.ts";
+export type {
+	Component,
+	Focusable,
+	OverlayAnchor,
+	OverlayHandle,
+	OverlayOptions,
+	TUI,
+	TuiMouseEvent,
+} from "./component.ts";
 export { CURSOR_MARKER, isFocusable, isViewportTUI, renderFakeCursor } from "./component.ts";
 export { Editor, type EditorComponent, type EditorOptions, type EditorTheme } from "./editor.ts";
 export { getImageDimensions, Image, imageFallback } from "./image.ts";

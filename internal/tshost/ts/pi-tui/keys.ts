@@ -8,13 +8,16 @@ const named =
 	"escape esc enter return tab space backspace delete insert clear home end pageUp pageDown up down left right";
 const functionKeys = "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12";
 const symbols =
-	"backtick hyphen equals leftbracket rightbracket backslash semicolon quote comma period slash exclamation at hash dollar percent caret " +
-	"ampersand asterisk leftparen rightparen underscore plus pipe tilde leftbrace rightbrace colon lessthan greaterthan question";
+	"backtick hyphen equals leftbracket rightbracket backslash semicolon quote comma period slash exclamation at hash dollar percent caret ampersand asterisk leftparen rightparen underscore plus pipe tilde leftbrace rightbrace colon lessthan greaterthan question";
 const chords =
 	"ctrl shift alt super ctrlShift shiftCtrl ctrlAlt altCtrl shiftAlt altShift ctrlSuper superCtrl shiftSuper superShift altSuper superAlt ctrlShiftAlt ctrlShiftSuper";
 
+type Words<S> = S extends `${infer First} ${infer Rest}` ? First | Words<Rest> : S;
+type Keys = Record<Words<typeof named | typeof functionKeys | typeof symbols>, KeyId> &
+	Record<Words<typeof chords>, (key: KeyId) => KeyId>;
+
 /** Builds key ids: `Key.escape`, `Key.comma`, `Key.ctrlShift("p")`. */
-export const Key: Readonly<Record<string, KeyId | ((key: string) => KeyId) | undefined>> = Object.fromEntries([
+export const Key: Readonly<Keys> = Object.fromEntries([
 	...`${named} ${functionKeys}`.split(" ").map((name) => [name, name]),
 	...symbols.split(" ").map((name, i) => [name, "`-=[]\\;',./!@#$%^&*()_+|~{}:<>?"[i]]),
 	...chords.split(" ").map((name) => [name, held(name.replace(/[A-Z]/g, "+$&").toLowerCase())]),
