@@ -45,6 +45,13 @@ func TestPiecesOfCallsFindTheirCall(t *testing.T) {
 		"the name repeated":    {deltas(piece(`"index":0,`, "a", `{"n"`), piece(`"index":0,`, "a", `:1}`)), one},
 		"the name comes late":  {deltas(piece(`"index":0,"id":"x",`, "", `{"n"`), piece(`"index":0,`, "a", `:1}`)), one},
 		"the call repeated":    {deltas(piece(`"id":"x",`, "a", `{"n":1}`), piece(`"id":"x",`, "a", `{"n":1}`)), one},
+		"repeated and spaced":  {deltas(piece(`"id":"x",`, "a", `{"n":1}`), piece(`"id":"x",`, "a", `{ "n": 1 }`)), one},
+		"a line end between":   {deltas(piece(`"index":0,`, "a", "{\"n\":1}\n"), piece(`"index":0,`, "a", `{"n":2}`)), two},
+		"new id, same name":    {deltas(piece(`"index":0,"id":"x",`, "a", `{"n"`), piece(`"index":0,"id":"y",`, "a", `:1}`)), one},
+		"a new index, no id":   {deltas(piece(`"index":0,"id":"x",`, "a", ""), piece(`"index":1,`, "", `{"n":1}`)), one},
+		"the name in pieces":   {deltas(piece(`"index":0,"id":"x",`, "a", ""), piece(`"index":0,`, "b", ""), piece(`"index":0,`, "", `{}`)), "ab{} | toolUse"},
+		"types of their own":   {deltas(piece(`"index":"0","id":7,`, "a", `{"n"`), piece(`"index":1.0,"id":8,`, "a", `{"n":2}`), piece(`"index":"0",`, "", `:1}`)), two},
+		"no list":              {deltas(`{"tool_calls":{"function":{"name":"a","arguments":"{\"n\":1}"}}}`), one},
 		"an object":            {deltas(`{"tool_calls":[{"function":{"name":"a","arguments":{"n":1}}}]}`), one},
 		"broken arguments":     {deltas(piece("", "a", `{"n":`)), "a{}the JSON ends before it is complete | toolUse"},
 	} {
@@ -62,6 +69,8 @@ func TestServersThatStrayFromTheStandard(t *testing.T) {
 	hi := deltas(`{"content":"hi"}`)
 	for name, c := range map[string]struct{ api, body, want string }{
 		"CRLF and a BOM":       {chat, "\ufeff" + strings.ReplaceAll(hi, "\n", "\r\n"), "hi | stop"},
+		"CR alone":             {chat, strings.ReplaceAll(hi, "\n", "\r"), "hi | stop"},
+		"blanks":               {chat, strings.ReplaceAll(hi, "\n\n", "\n \n "), "hi | stop"},
 		"no blank lines":       {chat, strings.ReplaceAll(hi, "\n\n", "\n"), "hi | stop"},
 		"no space, no end":     {chat, `data:{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}`, "hi | stop"},
 		"data on two lines":    {chat, strings.Replace(hi, `"delta":`, "\ndata: \"delta\":", 1), "hi | stop"},
@@ -94,6 +103,11 @@ func TestErrorsSentWithStatus200(t *testing.T) {
 	}{
 		{chat, `{"error":{"message":"quota exhausted","code":null}}`, "quota exhausted", ai.FailurePermanent},
 		{chat, `{"code":401,"msg":"token expired","success":false}`, "401 token expired", ai.FailureAuth},
+		{chat, `{"success":false,"errors":[{"code":7003,"message":"No route"}]}`, "No route", ai.FailurePermanent},
+		{chat, `{"base_resp":{"status_msg":"out of coins"}}`, "out of coins", ai.FailureTransient},
+		{chat, "Error: no model is loaded", "no model is loaded", ai.FailureTransient},
+		{chat, sse(half, "[ERROR] the worker died"), "the worker died", ai.FailureTransient},
+		{chat, sse(half, `{"message":"the worker died"}`, "[DONE]"), "the worker died", ai.FailurePermanent},
 		{chat, "upstream connect error\n", "upstream connect error", ai.FailureTransient},
 		{chat, "<html>Sign in to the Wi-Fi</html>", "Sign in to the Wi-Fi", ai.FailurePermanent},
 		{chat, sse(half) + `error: {"code":400,"message":"the request exceeds the available context size"}`, "context size", ai.FailureOverflow},

@@ -114,9 +114,9 @@ func (k *Block) Sign(signature string) {
 	}
 }
 
-// Name names a call that started without a name.
+// Name names a call whose name comes late or in pieces. An empty one changes nothing.
 func (k *Block) Name(name string) {
-	if call, ok := k.Content().(ai.ToolCall); ok && call.Name == "" {
+	if call, ok := k.Content().(ai.ToolCall); ok && name != "" {
 		call.Name = name
 		k.set(call)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -87,11 +89,12 @@ func (d *decoder) Decode(data []byte) error {
 	if err := wire.Unmarshal(data, &e); err != nil {
 		return err
 	}
-	if wire.Present(e.Error) || e.Type == "error" {
+	if wire.IsError(e.Error) || e.Type == "error" {
 		return wire.ServerError(data)
 	}
 	switch e.Type {
 	case "message":
+		d.ended = true
 		return d.response(data)
 	case "message_start":
 		return d.response(e.Message)
@@ -103,6 +106,7 @@ func (d *decoder) Decode(data []byte) error {
 		d.close(e.Index)
 	case "message_delta":
 		d.stop = cmp.Or(e.Delta.stop, d.stop)
+		d.reply.Message.RawStopReason = d.stop.Reason
 		d.addUsage(e.Usage)
 	case "message_stop":
 		d.ended = true
@@ -145,15 +149,31 @@ func (d *decoder) start(index int, p piece) {
 	d.add(index, p)
 }
 
+// add keeps what gateways send without a block's start, or into a block of another type.
 func (d *decoder) add(index int, p piece) {
+	var content ai.Content
 	block := d.open[index]
-	if block == nil {
-		return
+	if block != nil {
+		content = block.Content()
 	}
-	block.Append(cmp.Or(p.Text, p.Thinking, p.PartialJSON))
-	if p.Signature != "" {
-		block.signature.WriteString(p.Signature)
-		block.Sign(block.signature.String())
+	switch content.(type) {
+	case ai.Text:
+		block.Append(p.Text)
+		p.Text = ""
+	case ai.Thinking:
+		block.Append(p.Thinking)
+		if p.Thinking = ""; p.Signature != "" {
+			block.signature.WriteString(p.Signature)
+			block.Sign(block.signature.String())
+		}
+	case ai.ToolCall:
+		block.Append(p.PartialJSON)
+	}
+	if p.Thinking != "" {
+		d.reply.Thinking(p.Thinking)
+	}
+	if p.Text != "" {
+		d.reply.Text(p.Text)
 	}
 }
 
@@ -162,7 +182,7 @@ func (d *decoder) close(index int) {
 	if block == nil {
 		return
 	}
-	if block.String() == "" && string(block.input) != "{}" {
+	if block.String() == "" && wire.Present(block.input) && string(block.input) != "{}" {
 		block.Append(string(block.input))
 	}
 	block.Close()
@@ -184,14 +204,16 @@ func (d *decoder) addUsage(u usage) {
 
 func (d *decoder) End(readErr error) error {
 	d.reply.Message.RawStopReason = d.stop.Reason
-	switch d.stop.Reason {
-	case "":
-		if !d.ended || len(d.open) > 0 {
-			return wire.Cut(readErr)
-		}
-	case "max_tokens", "model_context_window_exceeded":
+	if d.stop.Reason == "" && (!d.ended || len(d.open) > 0) {
+		return wire.Cut(readErr)
+	}
+	for _, index := range slices.Sorted(maps.Keys(d.open)) {
+		d.close(index)
+	}
+	switch reason := d.stop.Reason; {
+	case wire.HitLimit(reason) || reason == "model_context_window_exceeded":
 		d.reply.Message.StopReason = ai.StopLength
-	case "refusal", "sensitive":
+	case reason == "refusal" || reason == "sensitive":
 		return &reply.Error{Message: "The model declined to answer: " + cmp.Or(d.stop.Details.Explanation, d.stop.Reason)}
 	}
 	return nil

@@ -77,7 +77,7 @@ func (d *decoder) Decode(data []byte) error {
 		return err
 	}
 	switch {
-	case wire.Present(e.Message) || wire.Present(e.Error):
+	case wire.Present(e.Message) || wire.IsError(e.Error):
 		return wire.ServerError(data)
 	case e.Start != nil && e.Start.Start.ToolUse != nil:
 		call := e.Start.Start.ToolUse

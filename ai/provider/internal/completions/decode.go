@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"strconv"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
@@ -64,6 +65,7 @@ type decoder struct {
 	compat    *compat
 	reasoning reasoning
 	calls     calls
+	streamed  bool // a delta has added to the reply
 	whole     bool
 }
 
@@ -75,7 +77,7 @@ func (d *decoder) Decode(data []byte) error {
 	if err := wire.Unmarshal(data, &c); err != nil {
 		return err
 	}
-	if wire.Present(c.Error) || c.Object == "error" {
+	if wire.IsError(c.Error) || c.Object == "error" {
 		return wire.ServerError(data)
 	}
 	d.reply.Identify(c.ID, c.Model)
@@ -87,21 +89,35 @@ func (d *decoder) Decode(data []byte) error {
 }
 
 func (d *decoder) choice(c *choice) error {
-	if wire.Present(c.Error) {
+	if wire.IsError(c.Error) {
 		return wire.ServerError(c.Error)
 	}
 	d.setUsage(c.Usage)
-	if delta := cmp.Or(c.Delta, c.Message); delta != nil {
-		d.reasoning.add(d.reply, delta)
-		addContent(delta.Content, d.reply, d.reply.Text)
-		addContent(delta.Refusal, d.reply, d.reply.Text)
-		for _, call := range delta.ToolCalls {
-			d.calls.add(d.reply, call)
-		}
+	before := d.reply.Events()
+	d.add(c.Delta)
+	d.streamed = d.streamed || d.reply.Events() > before
+	if !d.streamed {
+		d.add(c.Message)
+	} else if c.Message != nil && len(d.calls) == 0 { // its text repeats the deltas
+		d.add(&delta{ToolCalls: c.Message.ToolCalls})
 	}
 	d.whole = d.whole || c.FinishReason != "" || c.Delta == nil && c.Message != nil
-	d.reply.Message.RawStopReason = cmp.Or(c.FinishReason, d.reply.Message.RawStopReason)
+	if m := &d.reply.Message; !wire.HitLimit(m.RawStopReason) { // a gateway may close with a "stop" of its own
+		m.RawStopReason = cmp.Or(c.FinishReason, m.RawStopReason)
+	}
 	return nil
+}
+
+func (d *decoder) add(delta *delta) {
+	if delta == nil {
+		return
+	}
+	d.reasoning.add(d.reply, delta)
+	addContent(delta.Content, d.reply, d.reply.Text)
+	addContent(delta.Refusal, d.reply, d.reply.Text)
+	for _, call := range delta.ToolCalls {
+		d.calls.add(d.reply, call)
+	}
 }
 
 func addContent(content any, b *reply.Builder, add func(string) *reply.Block) {
@@ -110,6 +126,8 @@ func addContent(content any, b *reply.Builder, add func(string) *reply.Block) {
 		if content != "" {
 			add(content)
 		}
+	case float64: // a token of digits, which the server took for JSON
+		add(strconv.FormatFloat(content, 'f', -1, 64))
 	case []any:
 		for _, part := range content {
 			addContent(part, b, add)
@@ -140,9 +158,11 @@ func (d *decoder) End(readErr error) error {
 	if !d.whole && (d.compat.FinishReason || readErr != nil) {
 		return wire.Cut(readErr)
 	}
-	switch reason := d.reply.Message.RawStopReason; reason {
-	case "length", "max_tokens", "model_length":
+	reason := d.reply.Message.RawStopReason
+	if wire.HitLimit(reason) {
 		d.reply.Message.StopReason = ai.StopLength
+	}
+	switch reason {
 	case "error", "network_error", "insufficient_system_resource", "abort":
 		return reply.Transient("The provider returned error " + reason + " before the reply was complete")
 	case "content_filter", "sensitive", "model_context_window_exceeded":

@@ -46,14 +46,14 @@ func (d *decoder) Decode(data []byte) error {
 	if err := wire.Unmarshal(data, &c); err != nil {
 		return err
 	}
-	if wire.Present(c.Error) {
+	if wire.IsError(c.Error) {
 		return wire.ServerError(data)
 	}
 	d.reply.Identify(c.ID, c.Model)
 	if u := c.Usage; u != nil && u.Prompt > 0 {
 		d.reply.SetUsage(ai.Usage{Input: u.Prompt - u.Cached, CacheRead: u.Cached, Output: u.Candidates + u.Thoughts, Reasoning: u.Thoughts})
 	}
-	if reason := c.Feedback.BlockReason; reason != "" {
+	if reason := c.Feedback.BlockReason; reason != "" && !strings.HasSuffix(reason, "_UNSPECIFIED") {
 		return &reply.Error{Message: "The provider blocked the prompt: " + reason}
 	}
 	if len(c.Candidates) > 0 {

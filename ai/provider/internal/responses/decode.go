@@ -20,6 +20,7 @@ type event struct {
 	ItemID       string          `json:"item_id"`
 	SummaryIndex int             `json:"summary_index"`
 	Delta        any             `json:"delta"`
+	Text         string          `json:"text"`
 	Arguments    string          `json:"arguments"`
 	Item         json.RawMessage `json:"item"`
 	Response     response        `json:"response"`
@@ -91,6 +92,7 @@ type slot struct {
 	*reply.Block
 	index *int
 	item  item
+	done  bool
 }
 
 func newDecoder(b *reply.Builder) wire.Decoder { return &decoder{reply: b} }
@@ -103,7 +105,7 @@ func (d *decoder) Decode(data []byte) error {
 	if err := wire.Unmarshal(data, &e); err != nil {
 		return err
 	}
-	if wire.Present(e.Error) || e.Type == "error" {
+	if wire.IsError(e.Error) || e.Type == "error" {
 		return wire.ServerError(data)
 	}
 	if e.Type == "" && e.Object == "response" { // from a server that does not stream
@@ -126,6 +128,10 @@ func (d *decoder) step(e *event) error {
 		return d.item(e.OutputIndex, e.Item, true)
 	case "output_text.delta", "refusal.delta":
 		d.slotFor(e, "message").Append(delta)
+	case "output_text.done":
+		if s := d.slotFor(e, "message"); s.String() == "" {
+			s.Append(e.Text)
+		}
 	case "reasoning_summary_text.delta", "reasoning_text.delta":
 		d.slotFor(e, "reasoning").Append(delta)
 	case "reasoning_summary_part.added":
@@ -190,15 +196,20 @@ func (d *decoder) open(index *int, it item) *slot {
 	return s
 }
 
+// hasBlock is false for the items of the provider's own tools, whose members differ.
+func hasBlock(kind string) bool {
+	return kind == "message" || kind == "reasoning" || kind == "function_call"
+}
+
 func (d *decoder) item(index *int, data json.RawMessage, done bool) error {
 	var it item
-	if kind, _ := jsonx.Tag(data, "type"); kind != "message" && kind != "reasoning" && kind != "function_call" {
-		return nil // the provider's own tools, whose members differ
+	if kind, _ := jsonx.Tag(data, "type"); !hasBlock(kind) {
+		return nil
 	} else if err := wire.Unmarshal(data, &it); err != nil {
 		return err
 	}
 	s := d.find(index, it)
-	if s == nil || !done {
+	if s == nil || !done && (s.done || it.ID == "" || it.ID != s.item.ID) {
 		s = d.open(index, it)
 	}
 	if s.Settle(it.text()); done {
@@ -216,7 +227,7 @@ func (s *slot) complete(it item, data json.RawMessage) {
 	default:
 		s.Name(it.Name)
 	}
-	s.item = it
+	s.item, s.done = it, true
 	s.Close()
 }
 
@@ -232,7 +243,7 @@ func (d *decoder) finish(r response) error {
 	}
 	d.reply.Message.RawStopReason = strings.TrimSuffix(r.Status+"."+r.Incomplete.Reason, ".")
 	switch {
-	case wire.Present(r.Error):
+	case wire.IsError(r.Error):
 		return wire.ServerError(r.Error)
 	case r.Status == "failed" || r.Status == "cancelled":
 		return reply.Transient("The provider returned error " + r.Status + " before the reply was complete")
@@ -245,23 +256,47 @@ func (d *decoder) finish(r response) error {
 	return io.EOF
 }
 
-// reconcile takes from the final output what the stream left out: all of it,
-// from a server that does not stream, or the encrypted reasoning, from Azure.
+// reconcile takes from the final output what the stream left out: all of it from
+// a server that does not stream, the calls from a gateway, the encrypted
+// reasoning from Azure. Items pair up by their order, as some servers change their ids.
 func (d *decoder) reconcile(output []json.RawMessage) error {
-	streamed := len(d.slots) > 0
-	for i, data := range output {
-		var it item
-		if !streamed {
-			if err := d.item(&i, data, true); err != nil {
-				return err
-			}
-		} else if jsonx.Unmarshal(data, &it) == nil && it.Encrypted != "" {
-			if s := d.find(nil, it); s != nil && s.item.Encrypted == "" {
-				s.complete(it, data)
-			}
+	streamed, passed := map[string][]*slot{}, map[string]int{}
+	for _, s := range d.slots {
+		streamed[s.item.Type] = append(streamed[s.item.Type], s)
+	}
+	for _, data := range output {
+		kind, _ := jsonx.Tag(data, "type")
+		if !hasBlock(kind) {
+			continue
 		}
+		var it item
+		if err := wire.Unmarshal(data, &it); err != nil && len(streamed[kind]) == 0 {
+			return err
+		} else if err == nil {
+			d.fillIn(streamed[kind], passed[kind], it, data)
+		}
+		passed[kind]++
 	}
 	return nil
+}
+
+// fillIn takes the nth item of its type in the final output, given those of the type that were streamed.
+func (d *decoder) fillIn(streamed []*slot, n int, it item, data json.RawMessage) {
+	var s *slot
+	switch {
+	case len(streamed) == 0, n >= len(streamed) && it.Type == "function_call" && d.find(nil, it) == nil:
+		s = d.open(nil, it)
+	case it.Encrypted != "":
+		if s = d.find(nil, it); s == nil || s.item.Encrypted != "" {
+			return
+		}
+	case n < len(streamed) && !streamed[n].done:
+		s = streamed[n]
+	default:
+		return
+	}
+	s.Settle(it.text())
+	s.complete(it, data)
 }
 
 func (d *decoder) End(readErr error) error {

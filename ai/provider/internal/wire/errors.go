@@ -3,7 +3,6 @@ package wire
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,28 +33,22 @@ func Cut(readErr error) error {
 	return reply.Transient(message)
 }
 
-// Unmarshal decodes an event. One that is not valid JSON was damaged or cut on its way.
-func Unmarshal(data []byte, event any) error {
-	if err := jsonx.Unmarshal(data, event); err != nil {
-		return reply.Transient("The stream ended with an event that cannot be read: " + excerpt(data))
-	}
-	return nil
-}
-
-// Present reports whether a member was there and was not null.
-func Present(member json.RawMessage) bool { return len(member) > 0 && string(member) != "null" }
-
 // ServerError returns the error that a provider reported in a response of status 200.
 func ServerError(data []byte) error {
 	report := parseReport(data)
 	return report.asError(report.status)
 }
 
-// orComplaint explains why there was no reply with the last thing that the
-// server sent, if that is a message. Gateways have errors of their own shapes.
-func orComplaint(err error, last []byte) error {
-	if err != nil && readReport(last).text != "" {
+// orComplaint explains why a reply is not whole with the last thing that the
+// server sent in its place. Gateways have errors of their own shapes.
+func orComplaint(err error, last []byte, b *reply.Builder) error {
+	switch {
+	case err == nil || len(last) == 0 || b.Message.RawStopReason != "":
+		return err
+	case readReport(last).text != "":
 		return ServerError(last)
+	case len(b.Message.Content) == 0 || !isEvent(last):
+		return reply.Transient(err.Error() + ". The last that the provider sent: " + excerpt(last))
 	}
 	return err
 }
@@ -127,7 +120,7 @@ func (r *report) read(value any) {
 	case Object:
 		r.readCodes(v)
 		// "metadata" and "raw" hold what the provider behind OpenRouter said.
-		for _, name := range []string{"error", "message", "Message", "msg", "detail", "details", "metadata", "raw"} {
+		for _, name := range []string{"error", "errors", "message", "Message", "msg", "detail", "details", "metadata", "raw"} {
 			r.read(v[name])
 		}
 	}

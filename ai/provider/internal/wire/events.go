@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"sync"
+	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +22,9 @@ const MaxEventBytes = 64 << 20
 
 // Done is the event that ends a stream in OpenAI's style, and the only one that is not JSON.
 const Done = "[DONE]"
+
+// isEvent tells an event from a keep-alive, or from a remark in plain words.
+func isEvent(data []byte) bool { return bytes.HasPrefix(data, []byte("{")) || string(data) == Done }
 
 // TooLarge returns the error for an event that is over [MaxEventBytes].
 func TooLarge() error {
@@ -96,10 +100,13 @@ func serverSentEvents(r *bufio.Reader, yield func([]byte, error) bool) {
 			yield(nil, err)
 			return
 		}
-		if event.endsBefore(line) && !event.dispatch(yield) {
-			return
+		for line := range bytes.SplitSeq(line, []byte("\r")) { // which alone ends a line too
+			if line = bytes.TrimSpace(line); event.endsBefore(line) && !event.dispatch(yield) {
+				return
+			}
+			event.add(line)
 		}
-		if event.add(line); len(event.data) > MaxEventBytes {
+		if len(event.data) > MaxEventBytes {
 			yield(nil, TooLarge())
 			return
 		}
@@ -144,6 +151,8 @@ func (e *pendingEvent) add(line []byte) {
 		return
 	case bytes.Contains(field, []byte(" ")): // not a field but prose, from a proxy that gave up
 		e.isError, value = true, line
+	case len(field) > 0 && unicode.IsUpper(rune(field[0])) && e.lines == 0: // nor is "Unauthorized" or "Error: ..."
+		value = line
 	default:
 		return
 	}
@@ -153,7 +162,7 @@ func (e *pendingEvent) add(line []byte) {
 	e.data = append(e.data, value...)
 }
 
-// dispatch hands over the event, unless it is a keep-alive, and reports whether to go on.
+// dispatch hands over the event, unless it is empty, and reports whether to go on.
 func (e *pendingEvent) dispatch(yield func([]byte, error) bool) bool {
 	data, isError := e.data, e.isError
 	*e = pendingEvent{data: data[:0]}
@@ -161,7 +170,7 @@ func (e *pendingEvent) dispatch(yield func([]byte, error) bool) bool {
 	case isError:
 		yield(nil, ServerError(data))
 		return false
-	case bytes.HasPrefix(data, []byte("{")) || string(data) == Done:
+	case len(data) > 0:
 		return yield(data, nil)
 	}
 	return true

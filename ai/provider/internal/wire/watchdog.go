@@ -42,6 +42,14 @@ func (w *watchdog) resume(progressed bool) {
 	w.timer.Reset(time.Until(w.deadline))
 }
 
+// expectEnd shortens the wait once all that matters has come, for servers that
+// keep the response open. Further progress restores it.
+func (w *watchdog) expectEnd() {
+	const patience = 3 * time.Second
+	w.deadline = time.Now().Add(min(w.limit, patience))
+	w.resume(false)
+}
+
 // drain reads the end of a finished response, without which its connection
 // cannot be used again. It does not wait long for a server that holds it open.
 func (w *watchdog) drain(body io.Reader) {

@@ -5,6 +5,7 @@ package wire
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -97,6 +98,7 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 	}
 	dog.resume(true)
 	if !accepted {
+		dog.expectEnd()
 		return refusal(resp)
 	}
 	return c.read(resp.Body, req, b, dog)
@@ -105,31 +107,39 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watchdog) error {
 	decoder := c.NewDecoder(b)
 	var pairs surrogatePairs
-	var unread []byte // the latest event, as long as none has added to the reply
+	var unread []byte // the latest event, if it added nothing to the reply
 	for data, err := range events(body, c.Frames) {
 		if _, reported := errors.AsType[*reply.Error](err); reported {
 			return err
 		} else if err != nil {
 			return decoder.End(dog.explain(err))
 		}
+		if !isEvent(data) {
+			unread = append(unread[:0], data...)
+			continue
+		}
 		dog.pause()
-		before := b.Events()
+		before, stopped := b.Events(), b.Message.RawStopReason != ""
 		if req.OnStreamData != nil && string(data) != Done {
 			req.OnStreamData(dog.ctx, data)
 		}
 		switch err := decoder.Decode(pairs.rejoin(data)); {
 		case errors.Is(err, io.EOF):
 			dog.drain(body)
-			return decoder.End(nil)
+			return orComplaint(decoder.End(nil), unread, b)
+		case err != nil && !json.Valid(data):
+			return decoder.End(err) // what is cut may be only the usage, after a whole reply
 		case err != nil:
 			return err
 		case dog.parent.Err() != nil:
 			return dog.parent.Err() // without this, what is already buffered would play on after an abort
 		}
-		if unread = unread[:0]; len(b.Message.Content) == 0 {
+		if unread = unread[:0]; b.Events() == before {
 			unread = append(unread, data...)
 		}
-		dog.resume(b.Events() > before)
+		if dog.resume(b.Events() > before); !stopped && b.Message.RawStopReason != "" {
+			dog.expectEnd()
+		}
 	}
-	return orComplaint(decoder.End(nil), unread)
+	return orComplaint(decoder.End(nil), unread, b)
 }
