@@ -71,6 +71,17 @@ func ReadHeader(path string) (Header, error) {
 // directories, which can share a folder.
 func Latest(dir, cwd string) (string, error) {
 	paths, _, err := readDir(dir)
+	sortByWriting(paths)
+	for _, path := range paths {
+		if header, err := ReadHeader(path); err == nil && (cwd == "" || header.CWD == "" || sameDir(header.CWD, cwd)) {
+			return path, nil
+		}
+	}
+	return "", err
+}
+
+// sortByWriting puts the file that was written last first.
+func sortByWriting(paths []string) {
 	modified := make(map[string]time.Time, len(paths))
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
@@ -78,12 +89,6 @@ func Latest(dir, cwd string) (string, error) {
 		}
 	}
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(modified[b].Compare(modified[a]), cmp.Compare(b, a)) })
-	for _, path := range paths {
-		if header, err := ReadHeader(path); err == nil && (cwd == "" || header.CWD == "" || sameDir(header.CWD, cwd)) {
-			return path, nil
-		}
-	}
-	return "", err
 }
 
 func sameDir(a, b string) bool {

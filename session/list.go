@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"runtime"
 	"slices"
@@ -50,6 +51,31 @@ func List(ctx context.Context, dir string, known ...Info) ([]Info, error) {
 	for i := range known {
 		byPath[known[i].Path] = &known[i]
 	}
+	return describeAll(ctx, paths, byPath), ctx.Err()
+}
+
+// ListPages is [List] in pages of growing size, for showing the start of a long
+// list at once. The files that were written last come first.
+func ListPages(ctx context.Context, dir string) iter.Seq2[[]Info, error] {
+	const firstPage, largestPage = 100, 2000
+	return func(yield func([]Info, error) bool) {
+		paths, err := files(dir)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		sortByWriting(paths)
+		for size := firstPage; len(paths) > 0; size = min(2*size, largestPage) {
+			page := paths[:min(size, len(paths))]
+			paths = paths[len(page):]
+			if !yield(describeAll(ctx, page, nil), ctx.Err()) || ctx.Err() != nil {
+				return
+			}
+		}
+	}
+}
+
+func describeAll(ctx context.Context, paths []string, known map[string]*Info) []Info {
 	infos := make([]Info, len(paths))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -57,14 +83,14 @@ func List(ctx context.Context, dir string, known ...Info) ([]Info, error) {
 		workers.Go(func() {
 			buffer := make([]byte, scanBuffer)
 			for i := next.Add(1) - 1; int(i) < len(paths) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				infos[i] = describe(paths[i], byPath[paths[i]], buffer)
+				infos[i] = describe(paths[i], known[paths[i]], buffer)
 			}
 		})
 	}
 	workers.Wait()
 	infos = slices.DeleteFunc(infos, func(info Info) bool { return info.Path == "" })
 	slices.SortFunc(infos, func(a, b Info) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(b.Path, a.Path)) })
-	return infos, ctx.Err()
+	return infos
 }
 
 // describe returns the zero Info for a file that is no session.

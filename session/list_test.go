@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,5 +59,31 @@ func TestListSeesChangesAndBoundsText(t *testing.T) {
 	check(t, session.ReadText(info.Path, func(text string) bool { last = text; return true }))
 	if last != "needle" {
 		t.Errorf("the last text is %.20q", last)
+	}
+}
+
+func TestPagesListEachSessionOnceWithTheLatestFirst(t *testing.T) {
+	dir := t.TempDir()
+	var want []string
+	for age := range 120 {
+		s := must(session.New(session.Options{Dir: dir}))
+		say(s, "hello")
+		check(t, s.Close())
+		check(t, os.Chtimes(s.Path(), time.Time{}, time.Now().Add(-time.Duration(age)*time.Hour)))
+		want = append(want, s.Path())
+	}
+	var pages [][]string
+	for infos, err := range session.ListPages(t.Context(), dir) {
+		check(t, err)
+		var paths []string
+		for _, info := range infos {
+			paths = append(paths, info.Path)
+		}
+		pages = append(pages, slices.Sorted(slices.Values(paths)))
+	}
+	slices.Sort(want[:100])
+	slices.Sort(want[100:])
+	if !slices.EqualFunc(pages, [][]string{want[:100], want[100:]}, slices.Equal) {
+		t.Errorf("pages = %v", pages)
 	}
 }

@@ -91,6 +91,7 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 	}
 	os.Setenv("TAU_INHERITED_ARGS", string(jsonx.Must(a.inherited())))
 	applyNetwork()
+	a.takeInheritedKey()
 	options := a.options
 	// Packages come first, since they hold extensions. The sandbox comes before
 	// any code that may build variants of the built-in tools.
@@ -107,6 +108,15 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 		options.Extensions = append(options.Extensions, lockfile.Watch())
 	}
 	return options, nil
+}
+
+// takeInheritedKey takes the key that a parent agent passed, and keeps it from the programs that this one starts.
+func (a *arguments) takeInheritedKey() {
+	const variable = "TAU_API_KEY"
+	if a.options.APIKey == "" && a.options.Model != "" {
+		a.options.APIKey = os.Getenv(variable)
+	}
+	os.Unsetenv(variable)
 }
 
 // inherited returns the options that an agent which this one starts needs in

@@ -174,3 +174,28 @@ test("a restore that is killed half way can be undone", async (tau) => {
 	await undo(tau);
 	assert.equal(tau.read("f"), "by hand\n");
 });
+
+test("what only old checkpoints hold is pruned, and so are unused stores", async (tau) => {
+	withGoto(tau);
+	const stores = `${tau.agentDir}/checkpoints`;
+	const pruned = () => tau.sh(`until [ -e '${stores}'/*/pruned ]; do sleep 0.02; done`);
+	const age = () => tau.sh(`find '${stores}' -exec touch -t 200101010000 {} + && rm '${stores}'/*/pruned`);
+	await bash(tau, "echo old > f; echo lasting > g");
+	await bash(tau, "echo middle > f");
+	pruned();
+	tau.write(`${stores}/0123456789abcdef/HEAD`, "");
+	age();
+	await bash(tau, "echo new > f; rm g"); // its first checkpoint is of files that git stored long ago
+	await tau.stop();
+	tau.args = ["--continue"];
+	await tau.send({ type: "get_state" });
+	pruned();
+	assert.doesNotMatch(tau.sh(`ls '${stores}'`), /0123456789abcdef/);
+
+	const [old, recent] = [await userEntry(tau, 1), await userEntry(tau, 2)];
+	tau.answer(RESTORE);
+	await tau.prompt(`/goto ${recent}`);
+	assert.equal(files(tau), "./f:middle\n./g:lasting");
+	await tau.prompt(`/goto ${old}`);
+	assert.match(tau.notices.at(-1), /kept for 90 days/);
+});

@@ -19,6 +19,7 @@ const MAX_OUTPUT = 256 << 20;
 const PREVIEW_LINES = 16;
 const DIFF_LINES = 5000;
 const UNDO_CHOICES = 50;
+const KEEP_DAYS = 90;
 const [KEEP, RESTORE, SHOW] = ["Keep the files as they are", "Restore the files", "Show the whole diff"];
 
 interface Checkpoint {
@@ -53,7 +54,11 @@ export default function (pi: ExtensionAPI) {
 	async function offer(ctx: ExtensionContext, title: string, tree: string | undefined) {
 		latest = undefined;
 		if (!store || !tree || !ctx.hasUI) return;
-		if (!(await store.has(tree))) return ctx.ui.notify("The files of this point are not stored here.", "warning");
+		if (!(await store.has(tree)))
+			return ctx.ui.notify(
+				`The files of this point are not stored here. They are kept for ${KEEP_DAYS} days.`,
+				"warning",
+			);
 		const diff = await store.preview(tree);
 		if (!diff || !(await agrees(ctx, title, diff))) return;
 		await store.restore(tree);
@@ -64,6 +69,7 @@ export default function (pi: ExtensionAPI) {
 
 	pi.on("session_start", async (event, ctx) => {
 		store = await Store.open(ctx.cwd, ownFiles(ctx));
+		store.prune().catch(() => {}); // nothing waits for it, and the next session tries again
 		if (event.reason === "fork") await arrive(ctx);
 	});
 	pi.on("session_tree", (_event, ctx) => arrive(ctx));
@@ -134,6 +140,9 @@ const text = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, 
 const split = (output: string): Name[] => output.split("\0").slice(0, -1);
 const foldersOf = (name: Name): Name[] => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 
+const isOlder = (path: string, days: number) => Date.now() - fs.statSync(path).mtimeMs > days * 86_400_000;
+const listed = (dir: string, names: RegExp) => fs.readdirSync(dir).flatMap((n) => (names.test(n) ? join(dir, n) : []));
+
 const IGNORED = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
 /** The user's settings must not make the store skip files or run programs. */
 const SETTINGS = ["fsmonitor", "splitIndex", "sparseCheckout", "ignoreStat", "quotePath"].flatMap((name) => [
@@ -184,7 +193,24 @@ class Store {
 
 	/** Stores the files that the user's git tracks or would add, and returns their tree. */
 	snapshot({ midRun }: { midRun: boolean }): Promise<string> {
-		return this.withIndex((run) => this.refresh(run, midRun));
+		return this.withIndex(async (run) => this.keep(await this.refresh(run, midRun)));
+	}
+
+	/** Once a day, deletes what only old checkpoints hold, and the stores of projects that have had no new one. */
+	async prune() {
+		const [stores, mark] = [dirname(this.dir), join(this.dir, "pruned")];
+		if (fs.existsSync(mark) && !isOlder(mark, 1)) return;
+		// Git keeps what the index holds, and what a tree holds whose file is recent.
+		await git(this.dir, ["prune", `--expire=${KEEP_DAYS}.days.ago`], [], { GIT_DIR: this.dir });
+		const unused = [...listed(stores, /^[0-9a-f]{16}$/), ...listed(this.dir, /^scratch-/)];
+		for (const path of unused) if (isOlder(path, KEEP_DAYS)) await fs.promises.rm(path, { recursive: true });
+		fs.writeFileSync(mark, new Date().toISOString());
+	}
+
+	/** Starts a tree's days anew. Git does not write one again that it has, and an empty one may have no file. */
+	private keep(tree: string): string {
+		attempt(() => fs.utimesSync(join(this.dir, "objects", tree.slice(0, 2), tree.slice(2)), new Date(), new Date()));
+		return tree;
 	}
 
 	/** Returns the diff that a restore would apply. */
@@ -200,7 +226,7 @@ class Store {
 		return this.withIndex(async (run) => {
 			// The files may have changed since the preview. The way back is stored before any is touched.
 			const { from, to } = await this.plan(run, tree);
-			this.append("replaced", [{ tree: from, time: Date.now() }]);
+			this.append("replaced", [{ tree: this.keep(from), time: Date.now() }]);
 			const written = await differences(run, from, to, "AMT");
 			const modes = new Map(this.load<[Name, number]>("modes"));
 			for (const name of written) {

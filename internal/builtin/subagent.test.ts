@@ -44,3 +44,16 @@ test("an abort ends the children and their commands", async (tau) => {
 	tau.sh("for i in $(seq 500); do kill -0 $(cat pid) 2>/dev/null || exit 0; sleep 0.02; done; exit 1");
 	assert.equal(tau.requests.length, 2);
 });
+
+test("a child gets the key of --api-key for that provider only, and its commands do not", async (tau) => {
+	const path = `${tau.agentDir}/models.json`;
+	const [provider] = Object.values(JSON.parse(tau.read(path)).providers);
+	const keyless = { ...provider, apiKey: undefined, models: [{ id: "one" }] };
+	tau.write(path, JSON.stringify({ providers: { mine: keyless, other: keyless } }));
+	tau.args = ["--model", "mine/one", "--api-key", "given-key"];
+	tau.reply(call("subagent", { tasks: ["look"] }), call("bash", { command: "env > variables" }), say("found it"));
+	const [own] = await tau.prompt("delegate");
+	assert.match(own.text, /Task 1: done/);
+	assert.doesNotMatch(tau.read("variables"), /given-key/);
+	assert.match((await tau.call("subagent", { tasks: ["look"], model: "other/one" })).text, /Task 1: failed/);
+});

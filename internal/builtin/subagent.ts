@@ -21,6 +21,12 @@ interface Child {
 	usage: Usage;
 }
 
+interface Launch {
+	args: string[];
+	cwd: string;
+	key?: string;
+}
+
 /** The members of `tau --mode json` records that matter here. */
 interface ChildEvent {
 	type: string;
@@ -43,12 +49,12 @@ Tasks run at the same time: give no two the same file to change.`,
 		}),
 		async execute(_id, { tasks, model }: { tasks: string[]; model?: string }, signal, onUpdate, ctx) {
 			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
-			const args = childArguments(pi, ctx, model);
+			const launch = { args: childArguments(pi, ctx, model), cwd: ctx.cwd, key: await givenKey(ctx, model) };
 			const report = () => onUpdate?.({ content: [{ type: "text", text: overview(children) }], details: children });
 			const waiting = children.values();
 			await Promise.all(
 				Array.from({ length: AT_ONCE }, async () => {
-					for (const child of waiting) await run(child, args, ctx.cwd, signal, report);
+					for (const child of waiting) await run(child, launch, signal, report);
 				}),
 			);
 			return {
@@ -83,7 +89,14 @@ function childArguments(pi: ExtensionAPI, ctx: ExtensionContext, model?: string)
 	];
 }
 
-async function run(child: Child, args: string[], cwd: string, signal: AbortSignal | undefined, report: () => void) {
+/** Returns the key of --api-key, which is stored nowhere, if it is for the provider of the child's model. */
+async function givenKey({ modelRegistry, model: own }: ExtensionContext, name?: string): Promise<string | undefined> {
+	const model = name ? modelRegistry.getAvailable().find(({ provider, id }) => `${provider}/${id}` === name) : own;
+	if (!model || modelRegistry.getProviderAuthStatus(model.provider).source !== "runtime") return undefined;
+	return modelRegistry.getApiKeyForProvider(model.provider);
+}
+
+async function run(child: Child, { args, cwd, key }: Launch, signal: AbortSignal | undefined, report: () => void) {
 	if (signal?.aborted) {
 		child.state = "stopped";
 		return;
@@ -92,7 +105,7 @@ async function run(child: Child, args: string[], cwd: string, signal: AbortSigna
 	report();
 	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, `--name=subagent: ${brief(child.task)}`], {
 		cwd,
-		env: { ...process.env, TAU_SUBAGENT: "1" },
+		env: { ...process.env, TAU_SUBAGENT: "1", TAU_API_KEY: key ?? "" }, // other users can read arguments
 	});
 	const stop = () => agent.kill("SIGTERM");
 	signal?.addEventListener("abort", stop);

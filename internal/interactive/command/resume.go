@@ -42,18 +42,23 @@ func (e *Env) PickSession(ctx context.Context) (path string, err error) {
 	return e.copyHere(ctx, path, header)
 }
 
-func (e *Env) listSessions(ctx context.Context, everywhere bool) ([]session.Info, error) {
-	here := e.Session.SessionDir()
+func (e *Env) listSessions(ctx context.Context, everywhere bool, page func([]session.Info)) error {
+	dir := e.Session.SessionDir()
 	root, _ := backstage.Workspace(e.Session).SessionsRoot("")
-	sharesFolder := here != session.ProjectDir(root, e.Session.Dir())
+	sharesFolder := dir != session.ProjectDir(root, e.Session.Dir())
 	if everywhere && !sharesFolder {
-		return session.List(ctx, root)
+		dir = root
 	}
-	infos, err := session.List(ctx, here)
-	if sharesFolder && !everywhere {
-		infos = slices.DeleteFunc(infos, func(info session.Info) bool { return info.Header.CWD != e.Session.Dir() })
+	for infos, err := range session.ListPages(ctx, dir) {
+		if err != nil {
+			return err
+		}
+		if sharesFolder && !everywhere {
+			infos = slices.DeleteFunc(infos, func(info session.Info) bool { return info.Header.CWD != e.Session.Dir() })
+		}
+		page(infos)
 	}
-	return infos, err
+	return nil
 }
 
 func hasFolder(header session.Header) bool {

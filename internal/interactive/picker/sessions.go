@@ -18,8 +18,8 @@ import (
 
 // SessionSource is where the picker of /resume gets sessions.
 type SessionSource struct {
-	// List returns the sessions of this folder or of all, latest first. It is called off the screen's goroutine.
-	List func(ctx context.Context, everywhere bool) ([]session.Info, error)
+	// List reports the sessions of this folder or of all, a page at a time. It is called off the screen's goroutine.
+	List func(ctx context.Context, everywhere bool, page func([]session.Info)) error
 	// Current is the file of the open session, which only RenameCurrent may touch.
 	Current       string
 	RenameCurrent func(name string) error
@@ -37,17 +37,18 @@ type sessions struct {
 	source SessionSource
 	load   func()
 	all    []*stored
-	// search is nil when the files have to be searched anew.
-	search     *sessionSearch
-	stopSearch context.CancelFunc
+	// search is nil when the files have to be searched anew. searchFiles makes it read more of them.
+	search                  *sessionSearch
+	searchFiles             func([]*stored)
+	stopSearch, stopListing context.CancelFunc
 
-	everywhere, namedOnly bool
-	order                 sessionOrder
+	listing, everywhere, namedOnly bool
+	order                          sessionOrder
 }
 
 // Sessions returns the picker of /resume, which reports a file. It lists in the background until ctx ends.
 func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dialog.Done[string]) dialog.Dialog {
-	s := &sessions{look: l, source: source, stopSearch: func() {}}
+	s := &sessions{look: l, source: source, stopSearch: func() {}, stopListing: func() {}}
 	s.Picker = dialog.NewPicker(l, nil, dialog.Spec[sessionRow]{
 		Heading: dialog.Heading{Title: "Resume a session"},
 		Row:     s.row,
@@ -69,27 +70,50 @@ func Sessions(ctx context.Context, l *look.Look, source SessionSource, done dial
 		},
 	})
 	s.load = func() {
+		s.stopListing()
+		listing, stop := context.WithCancel(ctx)
+		s.stopListing, s.listing, s.search = stop, true, nil
 		s.show(nil, "Looking for sessions…")
 		everywhere := s.everywhere
-		crash.Go(func() { s.list(ctx, everywhere) })
+		crash.Go(func() { s.list(listing, everywhere) })
 	}
 	s.load()
 	return s
 }
 
 func (s *sessions) list(ctx context.Context, everywhere bool) {
-	infos, err := s.source.List(ctx, everywhere)
-	all := make([]*stored, len(infos))
-	for i := range infos {
-		all[i] = newStored(&infos[i])
+	post := func(change func()) {
+		s.look.Host.Post(func() {
+			if ctx.Err() == nil {
+				change()
+			}
+		})
 	}
-	s.look.Host.Post(func() {
-		if everywhere == s.everywhere {
-			s.search = nil
-			s.show(all, "No sessions here.")
-			s.Report(err)
+	count := 0
+	err := s.source.List(ctx, everywhere, func(infos []session.Info) {
+		page := make([]*stored, len(infos))
+		for i := range infos {
+			page[i] = newStored(&infos[i], count+i < sessionsWithText)
 		}
+		count += len(page)
+		post(func() { s.add(page) })
 	})
+	post(func() {
+		s.listing, s.Empty = false, "No sessions here."
+		s.Report(err)
+	})
+}
+
+// add lists more sessions. Unless the user has moved, the selection stays at the top.
+func (s *sessions) add(page []*stored) {
+	s.all = append(s.all, page...)
+	slices.SortStableFunc(s.all, func(a, b *stored) int { return b.Modified.Compare(a.Modified) })
+	s.searchFiles(page)
+	if s.Cursor() == 0 {
+		s.show(s.all, s.Empty)
+	} else {
+		s.relist()
+	}
 }
 
 func (s *sessions) show(all []*stored, empty string) {
@@ -110,22 +134,23 @@ func (s *sessions) find(ctx context.Context, query string) *sessionSearch {
 	}
 	s.stopSearch()
 	ctx, s.stopSearch = context.WithCancel(ctx)
-	search, all := newSessionSearch(query), slices.Clone(s.all)
-	if s.search = search; search.isEmpty() {
-		return search
-	}
-	crash.Go(func() {
-		search.readFiles(ctx, all, func(paths []string) {
-			s.look.Host.Post(func() {
-				for _, path := range paths {
-					search.inFile[path] = true
-				}
-				if search == s.search {
-					s.relist()
-				}
-			})
+	search := newSessionSearch(query)
+	found := func(paths []string) {
+		s.look.Host.Post(func() {
+			for _, path := range paths {
+				search.inFile[path] = true
+			}
+			if search == s.search {
+				s.relist()
+			}
 		})
-	})
+	}
+	s.search, s.searchFiles = search, func(some []*stored) {
+		if !search.isEmpty() {
+			crash.Go(func() { search.readFiles(ctx, some, found) })
+		}
+	}
+	s.searchFiles(slices.Clone(s.all))
 	return search
 }
 
@@ -143,6 +168,9 @@ func (s *sessions) note() string {
 	}
 	if s.namedOnly {
 		parts = append(parts, "named")
+	}
+	if s.listing {
+		parts = append(parts, "reading…")
 	}
 	return s.look.Muted(strings.Join(parts, " · "))
 }

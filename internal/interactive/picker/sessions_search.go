@@ -33,10 +33,17 @@ type stored struct {
 	known string
 }
 
-func newStored(info *session.Info) *stored {
+// sessionsWithText is for how many of the latest sessions the start of the conversation stays in memory.
+const sessionsWithText = 2000
+
+func newStored(info *session.Info, withText bool) *stored {
+	if !withText {
+		info.Text = ""
+	}
 	known := strings.ToLower(strings.Join([]string{info.Header.ID, info.Header.CWD, info.Text}, " "))
-	info.Text = ""
-	return &stored{Info: info, name: info.Name, opening: look.Excerpt(info.FirstMessage), known: known}
+	opening := look.Excerpt(info.FirstMessage)
+	info.Text, info.FirstMessage = "", ""
+	return &stored{Info: info, name: info.Name, opening: opening, known: known}
 }
 
 func (s *stored) title() string { return cmp.Or(s.name, s.opening, "(no messages)") }
