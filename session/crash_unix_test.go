@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -106,4 +107,16 @@ func TestDeletedFileIsSavedAgain(t *testing.T) {
 	say(s, "b")
 	wantNotice(t, s, "deleted")
 	wantTexts(t, open(t, s.Path()), "a", "b")
+}
+
+func TestAPipeIsNoSession(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "pipe.jsonl")
+	check(t, syscall.Mkfifo(path, 0o600))
+	if _, err := session.Open(path); err == nil || !strings.Contains(err.Error(), "no regular file") {
+		t.Errorf("Open: %v", err)
+	}
+	if latest := must(session.Latest(dir, "")); latest != "" {
+		t.Errorf("the latest is %q", latest)
+	}
 }

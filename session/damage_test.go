@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,26 +15,29 @@ func TestDamagedFilesOpenAndContinue(t *testing.T) {
 	a, b, c := said("a", ""), said("b", "a"), said("c", "b")
 	clean := lines(header, a, b, c)
 	for name, test := range map[string]struct{ file, want, notice string }{
-		"CRLF and BOM":       {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "a b c", ""},
-		"UTF-16":             {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)), "a b c", ""},
-		"blank lines":        {lines("", header, "", a, " ", b, c, ""), "a b c", ""},
-		"no last line feed":  {strings.TrimSpace(clean), "a b c", ""},
-		"spaces in the JSON": {strings.ReplaceAll(clean, `":`, `": `), "a b c", ""},
-		"child first":        {lines(header, b, a, c), "a b c", ""},
-		"empty":              {"", "", ""},
-		"torn end":           {lines(header, a, b) + c[:40], "a b", ":4: "},
-		"torn at a brace":    {lines(header, a, b) + c[:len(c)-1], "a b", ":4: "},
-		"cut middle":         {lines(header, a, b[:50], c), "a c", ":3: "},
-		"cut on a branch":    {lines(header, a, said("x", "a"), b[:50], c), "a c", ":4: "},
-		"garbage middle":     {lines(header, a, "???", c), "a c", ":3: "},
-		"zeros inside":       {lines(header, a, strings.Replace(b, `"content"`, "\x00\x00", 1), c), "a c", ":3: "},
-		"deleted line":       {lines(header, a, c), "a c", ":3: "},
-		"glued lines":        {lines(header, a, b[:50]+c), "a c", ":3: "},
-		"repeated line":      {lines(header, a, b, b, c), "a b c", "twice"},
-		"cycle":              {lines(header, said("a", "b"), b), "a b", "ancestor"},
-		"own parent":         {lines(header, said("a", "a")), "a", "ancestor"},
-		"damaged header":     {lines(header[:30], a, b), "a b", ":1: "},
-		"first kept is lost": {lines(header, a, b[:50], c, entryLine("compaction", "d", "c", `"summary":"gist","firstKeptEntryId":"b"`)), "gist c", ":3: "},
+		"CRLF and BOM":        {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "a b c", ""},
+		"UTF-16":              {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)), "a b c", ""},
+		"blank lines":         {lines("", header, "", a, " ", b, c, ""), "a b c", ""},
+		"no last line feed":   {strings.TrimSpace(clean), "a b c", ""},
+		"spaces in the JSON":  {strings.ReplaceAll(clean, `":`, `": `), "a b c", ""},
+		"child first":         {lines(header, b, a, c), "a b c", ""},
+		"empty":               {"", "", ""},
+		"torn end":            {lines(header, a, b) + c[:40], "a b", ":4: "},
+		"torn at a brace":     {lines(header, a, b) + c[:len(c)-1], "a b", ":4: "},
+		"cut middle":          {lines(header, a, b[:50], c), "a c", ":3: "},
+		"cut on a branch":     {lines(header, a, said("x", "a"), b[:50], c), "a c", ":4: "},
+		"garbage middle":      {lines(header, a, "???", c), "a c", ":3: "},
+		"zeros inside":        {lines(header, a, strings.Replace(b, `"content"`, "\x00\x00", 1), c), "a c", ":3: "},
+		"deleted line":        {lines(header, a, c), "a c", ":3: "},
+		"glued lines":         {lines(header, a, b[:50]+c), "a c", ":3: "},
+		"glued after a head":  {lines(header, a, b[:len(b)-9]+c), "a c", ":3: "},
+		"glued in the middle": {lines(header, a[:len(a)-9]+b, c), "b c", ":2: "},
+		"glued and whole":     {lines(header+a, b+c), "a b c", ""},
+		"repeated line":       {lines(header, a, b, b, c), "a b c", "twice"},
+		"cycle":               {lines(header, said("a", "b"), b), "a b", "ancestor"},
+		"own parent":          {lines(header, said("a", "a")), "a", "ancestor"},
+		"damaged header":      {lines(header[:30], a, b), "a b", ":1: "},
+		"first kept is lost":  {lines(header, a, b[:50], c, entryLine("compaction", "d", "c", `"summary":"gist","firstKeptEntryId":"b"`)), "gist c", ":3: "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, writeFile(t, test.file))
@@ -67,6 +71,19 @@ func TestTornLineIsKeptAndReportedOnce(t *testing.T) {
 	wantNotice(t, open(t, s.Path()), "")
 	if !strings.HasPrefix(readFile(s.Path()), before) {
 		t.Error("the file's start changed")
+	}
+}
+
+func TestASessionWithADamagedHeaderIsStillFound(t *testing.T) {
+	for _, start := range []string{"", header[:30], "<<<<<<< HEAD\n" + header} {
+		path := writeFile(t, lines(start, said("a", "")))
+		dir := filepath.Dir(path)
+		if latest := must(session.Latest(dir, "")); latest != path {
+			t.Errorf("%q: the latest is %q", start, latest)
+		}
+		if infos := must(session.List(t.Context(), dir)); len(infos) != 1 || infos[0].FirstMessage != "a" {
+			t.Errorf("%q: the list is %+v", start, infos)
+		}
 	}
 }
 

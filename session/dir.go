@@ -52,18 +52,15 @@ func readDir(dir string) (paths, folders []string, err error) {
 	return paths, folders, err
 }
 
-// ReadHeader returns the header of a session file without reading the rest.
+// ReadHeader returns the header of a session file without reading the rest. Of
+// one that is damaged, it has only the version and the id in the file's name.
 func ReadHeader(path string) (Header, error) {
-	var header Header
-	found := false
-	_, err := eachLine(path, nil, func(line []byte) bool {
-		header, found = parseHeader(line)
-		return false
-	})
-	if err == nil && !found {
+	start := headerSearch{path: path}
+	_, err := eachLine(path, nil, start.next)
+	if err == nil && !start.found {
 		err = fmt.Errorf("%s is not a session file: its first line is no session header", path)
 	}
-	return header, err
+	return start.header, err
 }
 
 // Latest returns the file in dir that was last written, or "" if there is

@@ -58,6 +58,29 @@ func parseHeader(line []byte) (Header, bool) {
 	return header, err == nil
 }
 
+// headerSearch tells a session file by its first lines, as opening it would:
+// by its header or, if that is lost, by a message.
+type headerSearch struct {
+	path   string
+	header Header
+	found  bool
+	lines  int
+}
+
+// next takes a line, and reports whether the search needs another.
+func (s *headerSearch) next(line []byte) (more bool) {
+	const maxLines = 50 // extensions' entries may come before the first message
+	if s.header, s.found = parseHeader(line); s.found {
+		return false
+	}
+	h, _ := parseHead(line)
+	if s.found = h.isSpeech() && len(h.id) > 0 && Type(h.kind) == TypeMessage; s.found {
+		s.header = Header{Version: Version, ID: idInName(s.path)}
+	}
+	s.lines++
+	return !s.found && s.lines < maxLines
+}
+
 func (h Header) fileName() string {
 	return strings.NewReplacer(":", "-", ".", "-").Replace(h.Timestamp) + "_" + h.ID + fileSuffix
 }

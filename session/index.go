@@ -13,6 +13,7 @@ const maxDamageNotices = 10
 // the tree where lines are damaged.
 type indexer struct {
 	session *Session
+	wary    bool  // check each line in full, and take none on trust
 	inline  bool  // keep the lines in memory, since the file does not have them as they should be
 	version int   // of the file; 0 until its header is read
 	wide    bool  // the file is UTF-16, so offsets do not apply to it
@@ -92,7 +93,7 @@ func (x *indexer) add(text []byte, offset int64) {
 		}
 	}
 	h, ok := parseHead(text)
-	if !ok || (len(h.id) == 0 && x.version != 1) || string(h.kind) == "session" {
+	if !ok || x.wary && !validJSON(text) || (len(h.id) == 0 && x.version != 1) || string(h.kind) == "session" {
 		x.addDamaged(text, offset)
 		return
 	}
@@ -117,14 +118,26 @@ func (x *indexer) setHeader(header Header) {
 }
 
 func (x *indexer) addDamaged(text []byte, offset int64) {
+	if start := gluedEntry(text); start > 0 {
+		x.add(text[:start], offset)
+		x.add(text[start:], offset+int64(start))
+		return
+	}
 	x.report(x.line, "left out a damaged line")
 	if h, _ := leadingHead(text); len(h.id) > 0 && len(h.parent) > 0 {
 		x.lost[string(h.id)] = string(h.parent)
 	}
 	x.afterGap = true
-	if start := gluedEntry(text); start > 0 {
-		x.add(text[start:], offset+int64(start))
+}
+
+// missesEntries reports whether a line that was taken on trust may hold a
+// second entry, as one does when Pi appends to a file without a last line feed.
+func (x *indexer) missesEntries() bool {
+	if x.last == nil {
+		return false
 	}
+	line, _ := x.last.read(nil) // an error comes up again when the entry is decoded
+	return len(x.session.heirs) > 0 || gluedEntry(line) > 0
 }
 
 // place gives e its parent and a unique id.

@@ -128,7 +128,7 @@ func intern(b []byte) string {
 func validJSON(line []byte) bool { return jsontext.Value(line).IsValid(jsonx.Options()) }
 
 // gluedEntry returns the offset of a whole entry that was appended to a line
-// cut short, or 0 if there is none.
+// without its line feed, or 0 if there is none.
 func gluedEntry(line []byte) int {
 	for end := len(line); ; {
 		start := bytes.LastIndex(line[:end], []byte(`{"type":"`))

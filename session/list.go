@@ -101,13 +101,16 @@ func describe(path string, known *Info, buffer []byte) Info {
 		}
 	}
 	var info Info
+	start := headerSearch{path: path}
 	stat, err := eachLine(path, buffer, func(line []byte) bool {
-		if info.Path != "" {
-			info.add(line)
-		} else if header, ok := parseHeader(line); ok {
-			info = Info{Header: header, Path: path, Modified: header.Created()}
+		if !start.found {
+			if more := start.next(line); !start.found {
+				return more
+			}
+			info = Info{Header: start.header, Path: path, Modified: start.header.Created()}
 		}
-		return info.Path != ""
+		info.add(line)
+		return true
 	})
 	if err != nil {
 		return Info{}
@@ -183,7 +186,7 @@ func ReadText(path string, visit func(text string) bool) error {
 
 // eachLine calls visit with each line of a file that is not blank, until it returns false.
 func eachLine(path string, buffer []byte, visit func(line []byte) bool) (fs.FileInfo, error) {
-	file, err := os.Open(path)
+	file, err := openRegular(path)
 	if err != nil {
 		return nil, err
 	}

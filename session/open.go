@@ -54,17 +54,35 @@ func index(path string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := emptySession()
-	if s.file, err = os.Open(path); err != nil {
+	file, err := openRegular(path)
+	if err != nil {
 		return nil, err
 	}
-	s.index = newIndexer(s)
-	if err := s.readFile(); err != nil {
-		s.closeFile()
-		return nil, err
+	s, err := indexFile(file, false)
+	if err == nil && s.index.missesEntries() {
+		s, err = indexFile(file, true)
 	}
-	s.leaf = s.index.last
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
 	return s, nil
+}
+
+// openRegular refuses a pipe, which would block, and a device, which saving would replace.
+func openRegular(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a session file: it is no regular file", path)
+	}
+	return os.Open(path)
+}
+
+func indexFile(file *os.File, wary bool) (*Session, error) {
+	s := emptySession()
+	s.file, s.index = file, newIndexer(s)
+	s.index.wary = wary
+	err := s.readFile()
+	s.leaf = s.index.last
+	return s, err
 }
 
 func (s *Session) readFile() error {
@@ -152,7 +170,7 @@ func (s *Session) fileName() string {
 // InUse reports whether a [Session] of any process has the file open for
 // writing. Pi takes no lock, so a session that Pi has open does not count.
 func InUse(path string) bool {
-	file, err := os.Open(path)
+	file, err := openRegular(path)
 	if err != nil {
 		return false
 	}
