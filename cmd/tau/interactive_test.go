@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -113,4 +114,21 @@ func TestResumeFlagOpensThePicker(t *testing.T) {
 	w := newWorld(t, aitest.Say("they have tusks"), aitest.Say("and whiskers"))
 	w.run("-p", "about walruses")
 	w.openPane().enter(`$TAU -r "what else?"`).see("about walruses").press("Enter").see("they have tusks").see("and whiskers")
+}
+
+func TestShrinkingInRegularModeRepeatsNothing(t *testing.T) {
+	w := newWorld(t)
+	p := w.openPane().enter("$TAU --tui-mode regular").see("ctrl+d quit")
+	p.enter("!seq -f 'row%g.' 5").see("row5.")
+	for _, size := range [][2]int{{60, 24}, {60, 12}, {31, 9}} {
+		p.tmux("resize-window", "-x", fmt.Sprint(size[0]), "-y", fmt.Sprint(size[1]))
+		rule := "\n" + strings.Repeat("─", size[0]) + "\n"
+		p.see(rule).press("-l", "typed").see("typed").press("C-u")
+		all := p.tmux("capture-pane", "-p", "-J", "-S", "-500")
+		for text, want := range map[string]int{"τ Tau": 1, "row1.": 1, "row3.": 1, "row5.": 1, "\n─": 2} {
+			if strings.Count(all, text) != want {
+				t.Fatalf("at %v, %q is not there %d times:\n%s", size, text, want, all)
+			}
+		}
+	}
 }

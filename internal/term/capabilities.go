@@ -41,7 +41,7 @@ func guess(getenv func(string) string) Capabilities {
 	trueColor := getenv("COLORTERM") == "truecolor" || getenv("COLORTERM") == "24bit" || strings.HasSuffix(name, "-direct")
 	switch {
 	// A multiplexer inherits the variables of a terminal that it hides.
-	case getenv("TMUX") != "" || strings.HasPrefix(name, "tmux") || getenv("ZELLIJ") != "":
+	case inTmux(getenv) || getenv("ZELLIJ") != "":
 		return Capabilities{TrueColor: trueColor}
 	case strings.HasPrefix(name, "screen"):
 		return Capabilities{}
@@ -54,4 +54,8 @@ func guess(getenv func(string) string) Capabilities {
 		return Capabilities{TrueColor: true, Hyperlinks: true}
 	}
 	return Capabilities{TrueColor: trueColor}
+}
+
+func inTmux(getenv func(string) string) bool {
+	return getenv("TMUX") != "" || strings.HasPrefix(getenv("TERM"), "tmux")
 }

@@ -26,6 +26,9 @@ const (
 	// lastAnswerWait bounds how long stopping waits for answers that would
 	// otherwise be typed into the shell.
 	lastAnswerWait = 250 * time.Millisecond
+
+	cursorQuery = "\x1b[6n"
+	cursorWait  = 100 * time.Millisecond
 )
 
 // protocol negotiates with the terminal, and turns the other input into events.
@@ -37,6 +40,8 @@ type protocol struct {
 	rounds   int           // rounds of queries not yet answered
 	answered chan struct{} // non-nil once stopping; closed when rounds reaches 0
 	colors   colorReplies
+	// locating has a channel for each unanswered cursorQuery. At other times an answer would be the key F3.
+	locating []chan<- int
 
 	kitty, modifyOtherKeys bool
 	wantsStatus            bool
@@ -118,13 +123,40 @@ func (p *protocol) setStatus(sequence string) {
 	}
 }
 
+func (p *protocol) cursorRow() (row int, ok bool) {
+	answer := make(chan int, 1)
+	p.mu.Lock()
+	p.locating = append(p.locating, answer)
+	p.write(cursorQuery)
+	p.mu.Unlock()
+	select {
+	case row = <-answer:
+		return row, true
+	case <-time.After(cursorWait):
+		return 0, false
+	}
+}
+
+// receiveCursor reports whether a sequence answers a cursorQuery.
+func (p *protocol) receiveCursor(sequence string) bool {
+	var row, column int
+	if len(p.locating) == 0 {
+		return false
+	} else if _, err := fmt.Sscanf(sequence, "\x1b[%d;%dR", &row, &column); err != nil {
+		return false
+	}
+	p.locating[0] <- row - 1
+	p.locating = p.locating[1:]
+	return true
+}
+
 // receive takes one sequence of input.
 func (p *protocol) receive(sequence string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if report, ok := strings.CutPrefix(sequence, "\x1b[?"); ok {
 		p.receiveReport(report)
-	} else if p.answered != nil {
+	} else if p.receiveCursor(sequence) || p.answered != nil {
 		return
 	} else if body, ok := strings.CutPrefix(sequence, "\x1b]"); ok && body != "" {
 		p.receiveOSC(strings.TrimRight(body, "\a\x1b\\"))

@@ -112,6 +112,15 @@ func (t *Terminal) Size() (width, height int) {
 	return width, height
 }
 
+// RowAfterRewrap returns the cursor's row, from zero, in a terminal that is known to rewrap its
+// rows when it shrinks, and to push those that no longer fit into its scrollback. That is tmux.
+func (t *Terminal) RowAfterRewrap() (row int, ok bool) {
+	if t.protocol == nil || !inTmux(os.Getenv) {
+		return 0, false
+	}
+	return t.protocol.cursorRow()
+}
+
 // Write sends s as it is. A terminal that is gone is reported by [Closed].
 func (t *Terminal) Write(s string) {
 	t.writing.Lock()

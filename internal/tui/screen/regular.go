@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -20,6 +21,7 @@ type regular struct {
 	topLines []string // that block's lines in the last frame
 
 	rows          []string // what the window shows
+	printed       int      // how many of those rows are the transcript's
 	cursor        cursor   // where in the window the cursor is
 	columns, tall int      // the terminal's size in the last frame
 }
@@ -36,11 +38,47 @@ func (r *regular) erase() string {
 		up = r.cursor.column / r.width
 	}
 	for _, row := range r.rows[:min(r.cursor.row, len(r.rows))] {
-		up += max((min(text.Width(row), r.columns)+r.width-1)/r.width, 1)
+		up += r.rewrapped(row)
 	}
 	r.rows, r.cursor = nil, cursor{}
 	// Erasing from the corner would make some terminals save the screen as history.
 	return moveRows(-up) + "\r\x1b[K\x1b[C\x1b[J\r"
+}
+
+// rewrapped returns how many rows a row of the last frame takes now.
+func (r *regular) rewrapped(row string) int {
+	return max((min(text.Width(row), r.columns)+r.width-1)/r.width, 1)
+}
+
+// A rewrapper is a terminal that can tell where its shrinking has left the cursor.
+type rewrapper interface {
+	RowAfterRewrap() (row int, ok bool)
+}
+
+// releasePushed gives up the rows that a shrinking terminal has pushed into its
+// scrollback. They cannot be erased, so printing them again would repeat them.
+func (r *regular) releasePushed() {
+	terminal, ok := r.terminal.(rewrapper)
+	if !ok || r.width >= r.columns && r.height >= r.tall || r.top.block >= r.transcript.Len() {
+		return
+	}
+	room, ok := terminal.RowAfterRewrap()
+	if !ok {
+		return
+	}
+	room -= r.cursor.column / r.width
+	pushed := min(r.cursor.row, len(r.rows))
+	for ; pushed > 0 && r.rewrapped(r.rows[pushed-1]) <= room; pushed-- {
+		room -= r.rewrapped(r.rows[pushed-1])
+	}
+	pushed = min(pushed, r.printed)
+	r.rows, r.cursor.row = r.rows[pushed:], r.cursor.row-pushed
+
+	width := r.width
+	r.width = r.columns // at which those rows were lines of the transcript
+	r.scroll(pushed)
+	r.top.line = min(r.top.line, len(r.topLines))
+	r.width = width
 }
 
 // moveRows moves the cursor up, or down with scrolling where the screen ends.
@@ -54,12 +92,15 @@ func moveRows(n int) string {
 func (r *regular) frame() string {
 	var out strings.Builder
 	if r.rows != nil && (r.width != r.columns || r.height != r.tall) {
+		r.releasePushed()
 		out.WriteString(r.erase())
 	}
 	dock, _ := r.renderDock()
 	rows := append(r.unscrolled(), dock...)
+	printed := len(rows) - len(dock)
 	r.columns, r.tall = r.width, r.height
 	if r.hasOverlay() {
+		printed = 0 // what lies under an overlay has to be printed again
 		rows = append(rows, make([]string, max(r.height-len(rows), 0))...)
 		r.drawOverlays(rows[len(rows)-r.height:])
 	}
@@ -67,7 +108,7 @@ func (r *regular) frame() string {
 
 	overflow := max(len(rows)-r.height, 0)
 	r.scroll(overflow)
-	r.rows, r.cursor.row = rows[overflow:], r.cursor.row-overflow
+	r.rows, r.printed, r.cursor.row = rows[overflow:], max(printed-overflow, 0), r.cursor.row-overflow
 	next := findCursor(r.rows)
 	if out.Len() == 0 && next == r.cursor {
 		return ""
@@ -88,6 +129,10 @@ func (r *regular) repaint(out *strings.Builder, rows []string) {
 			continue
 		}
 		out.WriteString(moveRows(i-r.cursor.row) + "\r")
+		if i < len(r.rows) && text.Width(row) < text.Width(r.rows[i]) {
+			// tmux rewraps a row by the most that it has held, until all of it is erased.
+			out.WriteString("\x1b[2K")
+		}
 		r.paint(out, row)
 		r.cursor.row = i
 	}
@@ -124,7 +169,7 @@ func (r *regular) realign(lines []string) {
 	switch {
 	case r.top.line == 0:
 	case r.width != r.columns:
-		r.top.line = r.top.line * len(lines) / len(old)
+		r.top.line = sameText(lines, old[:r.top.line])
 	case len(lines) < len(old):
 		same := 0
 		for same < min(r.top.line, len(lines)) && lines[same] == old[same] {
@@ -133,6 +178,35 @@ func (r *regular) realign(lines []string) {
 		r.top.line = same
 	}
 	r.topLines = slices.Clone(lines)
+}
+
+// sameText returns how many lines say no more than those that were wrapped to another width.
+func sameText(lines, wrapped []string) (n int) {
+	left, bare := 0, 0 // letters, and lines without any after the last
+	for _, line := range wrapped {
+		if count := letters(line); count > 0 {
+			left, bare = left+count, 0
+		} else {
+			bare++
+		}
+	}
+	for ; n < len(lines) && letters(lines[n]) <= left && (left > 0 || bare > 0); n++ {
+		if left == 0 {
+			bare--
+		}
+		left -= letters(lines[n])
+	}
+	return n
+}
+
+// letters counts letters and digits, which do not change with wrapping and frames.
+func letters(line string) (count int) {
+	for _, c := range text.Strip(line) {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			count++
+		}
+	}
+	return count
 }
 
 func (r *regular) scroll(lines int) {

@@ -139,7 +139,7 @@ func (s *Screen) SetDock(dock tui.Component) { s.dock = dock }
 
 // Reprint makes regular mode print the whole transcript again, below what has
 // scrolled away and so can no longer be changed.
-func (s *Screen) Reprint() { s.regular.top = spot{} }
+func (s *Screen) Reprint() { s.regular.top, s.regular.printed = spot{}, 0 }
 
 // Repaint makes the next frame write every row, for when something else has
 // written to the terminal.
