@@ -49,6 +49,34 @@ func TestARefusalThatCanBeMendedCostsNoTurn(t *testing.T) {
 	}
 }
 
+func TestAChatTemplateGetsWhatItInsistsOn(t *testing.T) {
+	for refusal, want := range map[string][]string{
+		"500 Jinja Exception: Conversation roles must alternate user/assistant/user/assistant/...": {`"I have the results."`, `"and?"},{"type":"text","text":"again"`},
+		"400 Unexpected role 'user' after role 'tool'":                                             {`"I have the results."`},
+		"400 Tool call IDs should be alphanumeric strings with length 9!":                          {"!call_1", "!I have the results."},
+		"400 messages.2: property 'reasoning_content' is unsupported":                              {"call_1", "!reasoning_content"},
+	} {
+		failed := said(chat)
+		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
+		called := said(chat, ai.Thinking{Thinking: "hm", Signature: "reasoning_content"}, readCall("call_1"))
+		req := newRequest(chat, nowhere, user("look"), called, result("call_1"), user("and?"), failed, user("again"))
+		contains(t, payload(t, provider.New(), req), want...)
+	}
+}
+
+func TestARefusalInsideAStreamIsMendedToo(t *testing.T) {
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		reply := deltas(`{"content":"fine"}`)
+		if body, _ := io.ReadAll(r.Body); strings.Count(string(body), `"user"`) > 1 {
+			reply = sse(`{"error":{"message":"Conversation roles must alternate"}}`)
+		}
+		_, _ = io.WriteString(w, reply)
+	})
+	if reply := complete(t, newRequest(chat, url, user("one"), user("two"))); describe(reply) != "fine | stop" {
+		t.Errorf("got %+v", reply)
+	}
+}
+
 func TestARefusalThatChangesNothingIsFinal(t *testing.T) {
 	url, requests := fussy(t, map[string]string{"messages": "No such model: image-maker"})
 	if reply := complete(t, newRequest(claude, url)); !reply.Failed() || requests.Load() != 1 {

@@ -3,6 +3,7 @@ package completions
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -70,9 +71,9 @@ func (r *request) conversation(cache *history.Cache) (history.Encoded, error) {
 }
 
 func (r *request) validID(id string, own bool) bool {
-	const openAILimit, mistralLength = 40, 9
+	const openAILimit = 40
 	if r.compat.Mistral {
-		return len(id) == mistralLength && history.PlainID(id, mistralLength) && !strings.ContainsAny(id, "_-")
+		return history.ShortID(id)
 	}
 	return own || history.PlainID(id, openAILimit) // some models, such as Kimi, read meaning into their own ids
 }
@@ -98,7 +99,10 @@ func (r *request) encode(ex history.Exchange) []any {
 	if images := ex.ResultImages(); len(images) > 0 { // a tool's message takes only text
 		user = append([]ai.Contents{images}, user...)
 	}
-	if r.compat.AssistantAfterToolResult && len(ex.Results) > 0 && len(user) > 0 {
+	if ex.Alternate && len(user) > 1 {
+		user = []ai.Contents{slices.Concat(user...)}
+	}
+	if (r.compat.AssistantAfterToolResult || ex.Alternate) && len(ex.Results) > 0 && len(user) > 0 {
 		add(&message{Role: "assistant", Content: "I have the results."})
 	}
 	for _, content := range user {

@@ -16,6 +16,8 @@ type Exchange struct {
 	System string
 	// Index is the position of the exchange's first message in the conversation.
 	Index int
+	// Alternate says that the server takes a user's message only at the start or after a reply without calls.
+	Alternate bool
 	// Last marks the end of the conversation.
 	Last bool
 }

@@ -13,12 +13,14 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// limits say which images and signatures are left out of a request.
+// limits say which images and signatures are left out of a request, and what else a server insists on.
 type limits struct {
 	vision        bool
 	maxImageBytes int
 	// Only messages from these indexes on keep their images and their signatures.
 	imagesFrom, signaturesFrom int
+	// The chat templates of Mistral's and Gemma's models raise errors without these.
+	alternate, shortIDs bool
 }
 
 func findLimits(req *ai.Request, rules Rules) limits {
@@ -54,9 +56,11 @@ func (l *limits) learn(refusal string, index int) {
 	if mentions("image") && (invalid || mentions("support")) { // llama.cpp and OpenRouter say so with 500 and 404
 		l.imagesFrom = max(l.imagesFrom, index)
 	}
-	if invalid && mentions("signature", "encrypted", "`thinking`", "redacted_thinking", "type 'reasoning'", "'reasoning' item") {
+	if invalid && mentions("signature", "encrypted", "`thinking`", "redacted_thinking", "type 'reasoning'", "'reasoning' item", "reasoning_content' is unsupported") {
 		l.signaturesFrom = index
 	}
+	l.alternate = l.alternate || mentions("roles must alternate", "role 'user' after role 'tool'")
+	l.shortIDs = l.shortIDs || mentions("tool call id") && mentions("length 9", "length of 9")
 }
 
 // afterSurplusImages returns the index from which at most limit images remain.

@@ -62,7 +62,7 @@ func (m *mender) exchange(messages []ai.Message, start int, first bool) (ex Exch
 	if len(ex.Results) == 0 && len(ex.User) == 0 { // many APIs insist that the roles alternate
 		ex.User = []ai.Contents{ai.TextContents(noMessage)}
 	}
-	ex.Index, ex.Last = start, end == len(messages)
+	ex.Index, ex.Alternate, ex.Last = start, m.alternate, end == len(messages)
 	return ex, end
 }
 
@@ -167,7 +167,7 @@ func unsigned(block ai.Content) ai.Content {
 // before, so that it is the same in every request.
 func (m *mender) callID(stored string, own bool) string {
 	id, _, _ := strings.Cut(stored, "|") // the Responses protocol stores "call id|item id"
-	if id == "" || !m.rules.ValidID(id, own) {
+	if id == "" || !m.rules.ValidID(id, own) || m.shortIDs && !ShortID(id) {
 		id = shortHash(stored)
 	}
 	for m.ids[id] {
@@ -183,7 +183,14 @@ func (m *mender) salt() string { return strconv.Itoa(len(m.ids)) }
 // shortHash returns nine letters and digits, the one form of id that every API accepts.
 func shortHash(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return base32.StdEncoding.EncodeToString(sum[:])[:9]
+	return base32.StdEncoding.EncodeToString(sum[:])[:shortLength]
+}
+
+const shortLength = 9
+
+// ShortID reports whether id is nine letters and digits, as Mistral's models need.
+func ShortID(id string) bool {
+	return len(id) == shortLength && PlainID(id, shortLength) && !strings.ContainsAny(id, "_-")
 }
 
 // PlainID reports whether id is at most limit letters, digits, hyphens and underscores.
@@ -197,14 +204,17 @@ func isPlain(r rune) bool {
 
 // toolName mends a name that a model made up, as APIs check the names in history too.
 func toolName(name string) string {
-	const maxName = 128
+	const maxName, maxEverywhere = 128, 64
+	if name != "" && PlainID(name, maxName) {
+		return name
+	}
 	name = strings.Map(func(r rune) rune {
 		if isPlain(r) {
 			return r
 		}
 		return '_'
 	}, name)
-	return cmp.Or(name[:min(len(name), maxName)], "unnamed")
+	return cmp.Or(name[:min(len(name), maxEverywhere)], "unnamed")
 }
 
 func object(arguments json.RawMessage) json.RawMessage {

@@ -63,7 +63,7 @@ func (p Protocol) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 // leaves that out as it does for any refusal in the history.
 func (p Protocol) amend(ctx context.Context, req *ai.Request, refused *Call, err error, b *reply.Builder) *Call {
 	refusal, ok := errors.AsType[*reply.Error](err)
-	if !ok || refusal.Status == 0 || refusal.Kind == ai.FailureOverflow || len(b.Message.Content) > 0 {
+	if !ok || ctx.Err() != nil || refusal.Status == 0 && b.Events() == 0 || refusal.Kind == ai.FailureOverflow || len(b.Message.Content) > 0 {
 		return nil
 	}
 	failed, informed := b.Failed(refusal.Message), *req
