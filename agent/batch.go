@@ -57,27 +57,35 @@ func (r *run) answerTogether(ctx context.Context, jobs []*job) []*ai.ToolResultM
 	return results
 }
 
-// start runs the jobs and sends each when it is done. Jobs that share a resource run in order.
+// start runs the jobs and sends each when it is done. Jobs that share a resource
+// run in order. One that names none may touch any, so it starts after those before it that do.
 func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 	finished := make(chan *job, len(jobs))
-	var lanes [][]*job
-	laneOf := map[string]int{}
-	for _, j := range jobs {
-		resource := j.resource()
-		if i, shared := laneOf[resource]; shared && resource != "" {
-			lanes[i] = append(lanes[i], j)
-			continue
-		}
-		laneOf[resource] = len(lanes)
-		lanes = append(lanes, []*job{j})
+	resources := make([]string, len(jobs))
+	for i, j := range jobs {
+		resources[i] = j.resource()
 	}
-	for _, lane := range lanes {
-		crash.Go(func() {
-			for _, j := range lane {
+	crash.Go(func() {
+		busy := map[string]chan struct{}{} // closed when the latest job on a resource is done
+		for i, j := range jobs {
+			before, done := busy[resources[i]], make(chan struct{})
+			if resources[i] != "" {
+				busy[resources[i]] = done
+			} else if !j.refused {
+				for _, earlier := range busy {
+					<-earlier
+				}
+				clear(busy)
+			}
+			crash.Go(func() {
+				defer close(done)
+				if before != nil {
+					<-before
+				}
 				r.execute(ctx, j)
 				finished <- j
-			}
-		})
-	}
+			})
+		}
+	})
 	return finished
 }

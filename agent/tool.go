@@ -18,7 +18,8 @@ type Tool struct {
 	// Sequential makes every call in a reply that uses this tool run one after another.
 	Sequential bool
 	// Resource, if set, names what a call touches, such as a file. Calls in one
-	// reply that name the same resource run in the order of the reply.
+	// reply that name the same resource run in the order of the reply. A call that
+	// names none, such as a command, waits for the earlier ones that name any.
 	Resource func(arguments json.RawMessage) string
 }
 

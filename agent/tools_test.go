@@ -55,6 +55,21 @@ func TestCallsThatShareAResourceRunInOrder(t *testing.T) {
 	})
 }
 
+func TestACommandWaitsForTheFilesBeforeIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ended, start := make(chan string, 4), time.Now()
+		sleep := sleeper(func(a string) { ended <- a + " at " + time.Since(start).String() })
+		sleep.Resource = func(arguments json.RawMessage) string {
+			if strings.Contains(string(arguments), "ms") {
+				return ""
+			}
+			return string(arguments)
+		}
+		newFixture([]agent.Tool{sleep}, calls("sleep", "5000ms", "2s", "1s", "1ms")).run(t.Context())
+		equal(t, []string{<-ended, <-ended, <-ended, <-ended}, "1s at 1s", "2s at 2s", "1ms at 2.001s", "5000ms at 5s")
+	})
+}
+
 func TestBadCallsGoBackToTheModel(t *testing.T) {
 	crash := tool("crash", func(context.Context, string) string { panic("boom") })
 	cut := calls("echo", "half")
