@@ -3,8 +3,10 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 
+	"github.com/tau/tau/internal/argjson"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -17,7 +19,7 @@ type object map[string]any
 func mendArguments(tool string) func(context.Context, json.RawMessage) (json.RawMessage, error) {
 	return func(_ context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		var args object
-		if jsonx.Unmarshal(arguments, &args) == nil && args.mend(tool) {
+		if jsonx.UnmarshalVerbatim(arguments, &args) == nil && args.mend(tool) {
 			return jsonx.Marshal(args)
 		}
 		return arguments, nil
@@ -59,17 +61,25 @@ func (o object) renameTexts() (changed bool) {
 func (o object) mendEdits() (changed bool) {
 	value := o["edits"]
 	if text, ok := value.(string); ok {
-		if value = nil; jsonx.Unmarshal([]byte(text), &value) != nil {
+		var inner object
+		data, problem := argjson.Parse(`{"edits":` + text + `}`)
+		if problem != "" || jsonx.UnmarshalVerbatim(data, &inner) != nil {
 			return false
 		}
-		changed = true
+		value, changed = inner["edits"], true
 	}
 	edits, _ := value.([]any)
 	if single, ok := value.(map[string]any); ok {
 		edits, changed = []any{single}, true
 	}
 	if o.renameTexts(); o["oldText"] != nil && o["newText"] != nil {
-		edits, changed = append(edits, map[string]any{"oldText": o["oldText"], "newText": o["newText"]}), true
+		// Beside a list, a model may fill these in blank or repeat an edit.
+		top := map[string]any{"oldText": o["oldText"], "newText": o["newText"]}
+		blank := len(edits) > 0 && top["oldText"] == "" && top["newText"] == ""
+		if !blank && !slices.ContainsFunc(edits, func(edit any) bool { return reflect.DeepEqual(edit, top) }) {
+			edits = append(edits, top)
+		}
+		changed = true
 		delete(o, "oldText")
 		delete(o, "newText")
 	}

@@ -87,17 +87,21 @@ func plan(ctx context.Context, text string, format format, edits []edit) ([]text
 	if len(edits) == 0 {
 		return nil, errors.New("edits is empty")
 	}
-	matcher := newMatcher(text)
+	matcher := newMatcher(text, len(edits))
 	replacements := make([]textdiff.Replacement, len(edits))
 	for i, edit := range edits {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		start, end, err := matcher.find(format.normalize(edit.Old))
+		edit = edit.normalized(format)
+		start, end, err := matcher.find(edit.Old)
 		if err != nil {
 			return nil, fmt.Errorf("nothing was changed, because edits[%d].oldText %w", i, err)
 		}
-		replacements[i] = textdiff.Replacement{Start: start, End: end, Text: strings.ReplaceAll(format.normalize(edit.New), "\n", lineEndAt(text, start))}
+		if strings.Contains(edit.New, "\n") {
+			edit.New = strings.ReplaceAll(edit.New, "\n", lineEndAt(text, start))
+		}
+		replacements[i] = textdiff.Replacement{Start: start, End: end, Text: edit.New}
 	}
 	sorted := slices.SortedFunc(slices.Values(replacements), func(a, b textdiff.Replacement) int { return cmp.Compare(a.Start, b.Start) })
 	for i := 1; i < len(sorted); i++ {
@@ -106,6 +110,16 @@ func plan(ctx context.Context, text string, format format, edits []edit) ([]text
 		}
 	}
 	return sorted, nil
+}
+
+// normalized returns the edit with the line ends that matching uses.
+func (e edit) normalized(format format) edit {
+	e = edit{format.normalize(e.Old), format.normalize(e.New)}
+	// A model that copies a whole line of a file with CRLF takes half of the line end along.
+	if old, half := strings.CutSuffix(e.Old, "\r"); half && old != "" && strings.HasSuffix(e.New, "\r") {
+		return edit{old, strings.TrimSuffix(e.New, "\r")}
+	}
+	return e
 }
 
 // lineEndAt returns the end of the line at offset or, if that has none, of the line before.

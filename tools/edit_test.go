@@ -17,20 +17,22 @@ func oneEdit(old, replacement string) args {
 
 func TestEditChangesTheMatchedBytesAndNoOthers(t *testing.T) {
 	for name, test := range map[string][4]string{
-		"BOM and CRLF":          {"\ufeffa\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "\ufeffx\r\ny\r\nz\r\nc\r\n"},
-		"CRLF from the model":   {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
-		"mixed line ends":       {"a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
-		"last line of CRLF":     {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
-		"starts at a line end":  {"a\r\nb\r\n", "\nb", "", "a\r\n"},
-		"CR alone":              {"a\rb\rc", "a\nb", "x\ry", "x\ry\rc"},
-		"not UTF-8":             {"caf\xe9\nold\n", "old", "new", "caf\xe9\nnew\n"},
-		"UTF-16":                {"\xff\xfea\x00\r\x00\n\x00b\x00", "a\nb", "é\n", "\xff\xfe\xe9\x00\r\x00\n\x00"},
-		"curly quotes":          {"“a”  \nsay(“hi”)   \nnext\n— \n", "say(\"hi\")\nnext", "gone", "“a”  \ngone\n— \n"},
-		"blanks that are not":   {"one\ntwo\nthree", "one  \ntwo ", "x", "x\nthree"},
-		"blanks after a match":  {"a–b  \nc", "a-b", "x", "x  \nc"},
-		"decomposed accent":     {"e\u0301 cafe\u0301!", "café", "tea", "e\u0301 tea!"},
-		"exact beats tolerant":  {"“a” \"a\"", `"a"`, "x", "“a” x"},
-		"dollars are just text": {"a", "a", "$& $1", "$& $1"},
+		"BOM and CRLF":           {"\ufeffa\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "\ufeffx\r\ny\r\nz\r\nc\r\n"},
+		"CRLF from the model":    {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
+		"mixed line ends":        {"a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
+		"last line of CRLF":      {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
+		"starts at a line end":   {"a\r\nb\r\n", "\nb", "", "a\r\n"},
+		"half a line end":        {"a\r\nb\r\n", "a\r", "x\r", "x\r\nb\r\n"},
+		"blanks at the very end": {"a\nb", "b ", "x", "a\nx"},
+		"CR alone":               {"a\rb\rc", "a\nb", "x\ry", "x\ry\rc"},
+		"not UTF-8":              {"caf\xe9\nold\n", "old", "new", "caf\xe9\nnew\n"},
+		"UTF-16":                 {"\xff\xfea\x00\r\x00\n\x00b\x00", "a\nb", "é\n", "\xff\xfe\xe9\x00\r\x00\n\x00"},
+		"curly quotes":           {"“a”  \nsay(“hi”)   \nnext\n— \n", "say(\"hi\")\nnext", "gone", "“a”  \ngone\n— \n"},
+		"blanks that are not":    {"one\ntwo\nthree", "one  \ntwo ", "x", "x\nthree"},
+		"blanks after a match":   {"a–b  \nc", "a-b", "x", "x  \nc"},
+		"decomposed accent":      {"e\u0301 cafe\u0301!", "café", "tea", "e\u0301 tea!"},
+		"exact beats tolerant":   {"“a” \"a\"", `"a"`, "x", "“a” x"},
+		"dollars are just text":  {"a", "a", "$& $1", "$& $1"},
 	} {
 		p := newProject(t, files{"f": test[0]})
 		if text := p.call(p.Edit(), oneEdit(test[1], test[2])).Content.Text(); p.content("f") != test[3] {
@@ -103,6 +105,21 @@ func TestAnyEditEitherFailsWholeOrKeepsWhatSurroundsIt(t *testing.T) {
 			t.Fatalf("failed: %v; content %q", failed, p.content("f"))
 		}
 	})
+}
+
+func TestManyEditsAreFoundLikeFew(t *testing.T) {
+	var before, want strings.Builder
+	var edits []args
+	for i := range 500 {
+		fmt.Fprintf(&before, "<%d> “q”\r\n", i)
+		fmt.Fprintf(&want, "%d\r\n", i)
+		edits = append(edits, args{"oldText": fmt.Sprintf("<%d> %s", i, []string{"“q”", `"q" `}[i%2]), "newText": fmt.Sprint(i)})
+	}
+	p := newProject(t, files{"f": before.String()})
+	p.fails(p.Edit(), args{"path": "f", "edits": append(edits, args{"oldText": "00>", "newText": ""})}, "lines 101, 201, 301, 401)")
+	if p.ok(p.Edit(), args{"path": "f", "edits": edits}); p.content("f") != want.String() {
+		t.Errorf("got %.100q", p.content("f"))
+	}
 }
 
 func TestConcurrentEditsAllApply(t *testing.T) {

@@ -3,6 +3,8 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"index/suffixarray"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -16,17 +18,18 @@ import (
 // A matcher finds the one place in a text that an edit means. It looks for the
 // exact characters first, and only then overlooks what a model cannot see.
 type matcher struct {
-	text     string
 	exact    view
 	tolerant func() view
 }
 
-func newMatcher(text string) matcher {
+// newMatcher returns a matcher that is to find so many places.
+func newMatcher(text string, places int) matcher {
 	exact := view{text: text}
 	if strings.Contains(text, "\r\n") {
 		exact = newView(text, foldLineEnd)
 	}
-	return matcher{text, exact, sync.OnceValue(func() view { return newView(text, foldLookalike) })}
+	tolerant := func() view { return newView(text, foldLookalike).indexedFor(places) }
+	return matcher{exact.indexedFor(places), sync.OnceValue(tolerant)}
 }
 
 // find returns the range of the text that old stands for. Its errors complete
@@ -36,10 +39,10 @@ func (m matcher) find(old string) (start, end int, err error) {
 		return 0, 0, errors.New("is empty. To insert, repeat a neighbouring line in both oldText and newText")
 	}
 	v, size := m.exact, len(old)
-	places := occurrences(v.text, old)
+	places := v.occurrences(old)
 	if len(places) == 0 {
 		v = m.tolerant()
-		places, size = tolerantOccurrences(v.text, newView(old, foldLookalike).text)
+		places, size = v.tolerantOccurrences(newView(old, foldLookalike).text)
 	}
 	switch len(places) {
 	case 0:
@@ -52,11 +55,22 @@ func (m matcher) find(old string) (start, end int, err error) {
 
 const maxListed = 8
 
-// occurrences returns the first offsets of needle, overlapping ones too.
-func occurrences(text, needle string) []int {
-	var places []int
+// indexedFor returns the view with an index, if that is quicker than scanning it for each of so many places.
+func (v view) indexedFor(places int) view {
+	const minPlaces, maxSize = 100, 32 << 20 // building takes five times the text's memory, and cannot be aborted
+	if places >= minPlaces && len(v.text) <= maxSize {
+		v.index = suffixarray.New([]byte(v.text))
+	}
+	return v
+}
+
+// occurrences returns the offsets of needle, overlapping ones too, up to one more than are listed.
+func (v view) occurrences(needle string) (places []int) {
+	if v.index != nil {
+		return slices.Sorted(slices.Values(v.index.Lookup([]byte(needle), maxListed+1)))
+	}
 	for from := 0; len(places) <= maxListed; {
-		i := strings.Index(text[from:], needle)
+		i := strings.Index(v.text[from:], needle)
 		if i < 0 {
 			break
 		}
@@ -65,16 +79,19 @@ func occurrences(text, needle string) []int {
 	return places
 }
 
-func tolerantOccurrences(text, needle string) (places []int, size int) {
+func (v view) tolerantOccurrences(needle string) (places []int, size int) {
 	if strings.TrimSpace(needle) == "" {
 		return nil, 0
 	}
-	// Blanks at the needle's end are gone from the text if they end a line there.
-	places = occurrences(text, needle)
-	if trimmed := strings.TrimRight(needle, " \t"); len(places) == 0 && trimmed != needle {
-		return occurrences(text+"\n", trimmed+"\n"), len(trimmed)
+	trimmed := strings.TrimRight(needle, " \t")
+	if places = v.occurrences(needle); len(places) > 0 || trimmed == needle {
+		return places, len(needle)
 	}
-	return places, len(needle)
+	// Blanks at the needle's end are gone from the text if they end a line there.
+	if places = v.occurrences(trimmed + "\n"); strings.HasSuffix(v.text, trimmed) {
+		places = append(places, len(v.text)-len(trimmed))
+	}
+	return places[:min(len(places), maxListed+1)], len(trimmed)
 }
 
 func listLines(text string, places []int) string {
@@ -93,6 +110,7 @@ type view struct {
 	text string
 	// shifts has an entry for the end of each piece whose length changed.
 	shifts []shift
+	index  *suffixarray.Index // of text, or nil
 }
 
 type shift struct{ folded, original int }
@@ -112,7 +130,7 @@ func newView(text string, fold folding) view {
 			shifts = append(shifts, shift{out.Len(), at})
 		}
 	}
-	return view{out.String(), shifts}
+	return view{text: out.String(), shifts: shifts}
 }
 
 // origin maps an offset between two pieces of the view to the original text.

@@ -32,27 +32,25 @@ func (s *seenFiles) differs(file string, sum uint64) (differs, known bool) {
 	return known && last != sum, known
 }
 
-// lastUse returns when a read, edit or write of the file last succeeded in the history.
-func (s *Set) lastUse(file string) (at time.Time, found bool) {
+// lastUses returns when a read, edit or write of each file last succeeded in the history.
+func (s *Set) lastUses() map[string]time.Time {
 	if s.opts.History == nil {
-		return at, false
+		return nil
 	}
 	resourceOf := s.Read().Resource
-	finished := map[string]int64{}
-	for _, message := range slices.Backward(s.opts.History()) {
+	uses, calls := map[string]time.Time{}, map[string]ai.ToolCall{}
+	for _, message := range s.opts.History() {
 		switch message := message.(type) {
-		case *ai.ToolResultMessage:
-			if !message.IsError && slices.Contains([]string{"read", "edit", "write"}, message.ToolName) {
-				finished[message.ToolCallID] = message.Timestamp
-			}
 		case *ai.AssistantMessage:
-			for _, call := range slices.Backward(message.Content.ToolCalls()) {
-				if millis, ok := finished[call.ID]; ok && resourceOf(call.Arguments) == file {
-					return time.UnixMilli(millis + 1), true // the timestamp was rounded down
-				}
+			clear(calls)
+			for _, call := range message.Content.ToolCalls() {
+				calls[call.ID] = call
 			}
-			clear(finished) // some servers reuse ids
+		case *ai.ToolResultMessage:
+			if call := calls[message.ToolCallID]; !message.IsError && slices.Contains([]string{"read", "edit", "write"}, call.Name) {
+				uses[resourceOf(call.Arguments)] = time.UnixMilli(message.Timestamp + 1) // it was rounded down
+			}
 		}
 	}
-	return at, false
+	return uses
 }

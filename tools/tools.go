@@ -12,6 +12,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/maphash"
+	"sync"
+	"time"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
@@ -46,6 +48,8 @@ type Options struct {
 type Set struct {
 	opts Options
 	seen seenFiles
+	// earlierUses is worked out once, since seen has all that comes later.
+	earlierUses func() map[string]time.Time
 	// changing is held from the reading of a file to the writing of its new content.
 	changing chan struct{}
 }
@@ -58,7 +62,9 @@ func New(opts Options) *Set {
 	if opts.Shell == nil {
 		opts.Shell = LocalShell{}
 	}
-	return &Set{opts: opts, seen: seenFiles{seed: maphash.MakeSeed()}, changing: make(chan struct{}, 1)}
+	s := &Set{opts: opts, seen: seenFiles{seed: maphash.MakeSeed()}, changing: make(chan struct{}, 1)}
+	s.earlierUses = sync.OnceValue(s.lastUses)
+	return s
 }
 
 // Default returns the tools that a model gets unless others are asked for: read, bash, edit and write.

@@ -97,6 +97,9 @@ func TestArgumentsFromOtherAgentsAreMended(t *testing.T) {
 		`{"path":"f","oldText":"a","newText":"b"}`,
 		`{"file_path":"f","old_string":"a","new_string":"b"}`,
 		`{"path":"f","edits":{"oldText":"a","newText":"b"}}`,
+		`{"path":"f","edits":"[{\"oldText\":\"a\",\"newText\":\"b\"},]"}`,
+		`{"path":"f","edits":[{"oldText":"a","newText":"b"}],"oldText":"a","newText":"b"}`,
+		`{"path":"f","edits":[{"oldText":"a","newText":"b"}],"oldText":"","newText":""}`,
 		`{"path":"f","edits":"[{\"old_text\":\"a\",\"new_text\":\"b\"}]"}`,
 	} {
 		if got, err := p.Edit().PrepareArguments(t.Context(), []byte(given)); err != nil || string(got) != want {

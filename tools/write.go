@@ -34,6 +34,9 @@ func (s *Set) Write() agent.Tool {
 }
 
 func (s *Set) write(ctx context.Context, args writeArgs) (agent.Result, error) {
+	if strings.HasSuffix(args.Path, "/") { // a file of that name would be in the way of the folder that is meant
+		return agent.Result{}, errors.New("the path names a folder; writing a file makes its folders")
+	}
 	end, err := s.beginChange(ctx)
 	if err != nil {
 		return agent.Result{}, err
@@ -85,7 +88,7 @@ func (s *Set) changedUnseen(ctx context.Context, path, file string, sum uint64) 
 	if differs, known := s.seen.differs(file, sum); known {
 		return differs
 	}
-	used, found := s.lastUse(file)
+	used, found := s.earlierUses()[file]
 	if !found {
 		return false
 	}

@@ -61,3 +61,9 @@ func TestWriteRemembersReadsFromBeforeAResume(t *testing.T) {
 	p.fails(p.Write(), args{"path": "changed", "content": "x"}, "changed since")
 	p.ok(p.Write(), args{"path": "changed", "content": "x"})
 }
+
+func TestWriteMakesNoFileOfAFoldersName(t *testing.T) {
+	p := newProject(t, nil)
+	p.fails(p.Write(), args{"path": "d/", "content": ""}, "names a folder")
+	p.ok(p.Write(), args{"path": "d/f", "content": ""})
+}

@@ -23,6 +23,9 @@ func Parse(text string) (arguments json.RawMessage, problem string) {
 	if text == "" || text == "null" {
 		return json.RawMessage("{}"), ""
 	}
+	if tooDeep(text) {
+		return json.RawMessage("{}"), fmt.Sprintf("the JSON nests more than %d deep", maxDepth)
+	}
 	object, err := readObject([]byte(text))
 	if err == nil {
 		return object, ""
@@ -31,6 +34,27 @@ func Parse(text string) (arguments json.RawMessage, problem string) {
 		return mended, ""
 	}
 	return json.RawMessage("{}"), err.Error()
+}
+
+// maxDepth stops a model that is caught in a loop. Deeper arguments could not be stored, or would exhaust the stack.
+const maxDepth = 200
+
+func tooDeep(text string) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= maxDepth; i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth > maxDepth
 }
 
 // readObject reads one object. Some servers put an empty one before or after
@@ -64,7 +88,7 @@ func mend(text string) []byte {
 		text = strings.TrimSuffix(strings.TrimPrefix(inner, "json"), "```")
 	}
 	var inner string
-	if jsonx.Unmarshal([]byte(text), &inner) == nil {
+	if jsonx.Unmarshal([]byte(text), &inner) == nil && !tooDeep(inner) {
 		text = inner
 	}
 	escaped := escapeStrings(text)

@@ -44,9 +44,10 @@ func TestParseRefusesToGuess(t *testing.T) {
 	for _, text := range []string{
 		`{"path":"f","content":"half`, `{"a":1`, `{"a":1}{"a":2}`, `[1]`, `"ls"`, `{a:1}`, `{"a":"say "hi""}`, "```",
 		`{"path":"C:\dir\new"}`, // is \n a line break?
+		`{"a":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`, strings.Repeat("[", 5<<20), `"` + strings.Repeat("[", 5<<20) + `"`,
 	} {
 		if got, problem := argjson.Parse(text); problem == "" || string(got) != "{}" {
-			t.Errorf("Parse(%q) = %s, %q", text, got, problem)
+			t.Errorf("Parse(%.50q) = %.50s, %q", text, got, problem)
 		}
 	}
 }

@@ -113,6 +113,9 @@ func printReply(reply *ai.AssistantMessage, options Options) error {
 		body = text.Sanitize(body)
 	}
 	if body == "" {
+		if len(reply.Content.ToolCalls()) == 0 {
+			Warn(options.Errors, "the model's last reply has no text")
+		}
 		return nil
 	}
 	_, err := fmt.Fprintln(options.Out, body)

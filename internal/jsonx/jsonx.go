@@ -6,8 +6,10 @@
 package jsonx
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,6 +37,21 @@ func MarshalIndent(v any) ([]byte, error) {
 
 // Unmarshal decodes data into v. Names are matched case-sensitively.
 func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, options) }
+
+// UnmarshalVerbatim is [Unmarshal] for a value that is to be changed and encoded
+// again. A number in an interface is a [jsontext.Value], and so keeps its digits.
+func UnmarshalVerbatim(data []byte, v any) error { return json.Unmarshal(data, v, options, verbatim()) }
+
+var verbatim = sync.OnceValue(func() json.Options {
+	return json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, value *any) error {
+		if dec.PeekKind() != '0' {
+			return errors.ErrUnsupported
+		}
+		number, err := dec.ReadValue()
+		*value = number.Clone()
+		return err
+	}))
+})
 
 // Must is Marshal for values whose type always encodes. It panics otherwise.
 func Must(v any) []byte {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
@@ -39,7 +40,7 @@ func (s *server) submit(ctx context.Context, c *command, input harness.Input) (a
 // attach adds an image within the model's limits. One that a provider would refuse becomes a note.
 func (s *server) attach(input *harness.Input, image ai.Image) {
 	var note string
-	data, err := base64.StdEncoding.DecodeString(image.Data)
+	data, err := decodeImage(image.Data)
 	if err == nil {
 		image, note, err = picture.Prepare(data, picture.Limits(s.session.ToolOptions().Images()))
 	}
@@ -52,6 +53,14 @@ func (s *server) attach(input *harness.Input, image ai.Image) {
 	if note != "" {
 		input.Text += "\n\n" + note
 	}
+}
+
+// decodeImage reads base64 with or without its padding, and the data URL that a browser makes of a file.
+func decodeImage(data string) ([]byte, error) {
+	if _, rest, isURL := strings.Cut(data, ";base64,"); isURL {
+		data = rest
+	}
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "=\r\n"))
 }
 
 func (s *server) abort(ctx context.Context, _ *command) (any, error) {

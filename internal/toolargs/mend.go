@@ -6,45 +6,53 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// A mender converts values to the types that a schema asks for, where the meaning is certain.
-type mender struct{ changed bool }
-
-func (m *mender) mend(schema *jsonschema.Schema, value any) any {
+// mend converts a value to the types that a schema asks for, where the meaning
+// is certain. Its numbers are as [jsonx.UnmarshalVerbatim] gives them.
+func mend(schema *jsonschema.Schema, value any) any {
 	if schema == nil {
 		return value
 	}
 	if wanted := typesOf(schema); len(wanted) > 0 && !hasType(value, wanted) {
-		value = m.convert(value, wanted)
+		value = convert(value, wanted)
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		m.mendMembers(schema, value)
+		mendMembers(schema, value)
 	case []any:
 		for i := range value {
-			value[i] = m.mend(schema.Items, value[i])
+			value[i] = mend(schema.Items, value[i])
 		}
 	}
 	return value
 }
 
-func (m *mender) mendMembers(schema *jsonschema.Schema, object map[string]any) {
+func mendMembers(schema *jsonschema.Schema, object map[string]any) {
 	for name, member := range object {
 		property, declared := schema.Properties[name]
 		switch {
 		case !declared:
-			object[name] = m.mend(schema.AdditionalProperties, member)
-		case member == nil && !slices.Contains(schema.Required, name) && rejectsNull(property):
+			object[name] = mend(schema.AdditionalProperties, member)
+		case !slices.Contains(schema.Required, name) && standsForNothing(member, property):
 			delete(object, name)
-			m.changed = true
 		default:
-			object[name] = m.mend(property, member)
+			object[name] = mend(property, member)
 		}
 	}
+}
+
+// standsForNothing reports whether a value that the schema does not take is a model's way of leaving a member out.
+func standsForNothing(value any, schema *jsonschema.Schema) bool {
+	if text, ok := value.(string); ok {
+		types := typesOf(schema)
+		return slices.Contains([]string{"", "null", "None"}, text) && len(types) > 0 && !slices.Contains(types, "string")
+	}
+	return value == nil && rejectsNull(schema)
 }
 
 func rejectsNull(schema *jsonschema.Schema) bool {
@@ -80,8 +88,9 @@ func hasType(value any, types []string) bool {
 		return slices.Contains(types, "string")
 	case bool:
 		return slices.Contains(types, "boolean")
-	case float64:
-		return slices.Contains(types, "number") || value == math.Trunc(value) && slices.Contains(types, "integer")
+	case jsontext.Value:
+		number, _ := strconv.ParseFloat(string(value), 64)
+		return slices.Contains(types, "number") || number == math.Trunc(number) && slices.Contains(types, "integer")
 	case []any:
 		return slices.Contains(types, "array")
 	case map[string]any:
@@ -90,10 +99,9 @@ func hasType(value any, types []string) bool {
 	return slices.Contains(types, "null")
 }
 
-func (m *mender) convert(value any, wanted []string) any {
+func convert(value any, wanted []string) any {
 	for _, candidate := range readings(value) {
 		if hasType(candidate, wanted) {
-			m.changed = true
 			return candidate
 		}
 	}
@@ -105,11 +113,14 @@ func readings(value any) []any {
 	switch typed := value.(type) {
 	case string:
 		var parsed any
-		if jsonx.Unmarshal([]byte(strings.TrimSpace(typed)), &parsed) == nil {
+		if typed == "True" || typed == "False" { // as Python spells them
+			typed = strings.ToLower(typed)
+		}
+		if jsonx.UnmarshalVerbatim([]byte(typed), &parsed) == nil {
 			return []any{parsed, []any{value}}
 		}
-	case float64:
-		return []any{strconv.FormatFloat(typed, 'f', -1, 64), []any{value}}
+	case jsontext.Value:
+		return []any{string(typed), []any{value}}
 	case bool:
 		return []any{strconv.FormatBool(typed), []any{value}}
 	case nil:

@@ -23,18 +23,19 @@ func Check(schema, arguments []byte) ([]byte, error) {
 		return nil, err
 	}
 	compiled := compile(schema)
-	if compiled == nil {
+	if compiled == nil || compiled.Validate(value) == nil {
 		return arguments, nil
 	}
-	var mender mender
-	value = mender.mend(compiled.Schema(), value)
-	if err := compiled.Validate(value); err != nil {
+	var written, mended any
+	_ = jsonx.UnmarshalVerbatim(arguments, &written) // it has just been decoded
+	arguments = jsonx.Must(mend(compiled.Schema(), written))
+	if err := jsonx.Unmarshal(arguments, &mended); err != nil {
+		return nil, err
+	}
+	if err := compiled.Validate(mended); err != nil {
 		return nil, describe(err)
 	}
-	if !mender.changed {
-		return arguments, nil
-	}
-	return jsonx.Marshal(value)
+	return arguments, nil
 }
 
 var schemas sync.Map // schema text → *jsonschema.Resolved
@@ -65,6 +66,7 @@ func describe(err error) error {
 			text = strings.TrimPrefix(strings.ReplaceAll(place, "/properties/", "/"), "/") + ": " + rest
 		}
 	}
+	text = strings.Replace(text, "<invalid reflect.Value>", "null", 1)
 	if len(text) > maxProblem {
 		text = strings.ToValidUTF8(text[:maxProblem/2]+" … "+text[len(text)-maxProblem/2:], "")
 	}

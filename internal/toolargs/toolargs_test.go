@@ -13,15 +13,18 @@ const schema = `{"type":"object","required":["path"],"properties":{
 
 func TestMendsWhatIsCertain(t *testing.T) {
 	for arguments, want := range map[string]string{
-		`{"path": "a", "limit": 2}`:            `{"path": "a", "limit": 2}`,
-		`{"path":"a","limit":" 2"}`:            `{"limit":2,"path":"a"}`,
-		`{"path":7,"all":"true"}`:              `{"all":true,"path":"7"}`,
-		`{"path":"a","limit":null,"how":null}`: `{"path":"a"}`,
-		`{"path":"a","maybe":null}`:            `{"path":"a","maybe":null}`,
-		`{"path":"a","maybe":"1.5"}`:           `{"maybe":1.5,"path":"a"}`,
-		`{"path":"a","edits":{"n":"1"}}`:       `{"edits":[{"n":1}],"path":"a"}`,
-		`{"path":"a","edits":"[{\"n\":1}]"}`:   `{"edits":[{"n":1}],"path":"a"}`,
-		`"{\"path\":\"a\"}"`:                   `{"path":"a"}`,
+		`{"path": "a", "limit": 2}`:               `{"path": "a", "limit": 2}`,
+		`{"path":"a","limit":" 2"}`:               `{"limit":2,"path":"a"}`,
+		`{"path":7,"all":"true"}`:                 `{"all":true,"path":"7"}`,
+		`{"path":"a","limit":null,"how":null}`:    `{"path":"a"}`,
+		`{"path":1.10,"all":"True"}`:              `{"all":true,"path":"1.10"}`,
+		`{"path":7,"limit":12345678901234567890}`: `{"limit":12345678901234567890,"path":"7"}`,
+		`{"path":"","limit":"","all":"None"}`:     `{"path":""}`,
+		`{"path":"a","maybe":null}`:               `{"path":"a","maybe":null}`,
+		`{"path":"a","maybe":"1.5"}`:              `{"maybe":1.5,"path":"a"}`,
+		`{"path":"a","edits":{"n":"1"}}`:          `{"edits":[{"n":1}],"path":"a"}`,
+		`{"path":"a","edits":"[{\"n\":1}]"}`:      `{"edits":[{"n":1}],"path":"a"}`,
+		`"{\"path\":\"a\"}"`:                      `{"path":"a"}`,
 	} {
 		if got, err := Check([]byte(schema), []byte(arguments)); err != nil || string(got) != want {
 			t.Errorf("%s: got %s, %v; want %s", arguments, got, err, want)
@@ -32,7 +35,7 @@ func TestMendsWhatIsCertain(t *testing.T) {
 func TestNamesWhatIsWrong(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{}`:                                `"path"`,
-		`{"path":null}`:                     "path: type",
+		`{"path":null}`:                     "path: type: null",
 		`{"path":"a","limit":"1.5"}`:        "limit: type",
 		`{"path":"a","how":"wrong"}`:        "how: enum",
 		`{"path":"a","edits":[{"n":true}]}`: "edits/items/n: type",
