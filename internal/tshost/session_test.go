@@ -120,3 +120,20 @@ func TestAProjectIsTrustedUnlessItWasRefusedOrHasToAsk(t *testing.T) {
 		})
 	}
 }
+
+func TestAManagerThatNothingHoldsLetsGoOfItsSession(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.extension("a", `const kept = agent.SessionManager.inMemory("kept"), { handle } = agent.SessionManager.inMemory();
+		const { getCwd } = { ...agent.SessionManager.inMemory("by a method") };
+		const probe = agent.SessionManager.inMemory();
+		probe.handle = handle;
+		command("collect", async () => {
+			for (let round = 0; round < 1000; round++) {
+				Array.from({ length: 1e4 }, () => { const cycle = {}; cycle.self = cycle; });
+				await new Promise((done) => setTimeout(done));
+				try { probe.getCwd() } catch { return [kept.getCwd(), getCwd()] }
+			}
+		});`)
+	w.start().expect("/collect", `["kept","by a method"]`)
+}

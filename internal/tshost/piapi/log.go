@@ -13,7 +13,8 @@ import (
 
 // A log is the stored session behind one SessionManager.
 type log struct {
-	logs *Logs
+	logs     *Logs
+	withdraw func() // for one that JavaScript owns
 	// append, if set, takes the place of the store's own, so that a live session's subscribers know.
 	append func(session.Data) (*session.Entry, error)
 

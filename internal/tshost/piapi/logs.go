@@ -31,6 +31,7 @@ func serveLogs(conn *ipc.Conn) *Logs {
 		"open":           ipc.Func(logs.open),
 		"continueRecent": ipc.Func(logs.continueRecent),
 		"forkFrom":       ipc.Func(logs.forkFrom),
+		"forget":         ipc.Setter(logs.forget),
 		"list":           ipc.Func(list),
 	})
 	context.AfterFunc(conn.Context(), func() { logs.release(func(*session.Session) bool { return true }) })
@@ -69,6 +70,17 @@ func (l *Logs) release(matches func(*session.Session) bool) {
 	}
 }
 
+// forget closes a session whose SessionManager has been collected, since Pi's has no method to close it.
+func (l *Logs) forget(handle string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if owned := l.owned[handle]; owned != nil {
+		owned.withdraw()
+		_ = owned.reader().Close() // every append has already tried to save
+		delete(l.owned, handle)
+	}
+}
+
 func (l *Logs) own(store *session.Session, err error) (string, error) {
 	if err != nil {
 		return "", err
@@ -77,7 +89,8 @@ func (l *Logs) own(store *session.Session, err error) (string, error) {
 }
 
 func (l *Logs) keep(owned *log) string {
-	handle, _ := l.conn.Expose(owned.object())
+	handle, withdraw := l.conn.Expose(owned.object())
+	owned.withdraw = withdraw
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.owned[handle] = owned

@@ -1,4 +1,4 @@
-import { ask, call } from "../host/ipc.ts";
+import { ask, call, notify } from "../host/ipc.ts";
 import type { AgentMessage, Usage, UserContent } from "../types/messages.ts";
 import type {
 	ContextEdit,
@@ -37,6 +37,8 @@ interface State {
 	leafId: string;
 }
 
+const collected = new FinalizationRegistry((handle: string) => notify("logs.forget", handle));
+
 /** A handle on a session's tree in Go. Entries never change, so each crosses the pipe once. */
 export class SessionManager {
 	/** The name of the Go object; see ../../piapi/logs.go. */
@@ -46,6 +48,7 @@ export class SessionManager {
 
 	constructor(handle: string) {
 		this.handle = handle;
+		collected.register(this, handle);
 	}
 
 	static create(cwd: string, dir?: string, options?: NewSessionOptions): SessionManager {
@@ -162,6 +165,7 @@ export class SessionManager {
 	/** Moves this handle to a new session that holds the branch up to an entry, and returns its file. */
 	createBranchedSession(leafId: string): string | undefined {
 		this.handle = this.#ask("fork", leafId);
+		collected.register(this, this.handle);
 		this.#entries = [];
 		this.#byId = new Map();
 		return this.getSessionFile();
