@@ -8,8 +8,11 @@ import (
 	"github.com/tau/tau/internal/crash"
 )
 
+const maxCutOff = 3
+
 // answerCalls runs the calls of a reply and adds their results. Another turn
-// is due if there were any, unless all of them ask to end the run.
+// is due if there were any, unless all of them ask to end the run, or the model
+// keeps reaching the output limit: each such reply costs the most and does nothing.
 func (r *run) answerCalls(ctx context.Context, tools []Tool, reply *ai.AssistantMessage) ([]*ai.ToolResultMessage, Decision) {
 	var jobs []*job
 	for _, call := range reply.Content.ToolCalls() {
@@ -25,7 +28,10 @@ func (r *run) answerCalls(ctx context.Context, tools []Tool, reply *ai.Assistant
 	for _, group := range groups {
 		results = append(results, r.answerTogether(ctx, group)...)
 	}
-	if slices.ContainsFunc(jobs, func(j *job) bool { return !j.result.Terminate }) {
+	if r.cutOff++; reply.StopReason != ai.StopLength {
+		r.cutOff = 0
+	}
+	if r.cutOff < maxCutOff && slices.ContainsFunc(jobs, func(j *job) bool { return !j.result.Terminate }) {
 		return results, Continue
 	}
 	return results, Proceed

@@ -11,7 +11,8 @@ import (
 // run is the state of one call of [Agent.Run].
 type run struct {
 	*Agent
-	added []ai.Message
+	added  []ai.Message
+	cutOff int // how many replies in a row reached the output limit
 }
 
 // turn adds the pending messages, gets a reply and runs its calls.

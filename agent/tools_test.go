@@ -83,6 +83,15 @@ func TestBadCallsGoBackToTheModel(t *testing.T) {
 	}
 }
 
+func TestAModelThatKeepsReachingTheOutputLimitIsStopped(t *testing.T) {
+	cut := calls("echo", "half")
+	cut.Truncated = true
+	f := newFixture([]agent.Tool{echo()}, cut, cut, calls("echo", "whole"), cut, cut, cut, calls("echo", "never"))
+	if got := results(f.run(t.Context())); len(got) != 6 {
+		t.Errorf("results: %q", got)
+	}
+}
+
 func TestHooksBlockRewriteAndEndTheRun(t *testing.T) {
 	f := newFixture([]agent.Tool{echo()}, calls("echo", "plain", "bad"), calls("echo", "bad"))
 	f.Hooks.BeforeToolCall = func(_ context.Context, use *agent.ToolUse) *agent.Result {

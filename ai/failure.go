@@ -73,9 +73,9 @@ func failureKind(status int, text string) FailureKind {
 	switch {
 	case mentions(text, exhaustedPhrases):
 		return FailurePermanent
-	case status == http.StatusRequestEntityTooLarge:
+	case status == http.StatusRequestEntityTooLarge || strings.Contains(text, oversizedPhrase):
 		return FailureOverflow
-	case status == http.StatusTooManyRequests || mentions(text, throttledPhrases):
+	case status == http.StatusTooManyRequests || mentions(text, throttledPhrases) || mentions(text, resamplePhrases):
 		return FailureTransient
 	case mentions(text, overflowPhrases):
 		return FailureOverflow

@@ -33,7 +33,22 @@ var overflowPhrases = []string{
 	"reduce the length of the messages",
 	"range of input length should be",
 	"`inputs` tokens + `max_new_tokens`",
+	"`inputs` must have less than",
+	"exceeds*context length",
+	"context length is only",
+	"context length of only",
+	"tokens) exceeds the maximum allowed length",
+	"max_tokens must be at least 1, got -",
+	"too many tokens: total number",
+	"too many total text bytes",
+	"request payload size exceeds",
 }
+
+// oversizedPhrase is OpenAI's for a request above the account's rate, which no wait lets through.
+const oversizedPhrase = "input or output tokens must be reduced"
+
+// resamplePhrases are for a reply that the server could not parse. Another sample usually does better.
+var resamplePhrases = []string{"tool_use_failed", "failed to call a function"} // Groq
 
 // throttledPhrases come before overflowPhrases, because limits on a rate speak of tokens too.
 var throttledPhrases = []string{"rate limit", "rate_limit", "too many requests", "throttl", "please wait before trying", "rate increased too quickly"}

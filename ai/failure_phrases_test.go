@@ -33,10 +33,19 @@ var overflowMessages = []string{
 	"invalid params, context window exceeds limit",                               // MiniMax
 	"Your request exceeded model token limit: 8 (requested: 9)",                  // Kimi
 	"Prompt too long", "Prompt exceeds max length", "model_context_window_exceeded", // Z.ai
-	"Range of input length should be [1, 8]",                                    // Alibaba
-	"Upstream request failed: decoded body exceeds 50331648 bytes",              // OpenCode
-	"tokens to keep from the initial prompt is greater than the context length", // LM Studio
-	"Prompt has 9 tokens, but the configured context size is 8 tokens",          // DS4
+	"Range of input length should be [1, 8]",                                                                        // Alibaba
+	"Upstream request failed: decoded body exceeds 50331648 bytes",                                                  // OpenCode
+	"tokens to keep from the initial prompt is greater than the context length",                                     // LM Studio
+	"Prompt has 9 tokens, but the configured context size is 8 tokens",                                              // DS4
+	"Input validation error: `inputs` must have less than 8 tokens. Given: 9",                                       // Text Generation Inference
+	"the input length exceeds the context length",                                                                   // Ollama
+	"You passed 9 input tokens and requested 0 output tokens. However, the model's context length is only 8 tokens", // vLLM
+	"max_tokens must be at least 1, got -1.",                                                                        // vLLM
+	"However, the model is loaded with context length of only 8 tokens, which is not enough.",                       // LM Studio
+	"Input length (9 tokens) exceeds the maximum allowed length (8 tokens).",                                        // SGLang
+	"too many tokens: total number of tokens in the prompt cannot exceed 8",                                         // Cohere
+	"too many total text bytes: 9 > 8",                                                                              // Bedrock
+	"Request payload size exceeds the limit: 20971520 bytes.",                                                       // Google
 }
 
 func TestOverflowMessages(t *testing.T) {
@@ -49,5 +58,14 @@ func TestOverflowMessages(t *testing.T) {
 		if !slices.ContainsFunc(overflowMessages, func(message string) bool { return mentions(strings.ToLower(message), []string{phrase}) }) {
 			t.Errorf("no server is on record as saying %q", phrase)
 		}
+	}
+}
+
+func TestWordsThatOutrankTheStatus(t *testing.T) {
+	if kind := failureKind(429, "limit 8, requested 9. the input or output tokens must be reduced in order to run successfully. (rate_limit_exceeded)"); kind != FailureOverflow {
+		t.Errorf("a request above the rate is of kind %d", kind)
+	}
+	if kind := failureKind(400, "failed to call a function. please adjust your prompt. (tool_use_failed)"); kind != FailureTransient {
+		t.Errorf("a call that the server could not parse is of kind %d", kind)
 	}
 }

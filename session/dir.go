@@ -21,7 +21,12 @@ func ProjectDir(root, cwd string) string {
 	if strings.HasPrefix(cwd, "/") || strings.HasPrefix(cwd, `\`) {
 		cwd = cwd[1:]
 	}
-	return filepath.Join(root, "--"+strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(cwd)+"--")
+	name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(cwd)
+	// No file system takes a longer name. The headers tell apart the directories that then share one.
+	if excess := len(name) - (255 - len("----")); excess > 0 {
+		name = strings.ToValidUTF8(name[excess:], "")
+	}
+	return filepath.Join(root, "--"+name+"--")
 }
 
 // files returns the session files in dir and in the folders directly below it.

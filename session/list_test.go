@@ -87,3 +87,9 @@ func TestPagesListEachSessionOnceWithTheLatestFirst(t *testing.T) {
 		t.Errorf("pages = %v", pages)
 	}
 }
+
+func TestADeepProjectHasAFolder(t *testing.T) {
+	s := create(t, session.ProjectDir(t.TempDir(), strings.Repeat("/é", 200)))
+	say(s, "hi")
+	wantNotice(t, s, "")
+}

@@ -108,6 +108,7 @@ func TestErrorsSentWithStatus200(t *testing.T) {
 		{chat, "Error: no model is loaded", "no model is loaded", ai.FailureTransient},
 		{chat, sse(half, "[ERROR] the worker died"), "the worker died", ai.FailureTransient},
 		{chat, sse(half, `{"message":"the worker died"}`, "[DONE]"), "the worker died", ai.FailurePermanent},
+		{chat, `{"error":{"message":"Slow down.","code":"429"}}`, "429 Slow down.", ai.FailureTransient},
 		{chat, "upstream connect error\n", "upstream connect error", ai.FailureTransient},
 		{chat, "<html>Sign in to the Wi-Fi</html>", "Sign in to the Wi-Fi", ai.FailurePermanent},
 		{chat, sse(half) + `error: {"code":400,"message":"the request exceeds the available context size"}`, "context size", ai.FailureOverflow},
@@ -159,6 +160,9 @@ func TestReasoningIsStoredAsPiDoesAndSentBack(t *testing.T) {
 
 func TestUsageInVendorsForms(t *testing.T) {
 	for usage, want := range map[string]ai.Usage{
+		`{"prompt_tokens":10,"completion_tokens":-1}`:                                                                     {Input: 10, TotalTokens: 10},
+		`{"prompt_tokens":10,"completion_tokens":1e300}`:                                                                  {Input: 10, TotalTokens: 10},
+		`{"prompt_tokens":10}}` + "\n" + `data: {"usage":{}`:                                                              {Input: 10, TotalTokens: 10},
 		`{"prompt_tokens":10,"completion_tokens":5,"prompt_cache_hit_tokens":4}`:                                          {Input: 6, Output: 5, CacheRead: 4, TotalTokens: 15},
 		`{"prompt_tokens":10,"completion_tokens":5,"total_tokens":15,"completion_tokens_details":{"reasoning_tokens":3}}`: {Input: 10, Output: 5, Reasoning: 3, TotalTokens: 15},
 		`{"prompt_tokens":10,"completion_tokens":5,"total_tokens":18,"completion_tokens_details":{"reasoning_tokens":3}}`: {Input: 10, Output: 8, Reasoning: 3, TotalTokens: 18},

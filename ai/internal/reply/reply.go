@@ -96,8 +96,14 @@ func (b *Builder) Identify(responseID, model string) {
 }
 
 // SetUsage records the token counts, and works out their total and cost.
+// Servers send zeros or -1 for what they do not know, which changes nothing.
 func (b *Builder) SetUsage(usage ai.Usage) {
-	usage.Input = max(usage.Input, 0)
+	for _, count := range []*int{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite} {
+		*count = max(*count, 0)
+	}
+	if usage == (ai.Usage{}) {
+		return
+	}
 	usage.TotalTokens = usage.Input + usage.Output + usage.CacheRead + usage.CacheWrite
 	usage.Cost = b.model.Cost.Of(usage)
 	b.Message.Usage = usage

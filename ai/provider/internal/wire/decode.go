@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -41,8 +42,9 @@ func convert(dec *jsontext.Decoder, pointer any) error {
 	case kind == 'n':
 	case target.Kind() == reflect.Int:
 		value, err := dec.ReadValue()
-		number, _ := strconv.ParseFloat(strings.Trim(string(value), `"`), 64) // a count that is no number is unknown
-		target.SetInt(int64(number))
+		if number, _ := strconv.ParseFloat(strings.Trim(string(value), `"`), 64); math.Abs(number) <= math.MaxInt32 {
+			target.SetInt(int64(number)) // any other count is unknown
+		}
 		return err
 	case target.Kind() == reflect.String && kind != '"':
 		value, err := dec.ReadValue()

@@ -128,15 +128,15 @@ func (r *report) read(value any) {
 
 func (r *report) readCodes(object Object) {
 	for _, name := range []string{"type", "status", "code"} {
-		switch code := object[name].(type) {
-		case string:
-			if code != "error" && code != "" {
-				r.code = code
-			}
-		case float64:
-			if code >= 400 && code <= 599 {
-				r.status = int(code)
-			}
+		text, _ := object[name].(string)
+		number, _ := object[name].(float64)
+		if status, err := strconv.Atoi(text); err == nil { // Azure and LiteLLM quote it
+			number = float64(status)
+		}
+		if number >= 400 && number <= 599 {
+			r.status = int(number)
+		} else if text != "error" && text != "" {
+			r.code = text
 		}
 	}
 	if delay, ok := object["retryDelay"].(string); ok { // Google's RetryInfo
