@@ -145,6 +145,19 @@ func TestLongHistoryGoesInPieces(t *testing.T) {
 	}
 }
 
+func TestAWindowFarBelowTheDeclaredOneIsFound(t *testing.T) {
+	p := Prepare(conversation(t, strings.Repeat("ua", 500)).Context(), Settings{}, 1_000_000)
+	summarizer, _ := scripted(1_000_000, func(request string) *ai.AssistantMessage {
+		if len(request) > 7000 {
+			return &ai.AssistantMessage{StopReason: ai.StopError, Failure: &ai.Failure{Kind: ai.FailureOverflow}}
+		}
+		return gist(request)
+	})
+	if compaction, err := summarizer.Compact(t.Context(), p, ""); err != nil || !strings.HasPrefix(compaction.Summary, "gist") {
+		t.Fatalf("got %+v, %v", compaction, err)
+	}
+}
+
 func TestUnfitSummariesAreRejected(t *testing.T) {
 	p := Prepare(conversation(t, "uaua").Context(), Settings{}, 0)
 	for want, reply := range map[string]*ai.AssistantMessage{

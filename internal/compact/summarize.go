@@ -31,7 +31,6 @@ const (
 	// cautiousBytesPerToken sizes requests, where an estimate that is too low costs a refusal.
 	cautiousBytesPerToken = 3
 	minPiece              = 2000 // bytes of transcript; a model that cannot take these cannot summarise
-	maxOverflows          = 4    // each one halves the pieces
 	defaultWindow         = 128_000
 )
 
@@ -128,7 +127,7 @@ func (s Summarizer) maxTokens() int {
 func (s Summarizer) summarize(ctx context.Context, task, notes, transcript string) (string, ai.Usage, error) {
 	var usage ai.Usage
 	room := (s.window()-s.maxTokens())*cautiousBytesPerToken - len(systemPrompt) - len(earlierPrompt) - len(task)
-	for overflows := 0; ; {
+	for {
 		piece := firstPiece(transcript, max(room-len(notes), minPiece))
 		reply, err := s.Complete(ctx, request(task, notes, piece), s.maxTokens())
 		if reply == nil || (err != nil && !reply.Failed()) {
@@ -136,8 +135,8 @@ func (s Summarizer) summarize(ctx context.Context, task, notes, transcript strin
 		}
 		usage = usage.Add(reply.Usage)
 		summary, err := summaryIn(reply)
-		if errors.Is(err, errOverflow) && overflows < maxOverflows && len(piece) > minPiece {
-			room, overflows = len(notes)+len(piece)/2, overflows+1
+		if errors.Is(err, errOverflow) && len(piece) > minPiece {
+			room = len(notes) + len(piece)/2 // a local server may have a hundredth of the declared window
 			continue
 		}
 		if transcript = transcript[len(piece):]; err != nil || transcript == "" {
