@@ -56,6 +56,20 @@ func TestComputedNamesStartFromTheirOwnFile(t *testing.T) {
 	})
 }
 
+func TestACycleBehindAnImportThatAwaitsLoads(t *testing.T) {
+	dir := tree(t,
+		"main.ts", `const [{ dialog }, { tab }] = await Promise.all([import("./dialog.ts"), import("./tab.ts")]); console.log(dialog(), tab());`,
+		"words.ts", `export const word = await new Promise((resolve) => setTimeout(resolve, 1, "ready"));`,
+		"dialog.ts", `import { tab } from "./tab.ts"; export const title = "title"; export const dialog = () => tab();`,
+		"tab.ts", `import { word } from "./words.ts"; import { title } from "./dialog.ts"; const early = word; export const tab = () => title + "-" + early;`,
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		b := library(runBundles)
+		got, code := run(t, b, build(t, b, filepath.Join(dir, "main.ts")))
+		expect(t, got, code, "title-ready title-ready\n")
+	})
+}
+
 func TestLibraryIsSharedLazyAndForgiving(t *testing.T) {
 	b := library(runBundles,
 		"kit/index.ts", `export { count } from "./count.ts"; export { heavy } from "./heavy.ts"; export * from "./more.ts";`,

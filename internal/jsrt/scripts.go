@@ -91,13 +91,16 @@ func (s *scripts) unit(name string) (quickjs.Bytecode, error) {
 }
 
 // load compiles a script in the cache, whose name stands for its content.
+// It uses an engine of its own, so that it can run beside the program.
 func (s *scripts) load(file string) (quickjs.Bytecode, error) {
 	return s.bundler.Cache.Derive(func() ([]byte, error) {
 		code, err := os.ReadFile(file)
 		if err != nil {
 			return nil, err
 		}
-		return s.vm.Compile(file, code, true)
+		compiler := quickjs.New(DefaultMemoryLimit)
+		defer compiler.Close()
+		return compiler.Compile(file, code, true)
 	}, []byte(file))
 }
 

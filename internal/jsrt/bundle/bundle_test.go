@@ -123,16 +123,23 @@ func TestErrorsNameTheFileAndLine(t *testing.T) {
 
 func TestNeedsNode(t *testing.T) {
 	for source, want := range map[string][]string{
-		`import { readFileSync } from "fs"; import type { Server } from "http"; readFileSync("tree.node")`: nil,
-		`import { DatabaseSync } from "node:sqlite"; new DatabaseSync(); require("worker_threads")`:        {"node:sqlite", "node:worker_threads"},
-		`import { fork, spawn } from "child_process"; fork(); spawn()`:                                     {"fork of node:child_process"},
-		`import crypto from "node:crypto"; crypto.sign(); require("os").totalmem()`:                        {"sign of node:crypto", "totalmem of node:os"},
-		`const { spawn, fork: start } = require("child_process"); start(); [spawn()].pop().send; f().exec`: {"fork of node:child_process"},
-		`const { readFile } = require("fs"); const { join } = require("os"); f().totalmem`:                 nil,
-		`require("./build/addon.node"); WebAssembly.instantiate(bytes)`:                                    {"WebAssembly", "addon.node"},
+		`import { readFileSync } from "fs"; import type { Server } from "http"; readFileSync("tree.node")`:                                                     nil,
+		`import { DatabaseSync } from "node:sqlite"; new DatabaseSync(); require("worker_threads")`:                                                            {"node:sqlite", "node:worker_threads"},
+		`import { fork, spawn } from "child_process"; fork(); spawn()`:                                                                                         {"fork of node:child_process"},
+		`import crypto from "node:crypto"; crypto.sign(); require("os").totalmem()`:                                                                            {"sign of node:crypto", "totalmem of node:os"},
+		`const { spawn, fork: start } = require("child_process"); start(); [spawn()].pop().send; f().exec`:                                                     {"fork of node:child_process"},
+		`const { readFile } = require("fs"); const { join } = require("os"); f().totalmem`:                                                                     nil,
+		`require("./build/addon.node"); WebAssembly.instantiate(bytes)`:                                                                                        {"WebAssembly", "addon.node"},
+		`import { createRequire } from "module"; const load = createRequire(import.meta.url); load("node:sqlite"); load("fs"); other.load("vm")`:               {"node:sqlite"},
+		`import * as m from "module"; export const f = () => m.createRequire(import.meta.url)("vm")`:                                                           {"node:vm"},
+		`import { createRequire } from "module"; export function f() { const require = createRequire(import.meta.url); require("native"); require("absent") }`: {"node:v8", "the addon native"},
+		`import native from "native"; native()`:                                                                                                                {"node:v8", "the addon native"},
 	} {
 		p := newProject(t)
 		p.write("main.ts", source)
+		p.write("node_modules/native/package.json", "{}")
+		p.write("node_modules/native/binding.gyp", "{}")
+		p.write("node_modules/native/index.js", `module.exports = require("v8")`)
 		if built, _ := p.build(); !slices.Equal(built.NeedsNode, want) {
 			t.Errorf("%s needs %q, want %q", source, built.NeedsNode, want)
 		}

@@ -31,6 +31,29 @@ type linker struct {
 
 // link bundles entry into an async function of a Linkage (see ../ts/loader/bundles.ts).
 func (b *Bundler) link(entry string) (linked, error) {
+	options := bundleOptions(entry)
+	out, err := b.run(options)
+	if err != nil {
+		return linked{}, err
+	}
+	if bytes.Contains(out.code, []byte("AsyncLocalStorage")) {
+		// The embedded engine can follow a context through then, but not through await.
+		options.Supported["async-await"] = false
+		if lowered, err := b.run(options); err == nil {
+			out = lowered
+		} else {
+			out.needsNode = append(out.needsNode, "AsyncLocalStorage with await at the top level")
+		}
+	}
+	if bytes.Contains(out.code, []byte("createRequire")) {
+		out.needsNode = append(out.needsNode, b.unbundledNeeds(out)...)
+	}
+	slices.Sort(out.needsNode)
+	out.needsNode = slices.Compact(out.needsNode)
+	return out, nil
+}
+
+func bundleOptions(entry string) api.BuildOptions {
 	options := baseOptions()
 	options.Bundle = true
 	options.Format = api.FormatESModule // the only one that allows await at the top level
@@ -41,17 +64,7 @@ func (b *Bundler) link(entry string) (linked, error) {
 	options.Banner = map[string]string{"js": fmt.Sprintf(
 		`(async function (__tau) { "use strict"; const require = __tau.meta(%s).require, __tau_import = __tau.meta(%[1]s).import; {`, quote(entry))}
 	options.Footer = map[string]string{"js": "}})"}
-	out, err := b.run(options)
-	if err != nil || !bytes.Contains(out.code, []byte("AsyncLocalStorage")) {
-		return out, err
-	}
-	// The embedded engine can follow a context through then, but not through await.
-	options.Supported["async-await"] = false
-	if lowered, err := b.run(options); err == nil {
-		return lowered, nil
-	}
-	out.needsNode = append(out.needsNode, "AsyncLocalStorage with await at the top level")
-	return out, nil
+	return options
 }
 
 func (b *Bundler) run(options api.BuildOptions) (linked, error) {
@@ -61,8 +74,8 @@ func (b *Bundler) run(options api.BuildOptions) (linked, error) {
 	if err != nil {
 		return linked{}, err
 	}
-	out.code = anchorImports(out.code, l.inputs)
-	return linked{out, l.inputs, needsNode(string(out.code))}, nil
+	out.code = untangleCycles(anchorImports(out.code, l.inputs))
+	return linked{out, l.inputs, append(needsNode(string(out.code)), addons(l.inputs)...)}, nil
 }
 
 func (l *linker) setup(build api.PluginBuild) {

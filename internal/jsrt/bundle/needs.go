@@ -19,8 +19,15 @@ func needsNode(code string) []string {
 			needs = append(needs, global)
 		}
 	}
-	slices.Sort(needs)
-	return slices.Compact(needs)
+	return needs
+}
+
+// moduleNeed names one of Node's modules if any use of it is a reason to run on Node.
+func moduleNeed(module string) []string {
+	if _, whole := Lacks(module); whole {
+		return []string{"node:" + module}
+	}
+	return nil
 }
 
 // lackingBuiltins names the modules of Node, and their members, that code refers to and the embedded runtime lacks.
@@ -33,9 +40,7 @@ func lackingBuiltins(code string) (needs []string) {
 	held := map[string][]string{} // the modules that an expression stands for, in one scope or another
 	for before, after := range around(code, `__tau.require("node:`) {
 		module, _, _ := strings.Cut(after, `"`)
-		if _, whole := Lacks(module); whole {
-			needs = append(needs, "node:"+module)
-		}
+		needs = append(needs, moduleNeed(module)...)
 		// The call is within `var loader = __commonJS({`.
 		holders, names := takers(code, lastWord(before[:max(strings.LastIndex(before, " = __commonJS("), 0)], ""))
 		for _, holder := range holders {

@@ -4,7 +4,7 @@ import type { Linkage } from "../loader/bundles.ts";
 import { needsNode } from "./builtins.ts";
 import { codedError } from "./errors.ts";
 import { bind, bindAsync } from "./go.ts";
-import { evaluate, loader } from "./platform.ts";
+import { loader } from "./platform.ts";
 
 interface Module {
 	id: string;
@@ -22,6 +22,7 @@ type ModuleFunction = (
 
 const find = bind<(specifier: string, importer: string, isImport: boolean) => string>("scripts.resolve");
 const compile = bind<(path: string) => string>("scripts.module");
+const evaluate = bind<(file: string) => unknown>("scripts.load");
 const build = bindAsync<(path: string) => Promise<{ file: string }>>("scripts.build");
 
 const cache: Record<string, Module> = Object.create(null);

@@ -10,10 +10,9 @@ import { attach, Immediate } from "./loop.ts";
 
 const modules = (): typeof import("./modules.ts") => require("./modules.ts");
 
-export const evaluate = bind<(file: string) => unknown>("scripts.load");
-
 export const loader: Loader = new Loader({
-	evaluate,
+	// A large bundle takes seconds to compile, which must not look like a busy loop.
+	evaluate: bindAsync<(file: string) => Promise<unknown>>("scripts.load"),
 	builtin,
 	isBuiltin,
 	// Each bundle asks for one and few call it.

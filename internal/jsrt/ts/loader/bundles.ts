@@ -6,7 +6,7 @@ export type Namespace = Record<string, unknown>;
 
 /** What a runtime must know to run code from disk. */
 export interface Disk {
-	/** Returns the function that a script in the cache evaluates to. */
+	/** Returns the function that a script in the cache evaluates to, or a promise of it. */
 	evaluate(file: string): unknown;
 	/** Returns one of Node's modules, by its bare name. */
 	builtin(name: string): unknown;
@@ -21,7 +21,24 @@ export interface Disk {
 export interface Linkage {
 	require(specifier: string): unknown;
 	meta(filename: string): FileMeta;
+	/** Runs a file that `importer` imports. See ../../bundle/cycles.go. */
+	initialize(file: Initializer, importer: Initializer): Promise<void>;
 	exports?: Namespace;
+}
+
+type Initializer = () => unknown;
+
+/** The import that each file is waiting for. */
+const awaited = new Map<Initializer, Initializer>();
+
+async function initialize(file: Initializer, importer: Initializer): Promise<void> {
+	for (let next: Initializer | undefined = file; next; next = awaited.get(next)) if (next === importer) return;
+	awaited.set(importer, file);
+	try {
+		await file();
+	} finally {
+		awaited.delete(importer);
+	}
 }
 
 /** The `import.meta` of one source file, which also serves its `__dirname` and `require.resolve`. */
@@ -52,12 +69,13 @@ export class Loader {
 	}
 
 	linkage(): Linkage {
-		return { require: (specifier) => this.require(specifier), meta: (filename) => this.#meta(filename) };
+		return { require: (specifier) => this.require(specifier), meta: (filename) => this.#meta(filename), initialize };
 	}
 
 	async importBundle(file: string): Promise<Namespace> {
 		const linkage = this.linkage();
-		await (this.#disk.evaluate(file) as (linkage: Linkage) => Promise<void>)(linkage);
+		const run = (await this.#disk.evaluate(file)) as (linkage: Linkage) => Promise<void>;
+		await run(linkage);
 		return linkage.exports ?? {};
 	}
 
