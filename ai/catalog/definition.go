@@ -107,7 +107,7 @@ func decodeFile(doc *jsonfile.Doc) (file layer, problems []error) {
 	var content struct {
 		Providers map[string]Definition `json:"providers"`
 	}
-	problems = append(problems, doc.Decode(&content)...)
+	problems = slices.Concat(problems, jsonfile.Misspelt[map[string]Definition](doc, "providers"), doc.Decode(&content))
 	if content.Providers == nil && problems == nil && !slices.Equal(doc.Keys(), []string{"$schema"}) {
 		problems = append(problems, doc.Errorf(nil, `expected the providers under a "providers" key`))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/typo"
 )
 
 // arguments is a parsed command line for a session.
@@ -123,7 +124,7 @@ func applyFlag(flags []flag, option string, rest []string) ([]string, error) {
 	f, known := findFlag(flags, option)
 	switch required := f.value != "" && !strings.HasPrefix(f.value, "["); {
 	case !known:
-		return nil, unknownOption(name)
+		return nil, unknownOption(name, flags)
 	case attached && f.value == "":
 		return nil, fmt.Errorf("%s takes no value", name)
 	case attached:
@@ -139,8 +140,12 @@ func applyFlag(flags []flag, option string, rest []string) ([]string, error) {
 	return rest, nil
 }
 
-func unknownOption(name string) error {
-	return fmt.Errorf("unknown option %s; --help lists them", name)
+func unknownOption(name string, known []flag) error {
+	var names []string
+	for _, f := range known {
+		names = append(names, "--"+f.long)
+	}
+	return fmt.Errorf("unknown option %s%s; --help lists them", name, typo.Hint(name, names))
 }
 
 func (a *arguments) check() error {
@@ -155,6 +160,11 @@ func (a *arguments) check() error {
 	case a.mode == "rpc" && len(a.files) > 0:
 		return errors.New("--mode rpc takes no @FILE; send the text in a prompt command")
 	}
+	for _, name := range []string{"ssh", "docker"} {
+		if target, given := o.Flags[name]; given && (target == "" || isOption(target)) {
+			return fmt.Errorf("--%s needs the name of where to run the tools", name)
+		}
+	}
 	if only := o.Select.Only; only != nil && len(only) == 0 {
 		o.Select.None = true // as from a script's empty variable, which must not allow everything
 	}
@@ -167,12 +177,13 @@ func (a *arguments) check() error {
 // messages returns the user's messages, given the flags that extensions registered.
 func (a *arguments) messages(registered []harness.Flag) ([]string, error) {
 	boolean := map[string]bool{}
+	flags := a.flags()
 	for _, f := range registered {
-		boolean[f.Name] = f.Boolean
+		boolean[f.Name], flags = f.Boolean, append(flags, flag{long: f.Name})
 	}
 	for name := range a.options.Flags {
 		if _, known := boolean[name]; !known {
-			return nil, unknownOption("--" + name)
+			return nil, unknownOption("--"+name, flags)
 		}
 	}
 	var messages []string

@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/typo"
 	"github.com/tau/tau/internal/workspace"
 )
 
@@ -44,7 +45,7 @@ type authCommand struct {
 func runAuth(ctx context.Context, args []string) (err error) {
 	c := new(authCommand)
 	if len(args) == 0 {
-		return errors.New("tau auth needs a command; tau auth --help lists them")
+		return errors.New("name what to do, such as login; see tau auth --help")
 	}
 	run, err := c.parse(args[0], args[1:])
 	if err != nil {
@@ -101,7 +102,11 @@ func (c *authCommand) login(ctx context.Context) error {
 		return m.Provider != c.provider || c.apiKey && m.Type != auth.TypeAPIKey
 	})
 	if len(methods) == 0 {
-		return fmt.Errorf("there is no such sign-in for %q; tau docs providers lists the providers", c.provider)
+		var ids []string
+		for _, provider := range c.Catalog.Providers() {
+			ids = append(ids, provider.ID)
+		}
+		return fmt.Errorf("there is no such sign-in for %q%s; tau docs providers lists the providers", c.provider, typo.Hint(c.provider, ids))
 	}
 	if len(methods) > 1 && methods[0].Type == auth.TypeAPIKey {
 		fmt.Fprintf(os.Stderr, "The other way is %s; see tau docs providers.\n", methods[1].Name)

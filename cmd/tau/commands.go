@@ -39,7 +39,7 @@ func dispatch(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
-	if len(argv) > 0 {
+	if argv = asOptions(argv); len(argv) > 0 {
 		for _, c := range commands() {
 			if c.name != argv[0] {
 				continue
@@ -53,6 +53,17 @@ func dispatch(ctx context.Context, argv []string) error {
 		}
 	}
 	return runSession(ctx, argv)
+}
+
+// asOptions reads "help", "help COMMAND" and "version" as other programs do, so that they cost no request.
+func asOptions(argv []string) []string {
+	switch {
+	case len(argv) == 1 && (argv[0] == "help" || argv[0] == "version"):
+		return []string{"--" + argv[0]}
+	case len(argv) == 2 && argv[0] == "help" && slices.ContainsFunc(listedCommands(), func(c command) bool { return c.name == argv[1] }):
+		return []string{argv[1], "--help"}
+	}
+	return argv
 }
 
 func beforeDashes(args []string) []string {

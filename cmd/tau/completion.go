@@ -65,7 +65,7 @@ func (c command) firstWords() []string {
 	for _, match := range regexp.MustCompile(`(?m)^(?:Usage:)? +tau `+c.name+` ([a-z|-]+)`).FindAllStringSubmatch(c.usage, -1) {
 		words = append(words, strings.Split(match[1], "|")...)
 	}
-	return words
+	return slices.Compact(words)
 }
 
 func bashCompletion() string {

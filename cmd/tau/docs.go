@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/docs"
 	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/typo"
 )
 
 // apiTopic is the topic that prints type declarations, and no page.
@@ -63,7 +64,7 @@ func printTopic(w io.Writer, topic string) error {
 	}
 	page, err := docs.Pages.ReadFile(topic + ".md")
 	if err != nil {
-		return fmt.Errorf("there is no topic %q; tau docs lists them", topic)
+		return fmt.Errorf("there is no topic %q%s; tau docs lists them", topic, typo.Hint(topic, pageTopics()))
 	}
 	_, err = w.Write(page)
 	return err

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/sandbox"
 )
 
 // flag is one option of the command line. The table drives parsing, help and shell completion.
@@ -62,7 +63,7 @@ func (a *arguments) outputFlags() []flag {
 		{"tui-mode", "", "MODE", []string{"fullscreen", "regular"}, "Take the whole terminal, or write into its scrollback", into(&a.tuiMode)},
 		{"use-theme", "", "NAME", nil, "Use this theme for this run", into(&a.theme)},
 		{"verbose", "", "", nil, "List what was loaded at start-up", on(&a.verbose)},
-		{"export", "", "FILE", nil, "Write a session as HTML, to the path that follows if any, and exit", into(&a.export)},
+		{"export", "", "FILE|ID", nil, "Write a session as HTML, to the path that follows if any, and exit", into(&a.export)},
 	}
 }
 
@@ -107,7 +108,15 @@ func (a *arguments) toolFlags() []flag {
 		{"no-builtin-tools", "nbt", "", nil, "Use extensions' tools only", on(&t.NoBuiltIn)},
 		{"no-tools", "nt", "", nil, "Use no tools", on(&t.None)},
 		{"sandbox", "", "", nil, "Confine tools and ! commands to the project", on(&a.sandbox)},
+		{sandbox.NetworkFlag, "", "", nil, "The same, with the network open", func(string) { a.options.Flags[sandbox.NetworkFlag] = "true" }},
+		{"ssh", "", "HOST[:FOLDER]", nil, "Run them on another machine", a.forExtension("ssh")},
+		{"docker", "", "NAME[:FOLDER]", nil, "Run them in a container", a.forExtension("docker")},
 	}
+}
+
+// forExtension passes an option to the bundled extension that it turns on.
+func (a *arguments) forExtension(name string) func(string) {
+	return func(value string) { a.options.Flags[name] = value }
 }
 
 func (a *arguments) resourceFlags() []flag {

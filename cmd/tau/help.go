@@ -62,7 +62,11 @@ func printHelp(a *arguments, s *harness.Session) error {
 
 func extensionFlags(s *harness.Session) []flag {
 	var flags []flag
+	own := new(arguments).flags()
 	for _, added := range s.Flags() {
+		if _, listed := findFlag(own, "--"+added.Name); listed {
+			continue
+		}
 		f := flag{long: text.Sanitize(added.Name), help: text.Sanitize(added.Description)}
 		if !added.Boolean {
 			f.value = "VALUE"

@@ -46,6 +46,8 @@ func (c *mcpCommand) parseEntry(args []string) (entry mcpclient.Entry, err error
 		return entry, fmt.Errorf("%w (the server's own options go after --)", err)
 	case len(words) == 0:
 		return entry, errors.New("name the server; see tau mcp --help")
+	case len(words) > 1 && strings.Contains(words[1], "://"):
+		return entry, errors.New("a server's address goes after --url")
 	case len(words) > 1:
 		entry.Command, entry.Args = words[1], words[2:]
 	}

@@ -8,21 +8,17 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/sandbox"
 )
 
 // sandboxExtensions returns what isolates the tools: the sandbox, or else remote.
 func sandboxExtensions(a *arguments) ([]harness.Extension, error) {
 	inherited := os.Getenv(sandbox.Variable)
-	value, given := a.options.Flags[sandbox.NetworkFlag]
-	network := given && value != "false" || inherited == "network"
+	network := a.options.Flags[sandbox.NetworkFlag] != "" || inherited == "network"
 	if !a.sandbox && !network && (inherited == "" || inherited == "0") {
 		return []harness.Extension{&optionalRemote{flags: a.options.Flags}}, nil
 	}
@@ -77,8 +73,5 @@ func decodeSetting(data []byte, name string, v any) error {
 	if len(data) == 0 {
 		return nil
 	}
-	if err := json.Unmarshal(data, v, jsonx.Options(), json.RejectUnknownMembers(true)); err != nil {
-		return fmt.Errorf("%s is wrong: %w", name, err)
-	}
-	return nil
+	return jsonfile.DecodeStrictly(name, data, v)
 }

@@ -146,7 +146,12 @@ func (a *arguments) withSession(ctx context.Context, use func(*harness.Session) 
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(s), closeSession(ctx, s))
+	if err = use(s); errors.Is(err, harness.ErrNoModel) {
+		for _, reason := range backstage.Workspace(s).Auth.Unready() {
+			headless.Warn(os.Stderr, reason)
+		}
+	}
+	return errors.Join(err, closeSession(ctx, s))
 }
 
 func closeSession(ctx context.Context, s *harness.Session) error {

@@ -168,8 +168,24 @@ func viewSession(path string) (*session.Session, error) {
 	return view, nil
 }
 
+// viewNamed opens the session that a path or an id names.
+func (a *arguments) viewNamed(name string) (*session.Session, error) {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		return viewSession(name)
+	}
+	space, err := workspace.Open(workspace.Options{Trust: a.options.Trust})
+	if err != nil {
+		return nil, err
+	}
+	path, err := sessionChoice{open: name}.find(space, a.options.SessionDir)
+	if err != nil {
+		return nil, err
+	}
+	return viewSession(path)
+}
+
 func exportSession(a *arguments) error {
-	source, err := viewSession(a.export)
+	source, err := a.viewNamed(a.export)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/replay"
 	"github.com/tau/tau/internal/tui/text"
-	"github.com/tau/tau/internal/workspace"
 )
 
 func transparencyCommands() []command {
@@ -157,15 +156,7 @@ func runReplay(ctx context.Context, argv []string) error {
 	} else if len(a.words) == 0 {
 		return errors.New("name the session to replay, by its file or its id")
 	}
-	space, err := workspace.Open(workspace.Options{Trust: a.options.Trust})
-	if err != nil {
-		return err
-	}
-	path, err := sessionChoice{open: a.words[len(a.words)-1].text}.find(space, a.options.SessionDir)
-	if err != nil {
-		return err
-	}
-	recorded, err := viewSession(path)
+	recorded, err := a.viewNamed(a.words[len(a.words)-1].text)
 	if err != nil {
 		return err
 	}
@@ -189,6 +180,9 @@ func printReplay(result replay.Result) error {
 		return nil
 	}
 	fmt.Println(text.Sanitize(fmt.Sprintf("The first difference is in %s (entry %s):\n%s", d.What, d.EntryID, d.Diff)))
+	if d.InPrompt {
+		fmt.Println("To compare the rest, as for a session of Pi's, add --ignore-prompt.")
+	}
 	if len(result.Skipped) > 0 {
 		fmt.Println(text.OneLine("A replay runs no commands, so what these left in an extension's memory is missing: /" + strings.Join(result.Skipped, ", /")))
 	}

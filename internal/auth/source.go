@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai/catalog"
@@ -139,4 +140,23 @@ func hasGoogleCredentials(env map[string]string) bool {
 	}
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// Unready says what is missing for each provider that the user has begun to set up.
+func (s *Store) Unready() (reasons []string) {
+	methods := s.Methods()
+	for _, provider := range s.models.Providers() {
+		src := s.source(provider.ID)
+		hasAccount := slices.ContainsFunc(methods, func(m Method) bool { return m.Provider == provider.ID && m.Type == TypeOAuth })
+		switch {
+		case src.Ready:
+		case src.Origin == FromEnvironment:
+			reasons = append(reasons, provider.ID+" also needs "+missingVariable(provider, src.saved.Env))
+		case src.Origin != "":
+			reasons = append(reasons, "the key of "+provider.ID+" ("+src.Label+") names a variable that is not set")
+		case provider.KeyVariable == "" && !hasAccount && !IsServer(provider.ID):
+			reasons = append(reasons, provider.ID+` has no key; if its server wants none, give it any "apiKey" in models.json`)
+		}
+	}
+	return reasons
 }

@@ -147,3 +147,17 @@ func BenchmarkOpen(b *testing.B) {
 		config.Open(dir, dir)
 	}
 }
+
+func TestMisspeltNamesArePointedOutAndForeignOnesAreNot(t *testing.T) {
+	s := open(t, `{"defaultProvder": "a", "compaction.enabled": false, "retry": {"max_retries": 1, "provider": {"maxRetries": 2}},
+		"tau": {"permissiongate": {}}, "lastChangelogVersion": "1", "subagents": {"thema": 1}, "transport": "sse"}`, `{}`)
+	want := []string{
+		`line 1: defaultProvder: has no effect; did you mean "defaultProvider"?`,
+		`line 1: compaction.enabled: has no effect; write it as "compaction": { "enabled": … }`,
+		`line 1: retry.max_retries: has no effect; did you mean "maxRetries"?`,
+		`line 2: tau.permissiongate: has no effect; did you mean "permissionGate"?`,
+	}
+	if !slices.EqualFunc(s.Problems(), want, func(got error, want string) bool { return strings.HasSuffix(got.Error(), want) }) {
+		t.Errorf("got %q", s.Problems())
+	}
+}

@@ -34,6 +34,7 @@ func newLayer(doc *jsonfile.Doc, scope Scope) layer {
 			l.reject(doc, []string{key}, "only the user's own settings can set this")
 		}
 	}
+	l.problems = slices.Concat(l.problems, jsonfile.Misspelt[Settings](doc), jsonfile.Misspelt[bundled](doc, "tau"))
 	l.checkChoices(doc)
 	l.checkCounts(doc)
 	l.problems = append(l.problems, doc.Decode(l.settings)...)

@@ -9,3 +9,14 @@ type Tau struct {
 	// HostID names this installation to OpenAI. The first Sign in with ChatGPT makes it.
 	HostID string `json:"hostId"`
 }
+
+// bundled has the names of the other settings under "tau", to catch a misspelt one.
+type bundled struct {
+	Sandbox        any `json:"sandbox"`
+	Remote         any `json:"remote"`
+	ProtectedPaths any `json:"protectedPaths"`
+	PermissionGate struct {
+		Ask   any `json:"ask"`
+		Allow any `json:"allow"`
+	} `json:"permissionGate"`
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/typo"
 )
 
 // outbox gets the user's messages to the session in the order in which they were
@@ -74,7 +75,7 @@ func (o *outbox) doubt(name, text string) {
 		names = append(names, c.Name)
 	}
 	advice := "There is no command /" + name + "."
-	if nearest := command.Nearest(name, names); nearest == name {
+	if nearest := typo.Nearest(name, names); nearest == name {
 		advice = "/" + name + " takes no arguments."
 	} else if nearest != "" {
 		advice += " Did you mean /" + nearest + "?"

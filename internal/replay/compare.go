@@ -104,6 +104,7 @@ func (r *Replay) compareRequest(ctx context.Context, rehearsal backstage.Rehears
 	switch {
 	case !r.IgnorePrompt && !today.Prompt.Equal(recorded.Prompt):
 		r.compareUnits(entry, "the system prompt"+of, then.Prompt, sent.Prompt)
+		r.result.Difference.InPrompt = true
 	case !r.IgnorePrompt && !today.Tools.Equal(recorded.Tools):
 		r.compareUnits(entry, "the tools"+of, then.Tools, sent.Tools)
 	case !today.Messages.Equal(recorded.Messages):

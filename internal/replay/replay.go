@@ -30,6 +30,8 @@ type Difference struct {
 	EntryID string
 	What    string // such as "the system prompt of request 3"
 	Diff    string // unified, from the recording to today
+	// InPrompt says that [Replay.IgnorePrompt] would pass over it.
+	InPrompt bool
 }
 
 // Replay compares one recorded session. Make it before its stand-in, a session

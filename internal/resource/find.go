@@ -8,6 +8,7 @@ import (
 
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
+	"github.com/tau/tau/internal/typo"
 )
 
 // An Entry is a resource that was found, and whether the settings let it load.
@@ -118,11 +119,7 @@ func (f *finder) findAll() {
 // addTrial adds what one -e names.
 func (f *finder) addTrial(text string) {
 	if name, ok := strings.CutPrefix(text, BuiltinPrefix); ok {
-		var names []string
-		for _, builtin := range f.opts.Builtins {
-			names = append(names, builtin.Name)
-		}
-		if slices.Contains(names, name) {
+		if names := f.builtinNames(); slices.Contains(names, name) {
 			f.add(Extensions, text, SourceInfo{Source: "builtin", Scope: ScopeTemporary, Origin: OriginTopLevel}, true)
 		} else {
 			f.diagnostics.add(Error, text, "no such bundled extension; there are: %s", strings.Join(names, ", "))
@@ -214,7 +211,29 @@ func ancestors(dir string) []string {
 	return dirs
 }
 
+func (f *finder) builtinNames() (names []string) {
+	for _, builtin := range f.opts.Builtins {
+		names = append(names, builtin.Name)
+	}
+	return names
+}
+
+// checkBuiltins names a misspelt bundled extension, which may be a gate that the user relies on.
+// Names that are not near one of Tau's may be Pi's.
+func (f *finder) checkBuiltins(scope scope) {
+	for _, entry := range scope.list(Extensions) {
+		if name, ok := strings.CutPrefix(strings.TrimLeft(entry, " +-"), BuiltinPrefix); ok && !strings.Contains(name, "*") {
+			if hint := typo.Hint(name, f.builtinNames()); hint != "" {
+				f.diagnostics.add(Warning, entry, "listed in the %s's settings: no such bundled extension%s", scope.name, hint)
+			}
+		}
+	}
+}
+
 func (f *finder) addBuiltins(scopes []scope) {
+	for _, scope := range scopes {
+		f.checkBuiltins(scope)
+	}
 	for _, builtin := range f.opts.Builtins {
 		path, enabled := BuiltinPrefix+builtin.Name, builtin.On
 		for _, scope := range slices.Backward(scopes) {

@@ -110,6 +110,9 @@ func textOrFile(cwd, argument string, problems *diagnostics) File {
 	path := config.ResolvePath(cwd, argument)
 	info, err := os.Stat(path)
 	if err != nil || info.IsDir() {
+		if extension := filepath.Ext(argument); (extension == ".md" || extension == ".txt") && !strings.ContainsAny(argument, " \n") {
+			problems.add(Warning, path, "there is no such file, so its name is taken as the prompt's text")
+		}
 		return File{Content: argument}
 	}
 	read := readText

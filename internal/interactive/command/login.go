@@ -18,6 +18,9 @@ import (
 
 // Welcome is /login for a user who has no model yet.
 func (e *Env) Welcome(ctx context.Context, _ string) error {
+	for _, reason := range backstage.Workspace(e.Session).Auth.Unready() {
+		e.post(func() { e.Transcript.Warn(reason) })
+	}
 	return e.pickLogin(ctx, "Welcome to Tau", "To begin, connect a model: with a subscription, an API key, or the address of a local server.", "")
 }
 
@@ -44,6 +47,7 @@ func (e *Env) pickLogin(ctx context.Context, title, intro, query string) error {
 		}
 		if !errors.Is(err, harness.ErrCancelled) {
 			e.post(func() { e.Transcript.Error(err.Error()) })
+			query = way.Name // so that Enter tries again
 		}
 	}
 }
