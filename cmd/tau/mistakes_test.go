@@ -9,7 +9,7 @@ import (
 func TestMistypedCommandLinesNameTheWayOut(t *testing.T) {
 	w := newWorld(t)
 	for line, want := range map[string]string{
-		"--contine":                          "did you mean --continue?",
+		"--contnue":                          "did you mean --continue?",
 		"-model x":                           "did you mean --model?",
 		"docs setings":                       "did you mean settings?",
 		"auth login antropic":                "did you mean anthropic?",
