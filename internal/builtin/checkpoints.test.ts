@@ -199,3 +199,22 @@ test("what only old checkpoints hold is pruned, and so are unused stores", async
 	await tau.prompt(`/goto ${old}`);
 	assert.match(tau.notices.at(-1), /kept for 90 days/);
 });
+
+test("a snapshot of many files takes breaks, or it would be ended as a busy loop", async (tau) => {
+	tau.write(
+		`${tau.agentDir}/extensions/count.ts`,
+		`const fs = require("node:fs");
+		const { lstatSync } = fs;
+		let [total, unbroken, longest] = [0, 0, 0];
+		fs.lstatSync = (path) => {
+			if (unbroken === 0) setImmediate(() => { unbroken = 0; });
+			[total, longest] = [total + 1, Math.max(longest, ++unbroken)];
+			return lstatSync(path);
+		};
+		export default (pi) => pi.on("turn_end", () => fs.writeFileSync("counts", JSON.stringify({ total, longest })));`,
+	);
+	tau.sh("seq 2500 | xargs touch");
+	await bash(tau, "true");
+	const { total, longest } = JSON.parse(tau.sh("cat counts"));
+	assert.ok(total >= 2500 && longest <= 1000, `${longest} of ${total} in a row`);
+});

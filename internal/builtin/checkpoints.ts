@@ -6,6 +6,7 @@ import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import {
 	type ExtensionAPI,
 	type ExtensionContext,
@@ -20,6 +21,7 @@ const PREVIEW_LINES = 16;
 const DIFF_LINES = 5000;
 const UNDO_CHOICES = 50;
 const KEEP_DAYS = 90;
+const NAMES_PER_BREAK = 1000;
 const [KEEP, RESTORE, SHOW] = ["Keep the files as they are", "Restore the files", "Show the whole diff"];
 
 interface Checkpoint {
@@ -229,15 +231,15 @@ class Store {
 			this.append("replaced", [{ tree: this.keep(from), time: Date.now() }]);
 			const written = await differences(run, from, to, "AMT");
 			const modes = new Map(this.load<[Name, number]>("modes"));
-			for (const name of written) {
+			await each(written, (name) => {
 				const now = this.stat(name);
 				if (now?.isFile()) modes.set(name, now.mode);
-			}
+			});
 			// Git changes nothing if a file differs from `from` by now.
 			await run(["read-tree", "-m", "-u", from, to]).catch((error) => {
 				throw new Error(`the restore did not finish; /undo-restore brings back the files from before it. ${error}`);
 			});
-			for (const name of written) this.applyMode(name, modes.get(name));
+			await each(written, (name) => this.applyMode(name, modes.get(name)));
 			fs.mkdirSync(this.cwd, { recursive: true });
 		});
 	}
@@ -264,10 +266,8 @@ class Store {
 		const dropped = new Set([...changed(true), ...ignored.filter((name) => !wanted.has(name))]);
 		const fresh = [...untracked, ...changed(false), ...tracked.filter((name) => !held.has(name))];
 		await update(run, "--force-remove", [...dropped]);
-		await this.add(
-			run,
-			fresh.filter((name) => !dropped.has(name) && !name.endsWith("/") && !this.isOwn(this.path(name))),
-		);
+		const belongs = (name: Name) => !dropped.has(name) && !name.endsWith("/") && !this.isOwn(this.path(name));
+		await this.add(run, await only(fresh, belongs));
 		return writeTree(run);
 	}
 
@@ -277,15 +277,15 @@ class Store {
 		const narrow: [Name, number][] = [];
 		const storable: Name[] = [];
 		const special: Name[] = [];
-		for (const name of names) {
+		await each(names, (name) => {
 			const info = this.stat(name);
 			if (info?.isFile() && (info.mode & usual) !== usual) narrow.push([name, info.mode]);
 			(!info || info.isFile() || info.isSymbolicLink() ? storable : special).push(name);
-		}
+		});
 		this.append("modes", narrow);
 		await update(run, "--force-remove", special);
 		const readable = (name: Name) => attempt(() => fs.accessSync(this.path(name), fs.constants.R_OK)) !== "EACCES";
-		await update(run, "--add", storable).catch(() => update(run, "--add", storable.filter(readable)));
+		await update(run, "--add", storable).catch(async () => update(run, "--add", await only(storable, readable)));
 	}
 
 	/** Returns all that a restore would replace, and what would replace it. It leaves the first in the index. */
@@ -293,8 +293,8 @@ class Store {
 		const now = await this.refresh(run);
 		// Git would delete ignored files, and whole repositories, to make room.
 		const added = await differences(run, now, tree, "A");
-		const collides = collidesWith(added);
-		const inTheWay = added.length > 0 ? split(await run(["ls-files", "-z", "--others"])).filter(collides) : [];
+		const collides = await collidesWith(added);
+		const inTheWay = added.length > 0 ? await only(split(await run(["ls-files", "-z", "--others"])), collides) : [];
 		const repository = inTheWay.find((name) => name.endsWith("/"));
 		if (repository) throw new Error(`nothing was restored: the repository ${text(repository)} is in the way`);
 		await update(run, "--add", inTheWay);
@@ -302,8 +302,8 @@ class Store {
 
 		// A file that was ignored then is not in the checkpoint, but it may well have been there.
 		const extra = new Set(await differences(run, now, tree, "D"));
-		const unseen = (await this.ignoredAt(run, tree)).filter((name) => extra.has(name) && !collides(name));
-		const own = (await differences(run, from, tree, "ADMT")).filter((name) => this.isOwn(this.path(name)));
+		const unseen = await only(await this.ignoredAt(run, tree), (name) => extra.has(name) && !collides(name));
+		const own = await only(await differences(run, from, tree, "ADMT"), (name) => this.isOwn(this.path(name)));
 		return { from, to: await this.withFilesOf(run, tree, from, new Set([...unseen, ...own])) };
 	}
 
@@ -390,9 +390,26 @@ class Store {
 	}
 }
 
+/** Visits names with breaks in between. Without them, Tau would take a large project for a busy loop. */
+async function each(names: Name[], visit: (name: Name) => void) {
+	for (let start = 0; start < names.length; start += NAMES_PER_BREAK) {
+		if (start > 0) await setImmediate();
+		for (const name of names.slice(start, start + NAMES_PER_BREAK)) visit(name);
+	}
+}
+
+async function only(names: Name[], wanted: (name: Name) => boolean): Promise<Name[]> {
+	const found: Name[] = [];
+	await each(names, (name) => wanted(name) && found.push(name));
+	return found;
+}
+
 /** Recognises the names that cannot exist beside some others. That of a repository ends in a slash. */
-function collidesWith(others: Name[]): (name: Name) => boolean {
-	const [files, folders] = [new Set(others), new Set(others.flatMap(foldersOf))];
+async function collidesWith(others: Name[]): Promise<(name: Name) => boolean> {
+	const [files, folders] = [new Set(others), new Set<Name>()];
+	await each(others, (name) => {
+		for (const folder of foldersOf(name)) folders.add(folder);
+	});
 	return (name) =>
 		files.has(name) || folders.has(name.replace(/\/$/, "")) || foldersOf(name).some((folder) => files.has(folder));
 }
