@@ -28,6 +28,8 @@ func TestDamagedFilesOpenAndContinue(t *testing.T) {
 		"cut on a branch":     {lines(header, a, said("x", "a"), b[:50], c), "a c", ":4: "},
 		"garbage middle":      {lines(header, a, "???", c), "a c", ":3: "},
 		"zeros inside":        {lines(header, a, strings.Replace(b, `"content"`, "\x00\x00", 1), c), "a c", ":3: "},
+		"zero in a head":      {lines(header, a, strings.Replace(b, "2026", "\x00", 1), c), "a c", ":3: "},
+		"zero in version 1":   {lines(strings.Replace(header, `"version":3,`, "", 1), a, strings.Replace(b, "1}}", "\x00}}", 1), c), "a c", ":3: "},
 		"deleted line":        {lines(header, a, c), "a c", ":3: "},
 		"glued lines":         {lines(header, a, b[:50]+c), "a c", ":3: "},
 		"glued after a head":  {lines(header, a, b[:len(b)-9]+c), "a c", ":3: "},

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -95,11 +96,11 @@ type cursor struct {
 	ok   bool
 }
 
-// text reads lead and then the rest of a string without escapes.
+// text reads lead and then the rest of a valid string without escapes.
 func (c *cursor) text(lead string) []byte {
 	rest, found := bytes.CutPrefix(c.rest, []byte(lead))
-	end := bytes.IndexByte(rest, '"')
-	if !c.ok || !found || end < 0 || bytes.IndexByte(rest[:end], '\\') >= 0 {
+	end := slices.IndexFunc(rest, func(b byte) bool { return b == '"' || b == '\\' || b < ' ' })
+	if !c.ok || !found || end < 0 || rest[end] != '"' {
 		c.ok = false
 		return nil
 	}
