@@ -87,3 +87,9 @@ test("subagents leave the commit to their parent", async (tau) => {
 	await tau.prompt("delegate");
 	assert.equal(tau.sh("git log --format=%s"), "delegate\nstart");
 });
+
+test("a long list of changes is committed whole", async (tau) => {
+	tau.sh("git init -q && git config user.name t && git config user.email t@example.invalid && touch mine");
+	await tau.call("bash", { command: "seq 2500 | xargs touch" });
+	assert.strictEqual(tau.sh("git ls-tree --name-only HEAD | wc -l").trim(), "2500");
+});

@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply"];
@@ -66,17 +67,23 @@ async function finish({ root, head, users }: Start, message: string, ctx: Extens
 	// A name that ends in a slash is a repository inside this one. Sessions can be stored in the project.
 	const session = basename(ctx.sessionManager.getSessionFile() ?? "");
 	const isSession = (name: string) => /\dZ_[^/]+\.jsonl$/.test(name) || basename(text(name)) === session;
-	const isAgents = ({ name }: Change) => !isUsers(name) && !name.endsWith("/") && !isSession(name);
 
 	const changes = await status(root);
-	const agents = changes.filter(isAgents);
+	const agents: Change[] = [];
+	const others: Change[] = [];
+	let sessions = 0;
+	for (const [i, change] of changes.entries()) {
+		if (i % 1000 === 999) await setImmediate(); // or Tau would take a long list for a busy loop
+		const stored = isSession(change.name);
+		if (stored) sessions++;
+		(stored || isUsers(change.name) || change.name.endsWith("/") ? others : agents).push(change);
+	}
 	if (agents[0] === undefined) return;
 	const obstacle = await whyNot(root, head, changes);
 	if (obstacle) return ctx.ui.notify(`Nothing was committed, since ${obstacle}.`, "warning");
-	const others = changes.filter((change) => !isAgents(change));
 	if (!(await commit(root, agents, others, message))) return;
 	const count = new Set(agents.map(({ name }) => name)).size;
-	const left = others.filter(({ name }) => !isSession(name)).length;
+	const left = others.length - sessions;
 	const what = count === 1 ? text(agents[0].name) : `${count} files`;
 	ctx.ui.notify(`Committed ${what}${left > 0 ? `; ${left} more with changes stayed out` : ""}.`);
 }
