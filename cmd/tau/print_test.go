@@ -90,6 +90,15 @@ func TestBadArguments(t *testing.T) {
 		"-t +l* x":            "exact name",
 		"--name= x":           "not blank",
 		"-e absent.ts x":      "absent",
+
+		"--contnue":                          "did you mean --continue?",
+		"-model x":                           "did you mean --model?",
+		"docs setings":                       "did you mean settings?",
+		"auth login antropic":                "did you mean anthropic?",
+		"mcp add a https://docs.invalid/mcp": "goes after --url",
+		"--ssh":                              "--ssh needs a value",
+		"--docker -p hi":                     "--docker needs the name",
+		"--ssh= -p hi":                       "--ssh needs the name",
 	} {
 		wantAll(t, w.fail(strings.Fields(args)...), want)
 	}

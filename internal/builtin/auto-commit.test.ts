@@ -89,7 +89,8 @@ test("subagents leave the commit to their parent", async (tau) => {
 });
 
 test("a long list of changes is committed whole", async (tau) => {
-	tau.sh("git init -q && git config user.name t && git config user.email t@example.invalid && touch mine");
+	repository(tau);
+	tau.sh("touch untracked");
 	await tau.call("bash", { command: "seq 2500 | xargs touch" });
-	assert.strictEqual(tau.sh("git ls-tree --name-only HEAD | wc -l").trim(), "2500");
+	assert.strictEqual(tau.sh("git show --format= --name-only | wc -l").trim(), "2500");
 });
