@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"unicode/utf8"
+
+	"github.com/tau/tau/internal/scratch"
 )
 
 // MaxSpill is the most output that is kept on disk for one command.
@@ -15,7 +17,7 @@ const MaxSpill = 256 << 20
 // Set the limits before the first write, and do not use it concurrently.
 type Output struct {
 	MaxLines, MaxBytes int
-	// SpillDir is the folder for the file. Empty means the system's temporary folder.
+	// SpillDir is the folder for the file. Empty means Tau's scratch folder.
 	SpillDir string
 
 	recent   []byte // more than MaxBytes of the end, if there is that much
@@ -66,7 +68,7 @@ func (o *Output) lines() int {
 // save appends o.recent from an offset to the file, or all of it to a new file.
 func (o *Output) save(from int) {
 	if o.spill == nil && o.spillErr == nil {
-		o.spill, o.spillErr = os.CreateTemp(o.SpillDir, "tau-bash-*.log")
+		o.spill, o.spillErr = scratch.CreateIn(o.SpillDir, "tau-bash-*.log")
 		from = 0
 	}
 	if o.spillErr != nil {
