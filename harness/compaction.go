@@ -45,7 +45,7 @@ func (s *Session) compactionDue() bool {
 }
 
 func (r *run) compactIfFull(ctx context.Context) {
-	if r.compactionFailed || ctx.Err() != nil || !r.compactionDue() {
+	if r.compactionFailed || ctx.Err() != nil || r.reasonToStop() != nil || !r.compactionDue() {
 		return
 	}
 	if preparation := r.prepareCompaction(); preparation != nil {
@@ -54,13 +54,28 @@ func (r *run) compactIfFull(ctx context.Context) {
 	}
 }
 
-// recoverFromOverflow makes room after a reply failed for the lack of it, and reports whether to ask again.
-func (r *run) recoverFromOverflow(ctx context.Context) bool {
-	failure := ai.Classify(r.last, r.model)
-	if failure == nil || failure.Kind != ai.FailureOverflow || r.last.StopReason == ai.StopEnd || r.last.StopReason == ai.StopToolUse {
+// cutByWindow reports whether a reply ended for the lack of room in the window, and not at the
+// model's own limit on output. Near the end of the window, requests ask for less than that limit.
+func (r *run) cutByWindow(reply *ai.AssistantMessage) bool {
+	if reply.StopReason != ai.StopLength {
 		return false
 	}
-	if r.recovered || !r.compactionSettings().Enabled {
+	tokens, window := compact.UsageTokens(reply.Usage), r.model.ContextWindow
+	return window > 0 && tokens >= window-window/100 || reply.Usage.Output < r.model.MaxTokens && r.compactionSettings().Due(tokens, window)
+}
+
+// overflowed reports whether the latest reply failed or was cut short for the lack of room.
+func (r *run) overflowed() bool {
+	if r.last.StopReason == ai.StopEnd || r.last.StopReason == ai.StopToolUse {
+		return false
+	}
+	failure := ai.Classify(r.last, r.model)
+	return failure != nil && failure.Kind == ai.FailureOverflow || r.cutByWindow(r.last) && len(r.last.Content.ToolCalls()) == 0
+}
+
+// recoverFromOverflow makes room after a reply failed for the lack of it, and reports whether to ask again.
+func (r *run) recoverFromOverflow(ctx context.Context) bool {
+	if !r.overflowed() || r.recovered || !r.compactionSettings().Enabled {
 		return false
 	}
 	r.recovered = true

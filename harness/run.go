@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/supervise"
 )
 
 // A run is the work that one message sets off: the loop, started again for
@@ -17,9 +18,11 @@ type run struct {
 	*Session
 	task  *task
 	retry retrier
-	// last is the latest reply, and model the one that was asked for it.
-	last  *ai.AssistantMessage
-	model *ai.Model
+	// last is the latest reply, model the one that was asked for it, and tools what that was offered.
+	last     *ai.AssistantMessage
+	model    *ai.Model
+	tools    []agent.Tool
+	progress supervise.Progress
 	// recovered and compactionFailed keep compaction from being tried over and over.
 	recovered, compactionFailed bool
 	turns                       int
@@ -28,7 +31,7 @@ type run struct {
 func (s *Session) run(t *task, first ai.Message) {
 	_ = s.activity.perform(t, func(ctx context.Context) error { // failures are replies
 		r := &run{Session: s, task: t, retry: retrier{session: s}}
-		s.loop.Hooks, s.loop.OnEvent = r.hooks(), r.observe
+		s.loop.Provider, s.loop.Hooks, s.loop.OnEvent = ai.ProviderFunc(r.ask), r.hooks(), r.observe
 		defer r.settle(ctx)
 		defer r.survive()
 		r.drive(ctx, first)
@@ -140,8 +143,11 @@ func (r *run) observe(ctx context.Context, event Event) {
 		event.WillRetry = retry && ctx.Err() == nil
 	case *agent.MessageEnd:
 		r.bus.publish(event) // extensions had it before it was stored
-		if reply, ok := event.Message.(*ai.AssistantMessage); ok {
-			r.replied(reply)
+		switch message := event.Message.(type) {
+		case *ai.AssistantMessage:
+			r.replied(message)
+		case *ai.UserMessage:
+			r.progress.Restart(message)
 		}
 		return
 	case *agent.TurnEnd:

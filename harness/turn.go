@@ -7,12 +7,16 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/supervise"
 )
 
 func (r *run) hooks() agent.Hooks {
 	return agent.Hooks{
 		PrepareTurn: r.prepareTurn,
 		TransformContext: func(ctx context.Context, messages []ai.Message) []ai.Message {
+			if r.reasonToStop() != nil {
+				return messages // no request is sent
+			}
 			shaped, _ := r.shapeContext(ctx, messages, r.prompter.forced())
 			r.recorder.shaped(messages, shaped)
 			return shaped
@@ -35,13 +39,16 @@ func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
 	}
 	*setup = r.setup(r.prompter.current(r.Session))
 	r.recorder.watchPayload(&setup.Options)
-	r.model = setup.Model
+	r.model, r.tools = setup.Model, setup.Tools
 }
 
-func (s *Session) finishMessage(ctx context.Context, message ai.Message) ai.Message {
+func (r *run) finishMessage(ctx context.Context, message ai.Message) ai.Message {
+	if reply, ok := message.(*ai.AssistantMessage); ok {
+		message = supervise.TakeWrittenCalls(reply, r.tools)
+	}
 	event := &hook.MessageEnd{Message: message}
-	s.registry().notify(ctx, event)
-	s.recorder.storing(message)
+	r.registry().notify(ctx, event)
+	r.recorder.storing(message)
 	return event.Message
 }
 
@@ -74,6 +81,11 @@ func (s *Session) reviewResult(ctx context.Context, use *agent.ToolUse, result *
 }
 
 func (r *run) finishTurn(ctx context.Context, turn *agent.TurnEnd) agent.Decision {
+	return max(r.offerTurn(ctx, turn), r.review(ctx, turn))
+}
+
+// offerTurn lets extensions store entries after a turn, and ask for another.
+func (r *run) offerTurn(ctx context.Context, turn *agent.TurnEnd) agent.Decision {
 	event := &hook.TurnEnd{Index: turn.Index, Message: turn.Message, ToolResults: turn.ToolResults}
 	if !r.registry().wants(event) {
 		return agent.Proceed

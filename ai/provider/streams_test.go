@@ -114,7 +114,7 @@ func TestErrorsSentWithStatus200(t *testing.T) {
 		{chat, sse(half) + `error: {"code":400,"message":"the request exceeds the available context size"}`, "context size", ai.FailureOverflow},
 		{chat, sse(half, `{"error":{"code":502,"message":"Provider returned error","metadata":{"raw":"boom"}}}`), "502 Provider returned error: boom", ai.FailureTransient},
 		{chat, sse(half, `{"choices":[{"finish_reason":"content_filter"}]}`), "content_filter", ai.FailurePermanent},
-		{chat, sse(half, "[DONE]"), "ended before", ai.FailureTransient},
+		{chat, sse(half), "ended before", ai.FailureTransient},
 		{claude, sse(`{"type":"message_delta","delta":{"stop_reason":"refusal","stop_details":{"explanation":"no"}}}`), "declined to answer: no", ai.FailurePermanent},
 		{openAI, sse(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"Too long."}}}`), "Too long.", ai.FailureOverflow},
 		{openAI, sse(`{"type":"error","code":"server_error","message":"Sorry."}`), "Sorry. (server_error)", ai.FailureTransient},

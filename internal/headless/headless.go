@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 
+	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/tui/text"
@@ -38,6 +40,8 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 				records.WriteEvent(event)
 			}
 		})
+	} else {
+		session.Subscribe(func(event harness.Event) { showNote(options.Errors, event) })
 	}
 	if err := Start(ctx, session, harness.Frontend{Mode: mode}, options.Errors); err != nil {
 		return err
@@ -51,6 +55,15 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 		err = errors.Join(err, printReply(reply, options))
 	}
 	return cmp.Or(records.Err(), err)
+}
+
+// showNote writes what Tau itself says to the model, which print mode would otherwise hide.
+func showNote(errs io.Writer, event harness.Event) {
+	if end, ok := event.(*agent.MessageEnd); ok {
+		if note, ok := end.Message.(*ai.CustomMessage); ok && note.Display && strings.HasPrefix(note.CustomType, "tau.") {
+			Warn(errs, "to the model: "+note.Content.Text())
+		}
+	}
 }
 
 // Start starts a session whose faults and warnings go to errs. It fails if an
@@ -113,10 +126,7 @@ func printReply(reply *ai.AssistantMessage, options Options) error {
 		body = text.Sanitize(body)
 	}
 	if body == "" {
-		if len(reply.Content.ToolCalls()) == 0 {
-			Warn(options.Errors, "the model's last reply has no text")
-		}
-		return nil
+		return nil // a tool ended the run
 	}
 	_, err := fmt.Fprintln(options.Out, body)
 	return err

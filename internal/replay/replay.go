@@ -13,6 +13,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/supervise"
 	"github.com/tau/tau/session"
 )
 
@@ -162,8 +163,7 @@ func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry 
 	if err := r.moveToParent(entry); err != nil {
 		return err
 	}
-	// An abort before any answer may have cut the making of the request short.
-	if isReply && (reply.StopReason != ai.StopAborted || len(reply.Content) > 0) {
+	if isReply && wasRequested(reply) {
 		r.compareRequest(ctx, rehearsal, entry)
 	} else if entry.Role() == "user" {
 		r.compareExpansion(entry)
@@ -176,6 +176,12 @@ func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry 
 	}
 	r.stale = !isReply && (r.stale || isExtensionState(entry))
 	return nil
+}
+
+// wasRequested reports whether a whole request led to a reply. Tau makes none
+// when it stops a run, and an abort before any answer may have cut the making of one short.
+func wasRequested(reply *ai.AssistantMessage) bool {
+	return reply.RawStopReason != supervise.Stopped && (reply.StopReason != ai.StopAborted || len(reply.Content) > 0)
 }
 
 func isExtensionState(entry *session.Entry) bool {

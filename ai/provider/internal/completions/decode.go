@@ -64,13 +64,16 @@ type decoder struct {
 	reply     *reply.Builder
 	compat    *compat
 	reasoning reasoning
+	think     thinkTags
 	calls     calls
 	streamed  bool // a delta has added to the reply
+	stray     bool // the latest event is no part of a reply, so it may be a gateway's complaint
 	whole     bool
 }
 
 func (d *decoder) Decode(data []byte) error {
 	if string(data) == wire.Done {
+		d.whole = d.whole || d.streamed && !d.stray // some servers never give a finish reason
 		return io.EOF
 	}
 	var c chunk
@@ -82,6 +85,7 @@ func (d *decoder) Decode(data []byte) error {
 	}
 	d.reply.Identify(c.ID, c.Model)
 	d.setUsage(cmp.Or(c.Usage, c.Groq.Usage))
+	d.stray = c.Choices == nil && c.Usage == nil
 	if len(c.Choices) == 0 {
 		return nil
 	}
@@ -95,7 +99,7 @@ func (d *decoder) choice(c *choice) error {
 	d.setUsage(c.Usage)
 	before := d.reply.Events()
 	d.add(c.Delta)
-	d.streamed = d.streamed || d.reply.Events() > before
+	d.streamed = d.streamed || d.reply.Events() > before || d.think.held != ""
 	if !d.streamed {
 		d.add(c.Message)
 	} else if c.Message != nil && len(d.calls) == 0 { // its text repeats the deltas
@@ -113,14 +117,19 @@ func (d *decoder) add(delta *delta) {
 		return
 	}
 	d.reasoning.add(d.reply, delta)
-	addContent(delta.Content, d.reply, d.reply.Text)
-	addContent(delta.Refusal, d.reply, d.reply.Text)
+	d.addContent(delta.Content, d.addText)
+	d.addContent(delta.Refusal, d.addText)
 	for _, call := range delta.ToolCalls {
+		d.think.flush(d.reply)
 		d.calls.add(d.reply, call)
 	}
 }
 
-func addContent(content any, b *reply.Builder, add func(string) *reply.Block) {
+func (d *decoder) addText(text string) { d.think.add(d.reply, text) }
+
+func (d *decoder) addThinking(text string) { d.reply.Thinking(text) }
+
+func (d *decoder) addContent(content any, add func(string)) {
 	switch content := content.(type) {
 	case string:
 		if content != "" {
@@ -130,11 +139,11 @@ func addContent(content any, b *reply.Builder, add func(string) *reply.Block) {
 		add(strconv.FormatFloat(content, 'f', -1, 64))
 	case []any:
 		for _, part := range content {
-			addContent(part, b, add)
+			d.addContent(part, add)
 		}
 	case map[string]any:
-		addContent(content["thinking"], b, b.Thinking)
-		addContent(content["text"], b, add)
+		d.addContent(content["thinking"], d.addThinking)
+		d.addContent(content["text"], add)
 	}
 }
 
@@ -154,6 +163,7 @@ func (d *decoder) setUsage(u *usage) {
 }
 
 func (d *decoder) End(readErr error) error {
+	d.think.flush(d.reply)
 	d.reasoning.sign(d.reply)
 	if !d.whole && (d.compat.FinishReason || readErr != nil) {
 		return wire.Cut(readErr)
