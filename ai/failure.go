@@ -24,6 +24,8 @@ type Failure struct {
 	Kind       FailureKind
 	Status     int           // the HTTP status, if there was a response
 	RetryAfter time.Duration // how long the provider asked to be left alone
+	// Window is the size of the context window, if an overflow showed it to be smaller than the model's ContextWindow.
+	Window int
 }
 
 // Classify says what went wrong with a reply from model, or returns nil if
@@ -71,7 +73,7 @@ func leadingStatus(message string) int {
 
 func failureKind(status int, text string) FailureKind {
 	switch {
-	case mentions(text, exhaustedPhrases):
+	case mentions(text, exhaustedPhrases) || strings.Contains(text, outOfMemoryPhrase):
 		return FailurePermanent
 	case status == http.StatusRequestEntityTooLarge || strings.Contains(text, oversizedPhrase):
 		return FailureOverflow

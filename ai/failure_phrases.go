@@ -47,6 +47,9 @@ var overflowPhrases = []string{
 // oversizedPhrase is OpenAI's for a request above the account's rate, which no wait lets through.
 const oversizedPhrase = "input or output tokens must be reduced"
 
+// outOfMemoryPhrase is Ollama's, with status 500, for a model and window that do not fit the machine.
+const outOfMemoryPhrase = "model requires more system memory"
+
 // resamplePhrases are for a reply that the server could not parse. Another sample usually does better.
 var resamplePhrases = []string{"tool_use_failed", "failed to call a function"} // Groq
 

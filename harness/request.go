@@ -16,10 +16,20 @@ import (
 // Stream makes the session an [ai.Provider] for any of its models. It fills in
 // credentials and the user's network settings. It stores nothing, and fires no hooks.
 func (s *Session) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
-	if s.options.Provider != nil {
-		return s.options.Provider.Stream(ctx, req)
+	provider := s.options.Provider
+	if provider == nil {
+		provider = s.workspace()
 	}
-	return s.workspace().Stream(ctx, req)
+	return func(yield func(ai.Event) bool) {
+		for event := range provider.Stream(ctx, req) {
+			if event.Type == ai.EventError {
+				s.adoptWindow(req.Model, event.Message.Failure)
+			}
+			if !yield(event) {
+				return
+			}
+		}
+	}
 }
 
 // setup returns what the next turn sends besides the conversation.

@@ -71,7 +71,7 @@ func TestConnectionFailures(t *testing.T) {
 	contains(t, complete(t, newRequest(chat, closed.URL+"/{TAU_TEST_UNSET}")).ErrorMessage, "TAU_TEST_UNSET")
 }
 
-func TestKeepAlivesAreNotProgress(t *testing.T) {
+func TestEndlessKeepAlivesTimeOut(t *testing.T) {
 	for _, keepAlive := range []string{"", ": hold on\n\n", sse(`{"choices":[{"delta":{"content":""}}]}`), sse(`{"type":"ping"}`)} {
 		req := newRequest(chat, serve(t, func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
@@ -80,7 +80,7 @@ func TestKeepAlivesAreNotProgress(t *testing.T) {
 				w.(http.Flusher).Flush()
 			}
 		}))
-		req.IdleTimeout = 50 * time.Millisecond
+		req.IdleTimeout = 10 * time.Millisecond
 		if reply := complete(t, req); !strings.Contains(reply.ErrorMessage, "timed out") || reply.Failure.Kind != ai.FailureTransient {
 			t.Errorf("%q: %+v", keepAlive, reply)
 		}

@@ -68,7 +68,7 @@ func TestLists(t *testing.T) {
 			`/api/show{"model":"b"}`:     `{"capabilities": ["completion", "vision"], "parameters": "stop \"x\"\nnum_ctx     16384\n"}`,
 			`/api/show{"model":"c"}`:     `{"model_info": {"general.architecture": "q", "q.context_length": 40960}}`,
 			`/api/show{"model":"embed"}`: `{"capabilities": ["embedding"]}`,
-		}, []string{"a:7b 4096 [text] [off low medium high]", "b 16384 [text image] [off]", "c 40960 [text] [off]"}},
+		}, []string{"a:7b 4096 [text] [off low medium high]", "b 16384 [text image] [off]", "c 32768 [text] [off]"}},
 		"LM Studio": {localmodels.LMStudio, map[string]string{
 			"/api/v0/models": `{"data": [{"id": "a", "type": "vlm", "max_context_length": 32000}, {"id": "e", "type": "embeddings"},
 				{"id": "b", "type": "llm", "state": "loaded", "max_context_length": 32000, "loaded_context_length": 4096}]}`,

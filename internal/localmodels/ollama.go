@@ -24,6 +24,7 @@ type ollamaDetails struct {
 	Parameters   string         `json:"parameters"`
 	Capabilities []string       `json:"capabilities"`
 	Info         map[string]any `json:"model_info"`
+	RemoteHost   string         `json:"remote_host"`
 }
 
 // Ollama lists the chat models that an Ollama server has pulled.
@@ -50,7 +51,7 @@ func Ollama(ctx context.Context, server Server) ([]ai.Model, error) {
 		if len(details[i].Capabilities) > 0 && !can("completion") {
 			continue
 		}
-		model := server.model(m.Name, cmp.Or(inUse[m.Name], details[i].context()), can("vision"))
+		model := server.model(m.Name, max(inUse[m.Name], details[i].context()), can("vision"))
 		if can("thinking") {
 			model.Reasoning, model.ThinkingLevelMap = true, only([]string{"low", "medium", "high"})
 			model.ThinkingLevelMap[ai.ThinkingOff] = new("none")
@@ -60,7 +61,8 @@ func Ollama(ctx context.Context, server Server) ([]ai.Model, error) {
 	return models, nil
 }
 
-// context returns the size that a model that is not running is set to get, or else the most that it can use.
+// context returns the window to ask for: the one that the user has set, or else
+// a modest one. A model's maximum can take far more memory than its weights.
 func (d ollamaDetails) context() int {
 	for line := range strings.Lines(d.Parameters) {
 		if value, ok := strings.CutPrefix(line, "num_ctx"); ok {
@@ -70,8 +72,10 @@ func (d ollamaDetails) context() int {
 	}
 	architecture, _ := d.Info["general.architecture"].(string)
 	trained, _ := d.Info[architecture+".context_length"].(float64)
-	if size, err := strconv.Atoi(os.Getenv("OLLAMA_CONTEXT_LENGTH")); err == nil && size < int(trained) {
-		return size
+	if d.RemoteHost != "" {
+		return int(trained) // it takes none of the user's memory
 	}
-	return int(trained)
+	wanted, _ := strconv.Atoi(os.Getenv("OLLAMA_CONTEXT_LENGTH"))
+	wanted = cmp.Or(max(wanted, 0), unknownContext)
+	return min(wanted, cmp.Or(int(trained), wanted))
 }

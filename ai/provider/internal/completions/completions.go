@@ -12,20 +12,21 @@ import (
 	"github.com/tau/tau/ai/internal/reply"
 	"github.com/tau/tau/ai/provider/internal/history"
 	"github.com/tau/tau/ai/provider/internal/hosts"
+	"github.com/tau/tau/ai/provider/internal/ollama"
 	"github.com/tau/tau/ai/provider/internal/tuning"
 	"github.com/tau/tau/ai/provider/internal/wire"
 )
 
 // New returns a provider for the APIs "openai-completions" and "mistral-conversations".
 func New() ai.Provider {
-	cache := new(history.Cache)
+	cache, servers := new(history.Cache), new(ollama.Servers)
 	return wire.Protocol(func(_ context.Context, req *ai.Request) (*wire.Call, error) {
 		compat, err := compatOf(req.Model)
 		if err != nil {
 			return nil, err
 		}
 		r := &request{Request: req, compat: compat, caching: tuning.CachingOf(req, compat.LongCache)}
-		return r.call(cache)
+		return r.call(cache, servers)
 	})
 }
 
@@ -36,7 +37,7 @@ type request struct {
 	caching tuning.Caching
 }
 
-func (r *request) call(cache *history.Cache) (*wire.Call, error) {
+func (r *request) call(cache *history.Cache, servers *ollama.Servers) (*wire.Call, error) {
 	target, err := hosts.Resolve(r.Request, r.path(), wire.Bearer(r.APIKey))
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (r *request) call(cache *history.Cache) (*wire.Call, error) {
 	fields := r.fields(conversation)
 	fields["model"] = target.Model
 	return &wire.Call{
-		URL: target.URL, Header: target.Header,
+		URL: target.URL, Header: target.Header, Detour: servers.Detour(r.Model, target.URL),
 		Body:       wire.Body{Fields: fields, ListName: "messages", Items: conversation.Items},
 		NewDecoder: func(b *reply.Builder) wire.Decoder { return &decoder{reply: b, compat: r.compat} },
 	}, tuning.Sampling(r.Request, fields)

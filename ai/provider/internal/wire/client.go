@@ -20,11 +20,12 @@ const connectTimeout = 30 * time.Second
 
 // client is shared, so that every conversation reuses the same connections.
 var client = sync.OnceValue(func() *http.Client {
+	shared := processTransport()
 	return &http.Client{
 		CheckRedirect: sameOriginOnly,
 		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			TLSClientConfig:     processTLS(),
+			Proxy:               shared.Proxy,
+			TLSClientConfig:     shared.TLSClientConfig,
 			DialContext:         dial,
 			TLSHandshakeTimeout: connectTimeout,
 			IdleConnTimeout:     90 * time.Second,
@@ -36,12 +37,12 @@ var client = sync.OnceValue(func() *http.Client {
 	}
 })
 
-// processTLS returns the default client's settings, such as more authorities to trust.
-func processTLS() *tls.Config {
+// processTransport returns the default client's settings, such as the proxy and more authorities to trust.
+func processTransport() *http.Transport {
 	if transport, ok := http.DefaultTransport.(*http.Transport); ok {
-		return transport.Clone().TLSClientConfig
+		return transport.Clone()
 	}
-	return nil
+	return &http.Transport{Proxy: http.ProxyFromEnvironment}
 }
 
 func dial(ctx context.Context, network, address string) (net.Conn, error) {
@@ -77,7 +78,8 @@ func sameOriginOnly(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func send(req *http.Request) (*http.Response, error) {
+// Send sends a request whose body can be read again, and explains a failure to connect.
+func Send(req *http.Request) (*http.Response, error) {
 	resp, err := doAfresh(req)
 	if err == nil {
 		return resp, nil
@@ -103,7 +105,7 @@ func doAfresh(req *http.Request) (*http.Response, error) {
 	})
 	for attempt := 1; ; attempt++ {
 		next := req.WithContext(ctx)
-		next.Body, _ = req.GetBody() // it cannot fail; see setBody
+		next.Body, _ = req.GetBody() // it cannot fail; see SetBody
 		resp, err := client().Do(next)
 		if err == nil || !reused.Load() || ctx.Err() != nil || attempt == maxAttempts {
 			return resp, err

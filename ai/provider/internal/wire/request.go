@@ -136,7 +136,7 @@ func (c *Call) newRequest(ctx context.Context, req *ai.Request, header http.Head
 		return nil, errors.Unwrap(err) // the outer error quotes the URL, which may hold a key
 	}
 	httpReq.Header, httpReq.Host = header, header.Get("Host")
-	setBody(httpReq, body)
+	SetBody(httpReq, body...)
 	if c.Sign != nil {
 		err = c.Sign(ctx, httpReq, bytes.Join(body, nil))
 	}
@@ -148,17 +148,23 @@ func (c *Call) payload(ctx context.Context, req *ai.Request) (net.Buffers, error
 	if err != nil || req.OnPayload == nil {
 		return body, err
 	}
-	payload, err := req.OnPayload(ctx, bytes.Join(body, nil))
+	whole := bytes.Join(body, nil)
+	payload, err := req.OnPayload(ctx, whole)
+	c.shortened = len(payload) < len(whole)*9/10
 	return net.Buffers{payload}, err
 }
 
-// setBody gives a body that can be sent again, after a redirect or on finding that a kept connection had closed.
-func setBody(req *http.Request, body net.Buffers) {
+// SetBody gives a body that can be sent again, after a redirect or on finding that a kept connection had closed.
+func SetBody(req *http.Request, body ...[]byte) {
+	req.ContentLength = 0
 	for _, buffer := range body {
 		req.ContentLength += int64(len(buffer))
 	}
 	req.GetBody = func() (io.ReadCloser, error) {
-		unread := slices.Clone(body) // reading consumes the list
+		if req.ContentLength == 0 {
+			return http.NoBody, nil
+		}
+		unread := net.Buffers(slices.Clone(body)) // reading consumes the list
 		return io.NopCloser(&unread), nil
 	}
 }

@@ -19,6 +19,8 @@ type watchdog struct {
 	timer    *time.Timer
 	limit    time.Duration
 	deadline time.Time
+	started  time.Time
+	draining bool
 }
 
 func newWatchdog(parent context.Context, limit time.Duration) *watchdog {
@@ -28,7 +30,7 @@ func newWatchdog(parent context.Context, limit time.Duration) *watchdog {
 	ctx, cancel := context.WithCancel(parent)
 	return &watchdog{
 		parent: parent, ctx: ctx, cancel: cancel,
-		timer: time.AfterFunc(limit, cancel), limit: limit, deadline: time.Now().Add(limit),
+		timer: time.AfterFunc(limit, cancel), limit: limit, deadline: time.Now().Add(limit), started: time.Now(),
 	}
 }
 
@@ -40,6 +42,14 @@ func (w *watchdog) resume(progressed bool) {
 		w.deadline = time.Now().Add(w.limit)
 	}
 	w.timer.Reset(time.Until(w.deadline))
+}
+
+// keepAlive moves the deadline as progress does, but not for ever: a proxy can outlive the model behind it.
+func (w *watchdog) keepAlive() {
+	const maxLimits = 24 // two hours by default
+	if !w.draining && time.Since(w.started)/maxLimits < w.limit {
+		w.resume(true)
+	}
 }
 
 // expectEnd shortens the wait once all that matters has come, for servers that
@@ -54,6 +64,7 @@ func (w *watchdog) expectEnd() {
 // cannot be used again. It does not wait long for a server that holds it open.
 func (w *watchdog) drain(body io.Reader) {
 	const patience = 100 * time.Millisecond
+	w.draining = true
 	w.timer.Reset(patience)
 	_, _ = io.Copy(io.Discard, body) // the reply is whole either way
 }

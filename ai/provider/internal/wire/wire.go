@@ -30,7 +30,24 @@ type Call struct {
 	Frames func(*bufio.Reader) iter.Seq2[[]byte, error]
 	// NewDecoder returns the decoder that fills in the reply.
 	NewDecoder func(*reply.Builder) Decoder
+	// Detour, if set, sends the finished request.
+	Detour Detour
+
+	shortened bool // a hook has taken much out of the body
 }
+
+// A Detour can take a request to a better API that the same server has. The response reads like the protocol's own.
+type Detour interface {
+	// Send is [Send], by the detour if that is known to be open.
+	Send(*http.Request) (*http.Response, error)
+	// Opens reports whether the first event of a response has revealed the
+	// detour, so that the request is to be sent again. It does so at most once.
+	Opens(event []byte) bool
+	// Window returns the window that the server gave the request, or zero if that is unknown.
+	Window() int
+}
+
+var errDetourOpened = errors.New("the request is to be sent again")
 
 // Decoder reads the events of one response.
 type Decoder interface {
@@ -51,7 +68,10 @@ func (p Protocol) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 		}
 		for call != nil {
 			header := requestHeader(call, req)
-			err = redact(call.run(ctx, req, header, b), secrets(req.APIKey, call.URL, header))
+			if err = call.run(ctx, req, header, b); errors.Is(err, errDetourOpened) {
+				continue
+			}
+			err = redact(call.checkWindow(req, &b.Message, err), secrets(req.APIKey, call.URL, header))
 			call = p.amend(ctx, req, call, err, b)
 		}
 		return err
@@ -83,6 +103,10 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 	}
 	dog := newWatchdog(ctx, req.IdleTimeout)
 	defer dog.close()
+	send := Send
+	if c.Detour != nil {
+		send = c.Detour.Send
+	}
 	resp, err := send(httpReq.WithContext(dog.ctx))
 	if err != nil {
 		return dog.explain(err)
@@ -101,6 +125,9 @@ func (c *Call) run(ctx context.Context, req *ai.Request, header http.Header, b *
 		dog.expectEnd()
 		return refusal(resp)
 	}
+	if IsLocal(req.Model, httpReq.URL) {
+		return c.read(prefillBody{resp.Body, b, dog}, req, b, dog)
+	}
 	return c.read(resp.Body, req, b, dog)
 }
 
@@ -108,6 +135,7 @@ func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watc
 	decoder := c.NewDecoder(b)
 	var pairs surrogatePairs
 	var unread []byte // the latest event, if it added nothing to the reply
+	first := true
 	for data, err := range events(body, c.Frames) {
 		if _, reported := errors.AsType[*reply.Error](err); reported {
 			return err
@@ -119,6 +147,10 @@ func (c *Call) read(body io.Reader, req *ai.Request, b *reply.Builder, dog *watc
 			continue
 		}
 		dog.pause()
+		if first && c.Detour != nil && c.Detour.Opens(data) {
+			return errDetourOpened
+		}
+		first = false
 		before, stopped := b.Events(), b.Message.RawStopReason != ""
 		if req.OnStreamData != nil && string(data) != Done {
 			req.OnStreamData(dog.ctx, data)

@@ -1,0 +1,33 @@
+package harness
+
+import (
+	"fmt"
+
+	"github.com/tau/tau/ai"
+)
+
+// adoptWindow gives the selected model the window that its server turned out to
+// have, so that compaction makes room for that one. It holds until a model is chosen again.
+func (s *Session) adoptWindow(asked *ai.Model, failure *ai.Failure) {
+	if failure == nil || failure.Window == 0 {
+		return
+	}
+	if model := s.selection.narrow(asked, failure.Window); model != nil {
+		s.bus.publish(&ModelChange{Model: model})
+		s.Warn(fmt.Sprintf("The server gives %s a window of %d tokens, not %d, so Tau takes that as the window. Raise it in the server, or set the model's contextWindow in models.json.",
+			model.Ref(), model.ContextWindow, asked.ContextWindow))
+	}
+}
+
+// narrow lowers the selected model's window and returns the model, or nil if the selection is another model or no larger.
+func (c *selection) narrow(asked *ai.Model, window int) *ai.Model {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !sameModel(c.model, asked) || c.model.ContextWindow <= window {
+		return nil
+	}
+	model := *c.model
+	model.ContextWindow, model.MaxTokens = window, min(model.MaxTokens, window/2)
+	c.model = &model
+	return c.model
+}
