@@ -10,12 +10,16 @@ import (
 
 // input turns the bytes that a terminal sends into sequences.
 type input struct {
-	emit          func(sequence string)
 	escapeTimeout time.Duration
 
 	mu       sync.Mutex
 	splitter splitter
+	burst    burst
 	timer    *time.Timer
+}
+
+func newInput(emit func(sequence string)) *input {
+	return &input{escapeTimeout: escapeTimeout(), burst: burst{emit: emit, gap: lineGap()}}
 }
 
 // escapeTimeout is how long a lone escape waits to become the start of a sequence.
@@ -53,16 +57,36 @@ func (in *input) write(data []byte) {
 		in.timer.Stop()
 		in.timer = nil
 	}
-	in.splitter.write(data, in.emit)
+	in.splitter.write(data, in.burst.add)
+	if wait := in.burst.endRead(); wait > 0 {
+		in.unlessMoreComes(wait, func() {
+			in.burst.release()
+			in.awaitRest()
+		})
+	} else {
+		in.awaitRest()
+	}
+}
+
+// awaitRest gives an unfinished sequence some time to be finished.
+func (in *input) awaitRest() {
 	if len(in.splitter.pending) == 0 {
 		return
 	}
+	in.unlessMoreComes(in.patience(), func() {
+		in.splitter.flush(in.burst.add)
+		in.burst.release()
+	})
+}
+
+// unlessMoreComes calls do, with the lock held, if no input arrives for a while.
+func (in *input) unlessMoreComes(wait time.Duration, do func()) {
 	var timer *time.Timer
-	timer = time.AfterFunc(in.patience(), func() {
+	timer = time.AfterFunc(wait, func() {
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		if in.timer == timer { // Otherwise more input won the race for the lock.
-			in.splitter.flush(in.emit)
+			do()
 		}
 	})
 	in.timer = timer

@@ -23,9 +23,8 @@ const (
 	// round of queries, whichever of them the terminal knows.
 	attributesQuery = "\x1b[c"
 
-	// lastAnswerWait bounds how long stopping waits for answers that would
-	// otherwise be typed into the shell.
-	lastAnswerWait = 250 * time.Millisecond
+	// slowLink is the delay from which input is likely to be on its way when Tau stops.
+	slowLink = 20 * time.Millisecond
 
 	cursorQuery = "\x1b[6n"
 	cursorWait  = 100 * time.Millisecond
@@ -35,10 +34,14 @@ const (
 type protocol struct {
 	write  func(string)
 	handle func(Event)
+	// readEnded is closed when no more input will come.
+	readEnded chan struct{}
 
 	mu       sync.Mutex
-	rounds   int           // rounds of queries not yet answered
-	answered chan struct{} // non-nil once stopping; closed when rounds reaches 0
+	rounds   []time.Time   // when each round of queries that is not yet answered was sent
+	heard    bool          // a round has been answered
+	lag      time.Duration // how long the latest one took
+	answered chan struct{} // non-nil once stopping; closed when no round is left
 	colors   colorReplies
 	// locating has a channel for each unanswered cursorQuery. At other times an answer would be the key F3.
 	locating []chan<- int
@@ -49,7 +52,7 @@ type protocol struct {
 }
 
 func newProtocol(write func(string), handle func(Event)) *protocol {
-	return &protocol{write: write, handle: handle}
+	return &protocol{write: write, handle: handle, readEnded: make(chan struct{})}
 }
 
 func (p *protocol) start(status string) {
@@ -68,7 +71,7 @@ func (p *protocol) start(status string) {
 }
 
 func (p *protocol) ask(queries string) {
-	p.rounds++
+	p.rounds = append(p.rounds, time.Now())
 	p.write(queries + attributesQuery)
 }
 
@@ -98,21 +101,37 @@ func (p *protocol) stop() {
 	if p.wantsStatus && p.status != "" {
 		off += Status{State: "clear"}.sequence()
 	}
-	if p.kitty {
-		p.ask(off) // The release of the key that quit may be on its way.
+	// The release of the key that quit may be on its way, or a report of the mouse or the cursor.
+	// The answer to one more round comes after them all.
+	if p.kitty || p.lag >= slowLink || len(p.locating) > 0 {
+		p.ask(off)
 	} else {
 		p.write(off)
 	}
-	answered, waiting := make(chan struct{}), p.rounds > 0
+	answered, wait := make(chan struct{}), p.lastAnswerWait()
 	p.answered = answered
 	p.mu.Unlock()
 
-	if waiting {
-		select {
-		case <-answered:
-		case <-time.After(lastAnswerWait):
-		}
+	select {
+	case <-answered:
+	case <-p.readEnded:
+	case <-time.After(wait):
 	}
+}
+
+// lastAnswerWait bounds how long stopping waits for answers that would otherwise
+// be typed into the shell. A terminal that has never answered may never do so,
+// and so its time counts from the first query.
+func (p *protocol) lastAnswerWait() time.Duration {
+	switch {
+	case len(p.rounds) == 0:
+		return 0
+	case p.heard:
+		return min(2*time.Second+2*p.lag, 5*time.Second)
+	case Remote():
+		return 3*time.Second - time.Since(p.rounds[0])
+	}
+	return time.Second - time.Since(p.rounds[0])
 }
 
 func (p *protocol) setStatus(sequence string) {
@@ -172,7 +191,7 @@ func (p *protocol) receive(sequence string) {
 
 func (p *protocol) receiveReport(report string) {
 	switch {
-	case strings.HasSuffix(report, "c") && p.rounds > 0:
+	case strings.HasSuffix(report, "c") && len(p.rounds) > 0:
 		p.endRound()
 	case strings.HasSuffix(report, "u"):
 		p.kitty = report != "0u"
@@ -191,9 +210,9 @@ func (p *protocol) receiveOSC(body string) {
 }
 
 func (p *protocol) endRound() {
-	p.rounds--
+	p.heard, p.lag, p.rounds = true, time.Since(p.rounds[0]), p.rounds[1:]
 	if p.answered != nil {
-		if p.rounds == 0 {
+		if len(p.rounds) == 0 {
 			close(p.answered)
 		}
 		return

@@ -53,7 +53,7 @@ func FuzzSplit(f *testing.F) {
 func TestALoneEscapeIsAKeyAndASlowSequenceIsNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var got []string
-		in := &input{emit: func(s string) { got = append(got, s) }, escapeTimeout: 10 * time.Millisecond}
+		in := newInput(func(s string) { got = append(got, s) })
 		for _, part := range []string{"\x1b", "a", "\x1b[<0;1", ";1M"} {
 			in.write([]byte(part))
 			time.Sleep(200 * time.Millisecond)

@@ -62,8 +62,7 @@ func (t *Terminal) startReading(handle func(Event)) error {
 	if err != nil {
 		return err
 	}
-	in := &input{emit: t.protocol.receive, escapeTimeout: escapeTimeout()}
-	done := make(chan struct{})
+	in, done := newInput(t.protocol.receive), t.protocol.readEnded
 	crash.Go(func() {
 		defer close(done)
 		if err := in.read(reader); !errors.Is(err, cancelreader.ErrCanceled) {
