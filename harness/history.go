@@ -52,6 +52,13 @@ func (h history) append(data session.Data) (*session.Entry, error) {
 	return h.store().Append(data)
 }
 
+// tellFailure tells the user if the session could not be saved.
+func (h history) tellFailure(err error) {
+	if h.tellNotices(); err != nil {
+		h.bus.publish(&Warning{Message: err.Error()})
+	}
+}
+
 func (h history) tellNotices() {
 	for _, notice := range h.store().Notices() {
 		h.bus.publish(&Warning{Message: notice})

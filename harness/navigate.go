@@ -73,6 +73,7 @@ func (s *Session) arrive(ctx context.Context, leaf *session.Entry, before *hook.
 	if label := before.Preparation.Label; label != "" {
 		s.history.record(&session.Label{TargetID: cmp.Or(after.SummaryEntry.ID(), before.Preparation.TargetID), Label: label})
 	}
+	s.history.tellFailure(s.Store().SaveLeaf())
 	after.NewLeafID = hook.NullableID(s.Store().Leaf().ID())
 	s.bus.publish(&Reset{Reason: "tree"})
 	s.registry().notify(ctx, after)

@@ -124,6 +124,7 @@ func (r *run) settle(ctx context.Context) {
 	aborted := ctx.Err() != nil
 	// An abort is over by now, and must not cut these handlers short.
 	r.notifyPatiently(r.life, &hook.Settled{Aborted: aborted})
+	r.history.tellFailure(r.Store().Flush())
 	r.bus.publish(&Settled{Aborted: aborted})
 }
 

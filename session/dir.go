@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tau/tau/internal/trash"
 )
 
 // ErrInUse is wrapped by the errors for a file that a [Session] has open.
@@ -152,7 +154,7 @@ func Rename(path, name string) error {
 	return errors.Join(err, s.Close())
 }
 
-// Delete removes a session file that no [Session] has open.
+// Delete moves a session file that no [Session] has open to the user's trash.
 func Delete(path string) error {
 	if _, err := ReadHeader(path); err != nil {
 		return err
@@ -160,5 +162,5 @@ func Delete(path string) error {
 	if InUse(path) {
 		return fmt.Errorf("delete %s: %w", path, ErrInUse)
 	}
-	return os.Remove(path)
+	return trash.Move(path)
 }

@@ -75,7 +75,10 @@ func (s *Session) copyOf(entries []*Entry, opts Options) (*Session, error) {
 		if err := createFile(fork.writer.path, false, write, func() {}); err != nil {
 			return nil, err
 		}
-		return Open(fork.writer.path)
+		if fork, err = Open(fork.writer.path); err == nil {
+			fork.writer.unsynced, fork.writer.created = true, true
+		}
+		return fork, err
 	}
 	var lines bytes.Buffer
 	if err := write(&lines); err != nil {
@@ -84,6 +87,6 @@ func (s *Session) copyOf(entries []*Entry, opts Options) (*Session, error) {
 	x := newIndexer(fork)
 	x.inline = true
 	err = x.scan(&lines, nil)
-	fork.leaf = x.last
+	fork.leaf = fork.meantBy(x.last)
 	return fork, err
 }

@@ -81,7 +81,7 @@ func indexFile(file *os.File, wary bool) (*Session, error) {
 	s.file, s.index = file, newIndexer(s)
 	s.index.wary = wary
 	err := s.readFile()
-	s.leaf = s.index.last
+	s.leaf = s.meantBy(s.index.last)
 	return s, err
 }
 

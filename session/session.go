@@ -247,11 +247,12 @@ func (s *Session) Label(id string) string {
 	return s.labels[id].label
 }
 
-// Flush writes the entries that an earlier write failed to save.
+// Flush writes the entries that an earlier write failed to save, and waits until the disk has all of them.
 func (s *Session) Flush() error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.flush()
+	err := s.flush()
+	s.mu.Unlock()
+	return errors.Join(err, s.sync())
 }
 
 func (s *Session) flush() error {
@@ -264,7 +265,9 @@ func (s *Session) flush() error {
 // Close flushes the session and lets go of its file. Entries that are appended
 // later are not saved. If the file still cannot be written, the error names a
 // copy of the session in the system's temporary folder, if that could be made.
-func (s *Session) Close() error {
+func (s *Session) Close() error { return errors.Join(s.close(), s.sync()) }
+
+func (s *Session) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := s.flush()

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"slices"
 	"time"
+
+	"github.com/tau/tau/ai"
 )
 
 // Leaf returns the entry that the next one will follow, or nil at the start.
@@ -15,7 +18,7 @@ func (s *Session) Leaf() *Entry {
 func (s *Session) Branch() []*Entry { return s.Leaf().Path() }
 
 // SetLeaf moves to an entry, or with "" to before the first. The next entry
-// starts a branch there, and only then does the file record the move.
+// starts a branch there. Only then, or with [Session.SaveLeaf], does the file record the move.
 func (s *Session) SetLeaf(id string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -25,6 +28,35 @@ func (s *Session) SetLeaf(id string) error {
 		s.invalidate()
 	}
 	return err
+}
+
+// positionType is the type of the empty custom entry that records a move.
+const positionType = "tau.position"
+
+// SaveLeaf makes the session open at the present leaf, and flushes it. A file
+// opens at its last entry, so after a move this adds a marker below the leaf.
+// The marker adds nothing to the context, in Pi either, and does not become the leaf.
+func (s *Session) SaveLeaf() error {
+	s.mu.Lock()
+	if n := len(s.entries); n > 0 && s.writer != nil && s.meantBy(s.entries[n-1]) != s.leaf && s.entries[n-1] != s.leaf {
+		e := &Entry{session: s, parent: s.leaf, id: s.newEntryID(), kind: TypeCustom, time: ai.Now()}
+		e.raw, _ = e.encode(&Custom{CustomType: positionType}) // a string always encodes
+		s.add(e)
+		s.writer.appended(e)
+	}
+	s.mu.Unlock()
+	return s.Flush()
+}
+
+// meantBy returns the leaf of a session whose last entry is e.
+func (s *Session) meantBy(e *Entry) *Entry {
+	if e != nil && e.kind == TypeCustom {
+		data, _ := e.decode() // what cannot be read is no marker
+		if custom, ok := data.(*Custom); ok && custom.CustomType == positionType {
+			return e.parent
+		}
+	}
+	return e
 }
 
 // Diverge returns the deepest entry that is on the paths to both from and to,
@@ -63,6 +95,11 @@ func (s *Session) Tree() []*Node {
 	for _, e := range s.entries {
 		parent := nodes[e.parent]
 		parent.Children = append(parent.Children, nodes[e])
+	}
+	// The marker of a move is no branch. Pi goes on below one, and then it stays.
+	isMarker := func(n *Node) bool { return len(n.Children) == 0 && n.Entry != s.leaf && s.meantBy(n.Entry) != n.Entry }
+	for _, node := range nodes {
+		node.Children = slices.DeleteFunc(node.Children, isMarker)
 	}
 	return top.Children
 }

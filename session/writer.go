@@ -28,6 +28,9 @@ type writer struct {
 	damaged  bool // the file has lines that writing it anew would drop
 	failing  bool
 	closed   bool
+
+	unsynced bool // the disk may not have all that was written
+	created  bool // nor the file's name
 }
 
 func isSpeech(e *Entry) bool { return e.role == "user" || e.role == "assistant" }
@@ -115,7 +118,7 @@ func (w *writer) appendLine(out io.Writer, e *Entry) error {
 	}
 	e.offset, e.size, e.raw = w.size+int64(len(lead)), int32(len(e.raw)), nil
 	w.size, w.tail = w.size+int64(n), tailClean
-	w.saved++
+	w.saved, w.unsynced = w.saved+1, true
 	return nil
 }
 
@@ -190,6 +193,7 @@ func (w *writer) writeAll(path string, header Header) error {
 	}
 	w.path, w.saved, w.size, w.tail = path, len(s.entries), ends[len(s.entries)], tailClean
 	w.outdated, w.locked = false, tryLock(file)
+	w.unsynced, w.created = true, true
 	return nil
 }
 

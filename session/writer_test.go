@@ -75,6 +75,8 @@ func TestOpenSessionIsNeitherRenamedNorDeleted(t *testing.T) {
 	if infos := must(session.List(t.Context(), filepath.Dir(path))); len(infos) != 1 || infos[0].Name != "renamed" {
 		t.Fatalf("list = %+v", infos)
 	}
+	t.Setenv("HOME", t.TempDir()) // which holds the trash
+	t.Setenv("XDG_DATA_HOME", "")
 	check(t, session.Delete(path))
 	if _, err := os.Stat(path); err == nil {
 		t.Error("the file is still there")

@@ -97,7 +97,7 @@ func TestForkNewAndResume(t *testing.T) {
 	fork := r.session.Store().Path()
 	r.press(ctrl('c')).submit("/new").see("New session").gone("A1")
 
-	r.submit("/resume").see("└ first").press(down, ctrl('d')).see("for good").press(enter).gone("└ first")
+	r.submit("/resume").see("└ first").press(down, ctrl('d')).see("to the trash").press(enter).gone("└ first")
 	r.press(ctrl('r')).see("Name the").typing("kept").press(enter).see("→ kept").press(enter).see("A2").see("· kept")
 	if _, err := os.Stat(fork); err == nil || r.session.Store().Path() != original {
 		t.Errorf("the fork is still there, or the session is %s", r.session.Store().Path())

@@ -50,7 +50,7 @@ type site struct {
 
 func newSite(t testing.TB, configure ...func(*harness.Options)) *site {
 	home := must(filepath.EvalSymlinks(t.TempDir()))
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
 		t.Setenv(name, home)
 	}
 	t.Setenv("PI_CODING_AGENT_SESSION_DIR", "")

@@ -251,7 +251,7 @@ func (s *sessions) delete(info *stored) {
 		s.Report(errors.New("the open session cannot be deleted"))
 		return
 	}
-	heading := dialog.Heading{Title: "Delete this session for good?", Intro: text.Truncate(text.OneLine(info.title()), 200, "…")}
+	heading := dialog.Heading{Title: "Move this session to the trash?", Intro: text.Truncate(text.OneLine(info.title()), 200, "…")}
 	s.Open(dialog.Confirm(s.look, heading, func(yes, _ bool) {
 		s.Open(nil)
 		if !yes {

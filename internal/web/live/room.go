@@ -17,10 +17,6 @@ import (
 // ErrElsewhere is the result of acting on a session that another process has open.
 var ErrElsewhere = errors.New("this session is open in a terminal; fork it to continue here")
 
-// positionEntry is the type of an empty entry that keeps a move in the tree,
-// since a session file opens at its last entry.
-const positionEntry = "tau.position"
-
 // Room is one session and the pages that show it. Asleep, it only reads the
 // session's file, so a terminal can use it meanwhile. The first action wakes
 // it: then it holds the file and runs the extensions.
@@ -209,13 +205,7 @@ func (r *Room) Sleep() error {
 
 // save leaves the file such that it opens at the entry where the room is.
 func (r *Room) save() error {
-	store := r.opened.Load().store()
-	if entries := store.Entries(); r.State().Awake && len(entries) > 0 && entries[len(entries)-1] != store.Leaf() {
-		if _, err := store.Append(&session.Custom{CustomType: positionEntry}); err != nil {
-			return err
-		}
-	}
-	return store.Flush()
+	return r.opened.Load().store().SaveLeaf()
 }
 
 // Poll reads what another process has added to the file of a room that is asleep.
