@@ -14,6 +14,7 @@ import (
 	"github.com/tau/tau/internal/atomicfile"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
+	"github.com/tau/tau/internal/scratch"
 )
 
 // A guarded is a folder whose changes can be undone.
@@ -81,7 +82,7 @@ func change(ctx context.Context, root string, source pkgsource.Source, do func(*
 }
 
 func acquire(ctx context.Context, path string) (*flock.Flock, error) {
-	locks := filepath.Join(config.CacheDir(), "locks")
+	locks := scratch.Or(filepath.Join(config.CacheDir(), "locks"))
 	if err := os.MkdirAll(locks, 0o700); err != nil {
 		return nil, err
 	}

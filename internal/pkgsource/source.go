@@ -10,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/scratch"
 )
 
 // Kind is where a package comes from.
@@ -173,5 +175,9 @@ func (s Source) Dir(root string) string {
 // TrialRoot returns the root for a package that is used with -e and not installed.
 func (s Source) TrialRoot() string {
 	sum := sha256.Sum256([]byte(s.Name + "@" + s.Version))
-	return filepath.Join(config.CacheDir(), "packages", hex.EncodeToString(sum[:8]))
+	root := filepath.Join(config.CacheDir(), "packages", hex.EncodeToString(sum[:8]))
+	if _, err := os.Stat(root); err == nil || s.Kind == Local {
+		return root
+	}
+	return filepath.Join(scratch.Or(filepath.Dir(root)), filepath.Base(root))
 }

@@ -46,7 +46,7 @@ func (p *Process) frames(err error) (frames []frame) {
 	}
 	cache := p.bundler.Cache
 	for _, match := range framePosition().FindAllStringSubmatch(cache.MapStack(thrown.Stack), -1) {
-		if file := match[1]; filepath.IsAbs(file) && !strings.HasPrefix(file, cache.Dir()) {
+		if file := match[1]; filepath.IsAbs(file) && !cache.Holds(file) {
 			frames = append(frames, frame{file, match[2]})
 		}
 	}

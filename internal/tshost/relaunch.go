@@ -16,8 +16,13 @@ func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
 		env = append(env, "PI_SUBAGENT_PI_BINARY="+self)
 	}
 	sum := sha256.Sum256([]byte(self))
-	dir := filepath.Join(cache.Dir(), fmt.Sprintf("bin-%x", sum[:8]))
-	if err := linkAsPi(dir, self); err != nil && !os.IsExist(err) {
+	dir, err := cache.Store(fmt.Sprintf("bin-%x", sum[:8]), func(dir string) error {
+		if err := linkAsPi(dir, self); !os.IsExist(err) {
+			return err
+		}
+		return nil
+	})
+	if err != nil {
 		return env // extensions that start no agent do not miss it
 	}
 	return append(env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -86,7 +86,8 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	if derive(); derive() != "bytecode" || made != 1 {
 		t.Fatalf("made %d times, want once", made)
 	}
-	files, _ := filepath.Glob(filepath.Join(p.bundler.Cache.Dir(), "*"))
+	pattern, _ := p.bundler.Cache.Store("*", func(string) error { return nil })
+	files, _ := filepath.Glob(pattern)
 	for _, file := range files {
 		if err := os.Truncate(file, 6); err != nil {
 			t.Fatal(err)

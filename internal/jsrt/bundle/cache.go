@@ -22,9 +22,11 @@ const dirExtension = ".d"
 // Cache is a folder of files named by a hash of all that they were made from.
 // Deleting it loses nothing.
 type Cache struct {
-	dir   string
-	salt  []byte
-	prune sync.Once
+	// dir is the first place. The paths in every source map are relative to it, wherever the map lies.
+	dir    string
+	places []place
+	salt   []byte
+	prune  sync.Once
 }
 
 // DefaultDir returns the folder for a Cache within the user's cache folder, or "" if there is none.
@@ -36,16 +38,12 @@ func DefaultDir() string {
 	return filepath.Join(dir, "tau", "js")
 }
 
-// NewCache returns the cache in dir. If dir cannot be made, a new temporary folder stands in.
+// NewCache returns the cache in dir, which may be "". What cannot be written there goes to a temporary folder.
 func NewCache(dir string) *Cache {
-	if os.MkdirAll(dir, 0o700) != nil {
-		dir, _ = os.MkdirTemp("", "tau-js-") // if this fails too, writing a script says why
-	}
-	return &Cache{dir: dir, salt: programStamp()}
+	places := placesFor(dir)
+	_ = os.MkdirAll(places[0].dir, 0o700) // so that its real path is the same now and later
+	return &Cache{dir: places[0].dir, places: places, salt: programStamp()}
 }
-
-// Dir returns the cache's folder.
-func (c *Cache) Dir() string { return c.dir }
 
 // programStamp tells builds of this program apart, since the compilers in it are inputs too.
 func programStamp() []byte {
@@ -73,41 +71,46 @@ func (c *Cache) Derive(produce func() ([]byte, error), inputs ...[]byte) ([]byte
 // DeriveFile is like Derive for a file that another program reads. It returns the file's path.
 func (c *Cache) DeriveFile(extension string, produce func() ([]byte, error), inputs ...[]byte) (string, error) {
 	name := c.name(extension, inputs...)
-	if keep(name) {
-		return name, nil
+	if path, ok := c.find(name); ok {
+		return path, nil
 	}
 	data, err := produce()
 	if err != nil {
 		return "", err
 	}
-	return name, c.write(name, data)
+	return c.Store(name, func(path string) error { return c.write(path, data) })
 }
 
 // DeriveDir is like DeriveFile for a folder. produce returns its files by their paths within it.
 func (c *Cache) DeriveDir(produce func() (map[string][]byte, error), inputs ...[]byte) (string, error) {
 	name := c.name(dirExtension, inputs...)
-	if keep(name) {
-		return name, nil
+	if path, ok := c.find(name); ok {
+		return path, nil
 	}
 	files, err := produce()
 	if err != nil {
 		return "", err
 	}
-	partial, err := os.MkdirTemp(c.dir, "*"+dirExtension)
+	return c.Store(name, func(path string) error { return writeDir(path, files) })
+}
+
+// writeDir renames a whole folder into place.
+func writeDir(path string, files map[string][]byte) error {
+	partial, err := os.MkdirTemp(filepath.Dir(path), "*"+dirExtension)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer os.RemoveAll(partial)
 	for file, data := range files {
 		file = filepath.Join(partial, file)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600)); err != nil {
-			return "", err
+			return err
 		}
 	}
-	if err := os.Rename(partial, name); err != nil && !keep(name) { // Another process may have been first.
-		return "", err
+	if err := os.Rename(partial, path); err != nil && !keep(path) { // Another process may have been first.
+		return err
 	}
-	return name, nil
+	return nil
 }
 
 func (c *Cache) name(extension string, inputs ...[]byte) string {
@@ -117,45 +120,46 @@ func (c *Cache) name(extension string, inputs ...[]byte) string {
 		hash.Write(binary.AppendUvarint(nil, uint64(len(input))))
 		hash.Write(input)
 	}
-	return filepath.Join(c.dir, hex.EncodeToString(hash.Sum(nil)[:16])+extension)
+	return hex.EncodeToString(hash.Sum(nil)[:16]) + extension
 }
 
 // remember stores data with a checksum, because damaged bytecode would crash
 // the engine. A failure only costs time at the next start.
 func (c *Cache) remember(name string, data []byte) {
-	_ = c.write(name, binary.BigEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data)))
+	data = binary.BigEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data))
+	if older, ok := c.find(name); ok {
+		_ = os.Remove(older) // in a spare, it would hide the new one
+	}
+	_, _ = c.Store(name, func(path string) error { return c.write(path, data) })
 }
 
 func (c *Cache) read(name string) ([]byte, bool) {
-	data, err := os.ReadFile(name)
+	path, found := c.find(name)
+	if !found {
+		return nil, false
+	}
+	data, err := os.ReadFile(path)
 	end := len(data) - crc32.Size
 	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil, false
 	}
-	return data[:end], keep(name)
+	return data[:end], true
 }
 
 func (c *Cache) writeScript(s script) (string, error) {
-	name := c.name(".js", s.code, s.sourceMap)
-	if err := c.write(name+".map", s.sourceMap); err != nil {
-		return "", err
-	}
-	return name, c.write(name, s.code)
+	return c.Store(c.name(".js", s.code, s.sourceMap), func(path string) error {
+		if err := c.write(path+".map", s.sourceMap); err != nil {
+			return err
+		}
+		return c.write(path, s.code)
+	})
 }
 
 // write renames a whole file into place. It does not wait for the disk, which
 // would make a first start several times slower.
-func (c *Cache) write(name string, data []byte) (err error) {
+func (c *Cache) write(name string, data []byte) error {
 	c.prune.Do(c.removeUnused)
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("cannot write to the cache of compiled scripts: %w", err)
-		}
-	}()
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(c.dir, "*.tmp")
+	file, err := os.CreateTemp(filepath.Dir(name), "*.tmp")
 	if err != nil {
 		return err
 	}
@@ -184,14 +188,21 @@ func keep(name string) bool {
 }
 
 func (c *Cache) removeUnused() {
-	entries, _ := os.ReadDir(c.dir)
+	for _, p := range c.places {
+		if entries, err := os.ReadDir(p.dir); err == nil && p.secure() == nil {
+			removeOld(p.dir, entries)
+		}
+	}
+}
+
+func removeOld(dir string, entries []os.DirEntry) {
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > unusedFor {
 			remove := os.Remove
 			if filepath.Ext(entry.Name()) == dirExtension {
 				remove = os.RemoveAll
 			}
-			_ = remove(filepath.Join(c.dir, entry.Name()))
+			_ = remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -19,10 +20,17 @@ var sourceMaps sync.Map // string → *sourcemap.Consumer
 // MapStack rewrites the positions in a stack trace of either runtime from
 // scripts in the cache to the files and lines that they were built from.
 func (c *Cache) MapStack(stack string) string {
-	if !strings.Contains(stack, c.dir) {
+	for _, p := range c.places {
+		stack = c.mapStackIn(p.dir, stack)
+	}
+	return stack
+}
+
+func (c *Cache) mapStackIn(dir, stack string) string {
+	if !strings.Contains(stack, dir) {
 		return stack
 	}
-	position := regexp.MustCompile(`(` + regexp.QuoteMeta(c.dir) + `[/\\][0-9a-f]+\.js):(\d+):(\d+)`)
+	position := regexp.MustCompile(`(` + regexp.QuoteMeta(dir) + `[/\\][0-9a-f]+\.js):(\d+):(\d+)`)
 	return position.ReplaceAllStringFunc(stack, func(match string) string {
 		parts := position.FindStringSubmatch(match)
 		line, _ := strconv.Atoi(parts[2])
@@ -68,5 +76,5 @@ func (c *Cache) sourcePath(source string) string {
 		return filepath.Clean(path)
 	}
 	dir, _ := filepath.EvalSymlinks(c.dir)
-	return filepath.Join(dir, path)
+	return filepath.Join(cmp.Or(dir, c.dir), path)
 }
