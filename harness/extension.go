@@ -49,12 +49,16 @@ func (a *API) For(source Source) *API {
 }
 
 // Report tells the user of a fault that no handler can return. Event names what the extension was doing;
-// "load" means that it is not running. An error with a method ExtensionPath() string names its own source.
+// "load" means that it is not running, and then no tool runs until the user enters /skip-broken or a reload
+// succeeds. An error with a method ExtensionPath() string names its own source.
 func (a *API) Report(event string, err error) {
 	path := a.source.Path
 	var sourced interface{ ExtensionPath() string }
 	if errors.As(err, &sourced) {
 		path = sourced.ExtensionPath()
+	}
+	if event == "load" {
+		a.noteMissing(path, err.Error())
 	}
 	a.session.bus.publish(&ExtensionError{Path: path, Event: event, Error: err.Error()})
 }

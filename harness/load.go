@@ -59,9 +59,12 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	for _, warning := range append(s.workspace().Problems(), warnings...) {
 		s.Warn(warning)
 	}
+	s.warnOfMissing()
 	s.history.tellNotices()
-	if start.Reason == "startup" {
-		err = errors.Join(err, s.workspace().Unmet())
+	if unmet := s.workspace().Unmet(); start.Reason == "startup" {
+		err = errors.Join(err, unmet)
+	} else if unmet != nil {
+		s.Warn(unmet.Error())
 	}
 	if err != nil || s.visit == backstage.VisitNone {
 		return err
@@ -103,7 +106,7 @@ func (s *Session) settleTrust(ctx context.Context) {
 	switch policy := s.settings().DefaultProjectTrust; {
 	case event.Decided():
 		trusted = event.Trusted == "yes"
-	case policy != "ask":
+	case policy == "never" || policy == "always" && registry.missing.check() == nil: // a missing extension might have refused
 		trusted = policy == "always"
 	case ask != nil:
 		trusted = ask(ctx, space.Dir, files)

@@ -94,7 +94,7 @@ func (s *Session) Reload(ctx context.Context) error {
 	}
 	return s.activity.whenIdle(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "reload"})
-		s.loaded.Store(newRegistry("reload"))
+		s.loaded.Store(s.registry().next("reload"))
 		s.workspace().Reload()
 		return s.load(ctx, &hook.SessionStart{Reason: "reload"})
 	})
@@ -122,7 +122,7 @@ func (s *Session) move(ctx context.Context, reason string, before Event, veto *h
 			return errors.Join(err, store.Close())
 		}
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: reason, TargetFile: store.Path()})
-		s.loaded.Store(newRegistry(reason))
+		s.loaded.Store(s.registry().next(reason))
 		s.inbox.clear()
 		s.inbox.nextPrompt.drain()
 		s.space.Store(space)

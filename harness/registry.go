@@ -20,6 +20,9 @@ type registry struct {
 	shortcuts list[Shortcut]
 	flags     list[Flag]
 	builtIn   builtInTools
+	missing   missingExtensions
+	// refused hears of each call that a missing extension stops. It is set by fill.
+	refused func(error)
 
 	filled  chan struct{} // closed by release
 	release func()
@@ -35,11 +38,22 @@ func newRegistry(reason string) *registry {
 	return r
 }
 
+// next returns the registry for the load after this one.
+func (r *registry) next(reason string) *registry {
+	next := newRegistry(reason)
+	next.missing.inherit(&r.missing)
+	return next
+}
+
+// sdkPath is the source of what has no file.
+const sdkPath = "<sdk>"
+
 // fill registers Tau's own tools, the program's, and what the extensions add.
 func (r *registry) fill(ctx context.Context, s *Session) {
+	r.refused = s.reportRefusal
 	r.tools.configure(s.options.Select, s.settings().DefaultTools, ai.CurrentSystem(s.history.Messages()).ToolsAdded)
 	r.builtIn.install(r.tools, func(options *tools.Options) { *options = s.defaultToolOptions() })
-	api := &API{session: s, registry: r, source: Source{Path: "<sdk>", Source: "sdk", Scope: "temporary", Origin: "top-level"}}
+	api := &API{session: s, registry: r, source: Source{Path: sdkPath, Source: "sdk", Scope: "temporary", Origin: "top-level"}}
 	for _, tool := range s.options.Tools {
 		api.RegisterTool(Tool{Tool: tool})
 	}
@@ -47,6 +61,10 @@ func (r *registry) fill(ctx context.Context, s *Session) {
 		if err := protect(func() error { return extension.Load(ctx, api) }); err != nil {
 			api.Report("load", err)
 		}
+	}
+	// This comes last, because an extension may have fetched a package that was missing.
+	for _, missing := range s.workspace().MissingExtensions() {
+		api.noteMissing(missing.Path, missing.Message)
 	}
 }
 
@@ -85,9 +103,23 @@ func (r *registry) handlersOf(event Event) []*registeredHandler {
 // nil. It saves building events that are costly.
 func (r *registry) wants(event Event) bool { return len(r.handlersOf(event)) > 0 }
 
-// dispatch runs an event's handlers and reports their faults. If the event is
-// a gate, the first fault ends it and is returned, so that the gate stays shut.
+// dispatch runs an event's handlers and reports their faults. If the event is a gate,
+// the first fault ends it and is returned, so that the gate stays shut. So is a missing extension.
 func (r *registry) dispatch(ctx context.Context, event Event) error {
+	if !isGate(event) {
+		return r.runHandlers(ctx, event)
+	}
+	if err := r.refuseIfMissing(); err != nil {
+		return err
+	}
+	if err := r.runHandlers(ctx, event); err != nil {
+		return err
+	}
+	// A handler may have waited for extensions to restart, and one of them may not have.
+	return r.refuseIfMissing()
+}
+
+func (r *registry) runHandlers(ctx context.Context, event Event) error {
 	for _, handler := range r.handlersOf(event) {
 		err := protect(func() error { return handler.handle(ctx, event) })
 		if err != nil && ctx.Err() == nil {

@@ -17,6 +17,8 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
+var errBroken = errors.New("an extension did not load; mend it, or run with --no-extensions")
+
 // Options say what to ask and where the answers go.
 type Options struct {
 	JSON        bool
@@ -87,16 +89,18 @@ func Start(ctx context.Context, session *harness.Session, frontend harness.Front
 		return err
 	}
 	if broken.Load() {
-		return errors.New("an extension did not load; mend it, or run with --no-extensions")
+		return errBroken
 	}
 	return nil
 }
 
 func answer(ctx context.Context, session *harness.Session, inputs []harness.Input) (last *ai.AssistantMessage, err error) {
-	var commandFailed atomic.Bool
+	var commandFailed, broken atomic.Bool
 	defer session.Subscribe(func(event harness.Event) {
 		if fault, ok := event.(*harness.ExtensionError); ok && fault.Event == "command" {
 			commandFailed.Store(true)
+		} else if ok && fault.Event == "load" {
+			broken.Store(true)
 		}
 	})()
 	for _, input := range inputs {
@@ -110,6 +114,8 @@ func answer(ctx context.Context, session *harness.Session, inputs []harness.Inpu
 			return last, fmt.Errorf("%w\nCheck the key for %s, or run: tau auth login %[2]s", err, reply.Provider)
 		case err != nil:
 			return last, err
+		case broken.Load():
+			return last, errBroken
 		case commandFailed.Load():
 			return last, errors.New("the command failed")
 		}

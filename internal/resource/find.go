@@ -157,7 +157,7 @@ func (f *finder) addListed(scope scope, kind Kind) {
 		}
 		files, err := f.expand(kind, scope.dir, listed)
 		if err != nil {
-			f.diagnostics.add(Warning, config.ResolvePath(scope.dir, listed), "listed under %q in the %s's settings: %v", kind, scope.name, cause(err))
+			f.diagnostics.lose(kind == Extensions, config.ResolvePath(scope.dir, listed), "listed under %q in the %s's settings: %v", kind, scope.name, cause(err))
 		}
 		for _, path := range files {
 			f.add(kind, path, SourceInfo{Source: "local", Scope: scope.name, Origin: OriginTopLevel}, filter.allows(path, true))
@@ -224,7 +224,7 @@ func (f *finder) checkBuiltins(scope scope) {
 	for _, entry := range scope.list(Extensions) {
 		if name, ok := strings.CutPrefix(strings.TrimLeft(entry, " +-"), BuiltinPrefix); ok && !strings.Contains(name, "*") {
 			if hint := typo.Hint(name, f.builtinNames()); hint != "" {
-				f.diagnostics.add(Warning, entry, "listed in the %s's settings: no such bundled extension%s", scope.name, hint)
+				f.diagnostics.lose(!strings.HasPrefix(entry, "-"), entry, "listed in the %s's settings: no such bundled extension%s", scope.name, hint)
 			}
 		}
 	}

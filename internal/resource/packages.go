@@ -1,15 +1,15 @@
 package resource
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/pkgsource"
+	"github.com/tau/tau/internal/textfile"
 )
 
 const manifestFile = "package.json"
@@ -42,8 +42,11 @@ func (f *finder) openPackage(path string) (pack, error) {
 	var file struct {
 		Pi *manifest `json:"pi"`
 	}
-	if err := jsonfile.Read(filepath.Join(path, manifestFile), &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		f.diagnostics.add(Warning, "", "%v", err)
+	name := filepath.Join(path, manifestFile)
+	if err := jsonfile.Read(name, &file); err != nil {
+		f.diagnostics.lose(true, "", "%v", err)
+	} else if text, err := textfile.Read(name); err == nil && strings.TrimSpace(text) == "" {
+		f.diagnostics.lose(true, name, "the file is empty, so what the package lists is not known; delete it, or write {} in it")
 	}
 	p.manifest = file.Pi
 	return p, nil
@@ -79,7 +82,7 @@ func (p pack) declared(kind Kind, list []string) []string {
 		found, err := p.expand(kind, p.path, entry)
 		// Published manifests often name a folder for skills or prompts that was never made.
 		if err != nil && kind == Extensions {
-			p.diagnostics.add(Warning, filepath.Join(p.path, manifestFile), "lists %s: %v", entry, cause(err))
+			p.diagnostics.lose(true, filepath.Join(p.path, manifestFile), "lists %s: %v", entry, cause(err))
 		}
 		files = append(files, found...)
 	}
@@ -123,7 +126,7 @@ func configured(scopes []scope, problems *diagnostics) []Package {
 		for _, entry := range scope.settings.Packages {
 			source, err := pkgsource.Parse(entry.Source, scope.dir)
 			if err != nil {
-				problems.add(Warning, filepath.Join(scope.dir, "settings.json"), "%v", err)
+				problems.lose(true, filepath.Join(scope.dir, "settings.json"), "%v", err)
 				continue
 			}
 			p := Package{Package: entry, Parsed: source, Scope: scope.name, Root: scope.dir}
@@ -148,7 +151,7 @@ func (f *finder) addPackages(scopes []scope, kinds []Kind) {
 		}
 		p, err := f.openPackage(entry.Dir())
 		if err != nil {
-			f.diagnostics.add(Warning, entry.Source, "the package is not loaded: %s: %v", entry.Dir(), cause(err))
+			f.diagnostics.lose(entry.Extensions == nil || len(entry.Extensions) > 0, entry.Source, "the package is not loaded: %s: %v", entry.Dir(), cause(err))
 			continue
 		}
 		from := SourceInfo{Source: entry.Source, Scope: entry.Scope, Origin: OriginPackage, BaseDir: p.path}

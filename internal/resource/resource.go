@@ -68,6 +68,8 @@ type Diagnostic struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty"`
+	// HidesExtensions says that an extension may be left out because of this.
+	HidesExtensions bool `json:"-"`
 }
 
 func (d Diagnostic) String() string {
@@ -80,7 +82,16 @@ func (d Diagnostic) String() string {
 type diagnostics []Diagnostic
 
 func (d *diagnostics) add(kind, path, format string, args ...any) {
-	if next := (Diagnostic{Type: kind, Path: path, Message: fmt.Sprintf(format, args...)}); !slices.Contains(*d, next) {
+	d.put(Diagnostic{Type: kind, Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// lose warns of something that was not found or read, and says whether it may have held extensions.
+func (d *diagnostics) lose(extensions bool, path, format string, args ...any) {
+	d.put(Diagnostic{Type: Warning, Path: path, Message: fmt.Sprintf(format, args...), HidesExtensions: extensions})
+}
+
+func (d *diagnostics) put(next Diagnostic) {
+	if !slices.Contains(*d, next) {
 		*d = append(*d, next)
 	}
 }

@@ -77,7 +77,7 @@ func (s scanner) scan(dir string, rules walk.Rules) []string {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) && isDir(dir) {
-			s.diagnostics.add(Warning, dir, "%v", cause(err))
+			s.diagnostics.lose(s.kind == Extensions, dir, "%v", cause(err))
 		}
 		return nil
 	}

@@ -24,9 +24,6 @@ const shutdownTimeout = 10 * time.Second
 func (r *runner) subscribe(g registration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if g.Event == new(hook.ToolCall).Type() || g.Event == new(hook.UserBash).Type() {
-		r.gated[g.Source.Path] = true
-	}
 	if !r.subscribed[g.Event] {
 		r.subscribed[g.Event] = true
 		r.api.For(g.Source).Handle(g.Event, r.handle)

@@ -44,7 +44,7 @@ func TestAnExtensionThatDoesNotLoadLeavesNothingAndHarmsNoOther(t *testing.T) {
 	w.extension("c-throws", `command("half", () => 0); throw new Error("midway");`)
 	w.extension("d-dies", `process.kill(process.pid, "SIGKILL"); await new Promise(() => {});`)
 	w.extension("e-fine", `command("names", () => pi.getCommands().map((c) => c.name));`)
-	w.start().expect("/names", `["names"]`)
+	w.start().expect("/names", `["skip-broken","names"]`)
 	w.await(w.faults, "a-syntax.ts load", "a-syntax.ts:2")
 	w.await(w.faults, "b-empty.ts load", "default export")
 	w.await(w.faults, "c-throws.ts load: midway", "c-throws.ts:2:")
@@ -97,7 +97,7 @@ func TestAGateThatDoesNotComeBackStaysShut(t *testing.T) {
 	w.extension("gate", `require("fs").mkdirSync("lock");`+deadlyGate)
 	w.extension("other", `pi.on("tool_call", () => {});`)
 	w.start().prompt("go")
-	contains(t, w.toolResults()[1], "did not run", "gate.ts did not load again")
+	contains(t, w.toolResults()[1], "did not run", "gate.ts did not load")
 }
 
 func TestAbortEndsWhateverAGateDoes(t *testing.T) {

@@ -2,7 +2,6 @@ package tshost
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/tau/tau/harness"
 )
@@ -15,22 +14,7 @@ func (r *runner) gate(ctx context.Context, event harness.Event) error {
 	if err := r.awaitRestored(ctx); err != nil {
 		return err
 	}
-	r.mu.Lock()
-	lost := r.lostGate
-	r.mu.Unlock()
-	if lost != nil {
-		return lost
-	}
 	return r.emit(ctx, event)
-}
-
-// lose notes that an extension did not load. If it had a gate before a crash, the gate stays shut.
-func (r *runner) lose(path string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.gated[path] {
-		r.lostGate = fmt.Errorf("%s did not load again after a crash; /reload tries once more", shortName(path))
-	}
 }
 
 // holdGates keeps gates from judging a call before their state is restored.

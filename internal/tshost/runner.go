@@ -28,8 +28,6 @@ type runner struct {
 	relinked   chan struct{} // closed when current is replaced; nil if it never will be
 	restored   chan struct{} // closed when restarted extensions have their state back
 	subscribed map[string]bool
-	gated      map[string]bool // the paths of the extensions that have a gate
-	lostGate   error           // set if one of them did not load again after a crash
 }
 
 // A link is a runner's counterpart in one process: the Runner of ts/host/runner.ts.
@@ -42,7 +40,7 @@ type link struct {
 }
 
 func newRunner(api *harness.API) *runner {
-	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, gated: map[string]bool{}, providers: providers{api: api}}
+	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, providers: providers{api: api}}
 }
 
 // open makes a Runner in a process.
@@ -62,10 +60,10 @@ func (r *runner) load(ctx context.Context, p *Process, scripts []script) (sound 
 		if errors.Is(err, ipc.ErrClosed) {
 			err = p.endError()
 		}
-		if err != nil {
-			r.lose(s.source.Path)
+		if err != nil && p.killed.Load() {
+			err = errors.New("it was stuck, and its process was ended")
 		}
-		if err != nil && !p.killed.Load() {
+		if err != nil {
 			r.api.For(s.source).Report("load", p.locate(err))
 		}
 		if p.ended() {

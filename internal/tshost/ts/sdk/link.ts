@@ -94,6 +94,8 @@ export class Link {
 				.load(sourceInfo, factory)
 				.catch((error) => errors.push({ path, error: describeError(error).message }));
 		}
+		// Any of them may be a gate, so the session runs no tool without it.
+		for (const { path, error } of errors) this.#runner.report(path, "load", error);
 	}
 
 	/** Programs steer or stop a run from their listeners, so a turn ends only once they have had their say. */

@@ -1,0 +1,100 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// skipCommand is how the user goes on without the extensions that did not load.
+// It is a command and not a question, so that neither a stray Enter nor a client
+// that confirms everything can open the gate, and no run waits for an answer.
+const skipCommand = "skip-broken"
+
+// A loadFault is why an extension is not running.
+type loadFault struct{ path, reason string }
+
+// missingExtensions are those that should be running and are not. Nobody can know
+// whether one of them is a gate, so they all count as gates that block everything.
+type missingExtensions struct {
+	mu     sync.Mutex
+	faults []loadFault
+	// skipped are the faults that the user has accepted.
+	skipped []loadFault
+}
+
+// inherit keeps the user's choices for the faults of the load before this one.
+// A fault that has changed since, or was mended and came back, needs a new choice.
+func (m *missingExtensions) inherit(before *missingExtensions) {
+	before.mu.Lock()
+	defer before.mu.Unlock()
+	m.skipped = slices.DeleteFunc(slices.Clone(before.skipped), func(f loadFault) bool { return !slices.Contains(before.faults, f) })
+}
+
+func (m *missingExtensions) add(fault loadFault) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.faults = append(m.faults, fault)
+}
+
+func (m *missingExtensions) skip() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.skipped = slices.Clone(m.faults)
+}
+
+// check returns why no tool or command may run, or nil.
+func (m *missingExtensions) check() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var paths []string
+	for _, fault := range m.faults {
+		if !slices.Contains(m.skipped, fault) && !slices.Contains(paths, fault.path) {
+			paths = append(paths, fault.path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s did not load. No tool runs until the user mends that and enters /reload, or enters /%s to go on as it is", strings.Join(paths, " and "), skipCommand)
+}
+
+// noteMissing shuts the gates for an extension that did not load, and offers the way past it.
+func (a *API) noteMissing(path, reason string) {
+	if path == sdkPath {
+		path = "an extension"
+	}
+	a.registry.missing.add(loadFault{path, reason})
+	a.For(Source{Path: "builtin:" + skipCommand, Source: "builtin", Scope: "temporary", Origin: "top-level"}).RegisterCommand(Command{
+		Name: skipCommand, Description: "Let tools run without the extensions that did not load",
+		Run: func(context.Context, string) error {
+			a.registry.missing.skip()
+			a.session.Warn("Tools now run without the extensions that did not load.")
+			return nil
+		},
+	})
+}
+
+func (r *registry) refuseIfMissing() error {
+	err := r.missing.check()
+	if err != nil {
+		r.refused(err)
+	}
+	return err
+}
+
+// reportRefusal lets a run that nobody watches end as a failure.
+func (s *Session) reportRefusal(err error) {
+	if s.Frontend().Ask == nil {
+		s.bus.publish(&ExtensionError{Path: "<extensions>", Event: "load", Error: err.Error()})
+	}
+}
+
+// warnOfMissing tells a user who can act on it that the gates are shut.
+func (s *Session) warnOfMissing() {
+	if s.registry().missing.check() != nil && s.Frontend().Ask != nil {
+		s.Warn("Tools are off, because an extension did not load and may be one that checks them. Mend it and enter /reload, or enter /" + skipCommand + " to go on without it.")
+	}
+}
