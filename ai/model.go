@@ -23,9 +23,25 @@ type Model struct {
 	Headers          map[string]string         `json:"headers,omitempty"`
 	// Compat is a JSON object that tells the protocol's package how this server differs.
 	Compat json.RawMessage `json:"compat,omitzero"`
+	// Guessed says which of these figures are guesses, because no list has the model.
+	Guessed Guesses `json:"guessed,omitzero"`
 	// Extra holds the remaining members of a model's definition.
 	Extra map[string]json.RawMessage `json:",embed"`
 }
+
+// Guesses marks the fields of a [Model] that are not known. A guessed MaxTokens
+// is sent only where the protocol needs one. With a guessed Reasoning, a request
+// for no thinking leaves the matter to the server.
+type Guesses struct {
+	ContextWindow bool `json:"contextWindow,omitzero"`
+	MaxTokens     bool `json:"maxTokens,omitzero"`
+	Cost          bool `json:"cost,omitzero"`
+	Reasoning     bool `json:"reasoning,omitzero"`
+	Input         bool `json:"input,omitzero"`
+}
+
+// Any reports whether anything is a guess.
+func (g Guesses) Any() bool { return g != Guesses{} }
 
 // Ref returns "provider/id".
 func (m *Model) Ref() string { return m.Provider + "/" + m.ID }

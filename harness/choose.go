@@ -3,7 +3,9 @@ package harness
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
@@ -32,32 +34,41 @@ func (s *Session) chooseModel(reason string) (warnings []string, err error) {
 	if match.Model != nil && s.options.APIKey != "" && reason == "startup" {
 		s.workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
 	}
-	s.selection.set(match.Model, c.level(reason, match))
+	if match.Model == nil {
+		s.selection.unset() // the first guess was made before the project's settings counted
+	}
+	c.choose(reason, match)
 	return c.warnings, nil
 }
 
 // startOver gives a new session the model and level that a new process would have, if there is such a model.
 func (c *chooser) startOver() bool {
 	match, err := c.pick("startup")
-	if err != nil || match.Model == nil {
+	if err != nil || match.Model == nil || !c.usable(match.Model.Provider) {
+		c.warnings = nil // the session keeps its model
 		return false
 	}
-	c.selection.set(match.Model, c.level("startup", match))
+	c.choose("startup", match)
 	return true
 }
 
-// level returns the thinking level to go on with, or "" for the current one.
-func (c *chooser) level(reason string, match catalog.Match) ai.ThinkingLevel {
-	stored := c.Store().Context().ThinkingLevel
-	switch {
-	case reason == "reload":
-		return ""
-	case reason != "startup":
-		return stored
-	case match.Model != nil:
-		stored = cmp.Or(stored, c.settings().ModelThinkingLevels[match.Model.Ref()])
+// choose selects a model with the thinking level to go on with. A reload keeps the current level.
+func (c *chooser) choose(reason string, match catalog.Match) {
+	if reason == "reload" {
+		c.selection.set(match.Model, "", false)
+		return
 	}
-	return cmp.Or(c.options.Thinking, match.Thinking, stored, c.settings().DefaultThinkingLevel)
+	stored := c.Store().Context()
+	var named, ofModel, fallback ai.ThinkingLevel
+	if reason == "startup" {
+		named, fallback = cmp.Or(c.options.Thinking, match.Thinking), c.settings().DefaultThinkingLevel
+		if match.Model != nil {
+			ofModel = c.settings().ModelThinkingLevels[match.Model.Ref()]
+		}
+	}
+	asked := named != "" || ofModel != "" ||
+		match.Model != nil && stored.ThinkingLevel != "" && stored.Model == session.ModelChange{Provider: match.Model.Provider, ModelID: match.Model.ID}
+	c.selection.set(match.Model, cmp.Or(named, stored.ThinkingLevel, ofModel, fallback), asked)
 }
 
 func (c *chooser) chooseScope() {
@@ -67,72 +78,83 @@ func (c *chooser) chooseScope() {
 	}
 	var scope []catalog.Match
 	if len(patterns) > 0 {
-		models := c.Models()
+		usable := c.workspace().Auth.Has
 		if c.options.APIKey != "" {
-			models = c.workspace().Catalog.All(nil)
+			usable = nil
 		}
-		scope, c.warnings = catalog.Scope(patterns, models)
+		scope, c.warnings = c.workspace().Catalog.Scope(patterns, usable)
 	}
 	c.SetScope(scope)
 }
 
 func (c *chooser) pick(reason string) (catalog.Match, error) {
-	space, current := c.workspace(), c.Model()
+	current := c.Model()
 	if reason == "startup" && c.options.FixedModel == nil && c.options.Model != "" {
-		return c.named()
+		return c.workspace().Catalog.Resolve("", c.options.Model, c.usable)
 	}
 	if fixed := c.options.FixedModel; fixed != nil && (reason == "startup" || current == fixed) {
 		return catalog.Match{Model: fixed}, nil
 	}
-	if reason != "reload" {
-		if match := c.saved(c.Store().Context().Model, "The session's model"); match.Model != nil {
+	if saved := c.Store().Context().Model; reason != "reload" && saved.ModelID != "" {
+		if match := c.find(saved.Provider, saved.ModelID); match.Model != nil && c.usable(match.Model.Provider) {
 			return match, nil
 		}
+		c.warn("The session's model, %s, is unknown or has no credentials.", path.Join(saved.Provider, saved.ModelID))
 	}
 	if reason != "startup" && current != nil {
-		return catalog.Match{Model: cmp.Or(space.Catalog.Find(current.Provider, current.ID), current)}, nil
+		return catalog.Match{Model: c.redescribed(current)}, nil
 	}
 	return c.byDefault(), nil
 }
 
-func (c *chooser) named() (catalog.Match, error) {
-	match, err := c.workspace().Catalog.Resolve("", c.options.Model, c.usable)
-	if match.Assumed {
-		c.warnings = append(c.warnings, fmt.Sprintf("%s is not a listed model, so its limits and price are guesses.", match.Model.Ref()))
-	}
-	return match, err
+func (c *chooser) warn(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
 }
 
-// saved finds a model that a file names, or warns that it cannot be used.
-func (c *chooser) saved(choice session.ModelChange, what string) catalog.Match {
-	if choice.ModelID == "" {
-		return catalog.Match{}
-	}
+// find returns the model that a file names by its provider, its id or both. It has none if that is unknown.
+func (c *chooser) find(provider, id string) catalog.Match {
 	models := c.workspace().Catalog
-	model := models.FindOrAssume(choice.Provider, choice.ModelID)
-	if choice.Provider == "" {
-		match, _ := models.Resolve("", choice.ModelID, c.usable) // the warning below covers a failure
-		model = match.Model
+	switch {
+	case provider == "":
+		match, _ := models.Resolve("", id, c.usable) // callers warn of a failure
+		return match
+	case id == "":
+		return catalog.Match{Model: models.Default(func(other string) bool { return strings.EqualFold(other, provider) })}
 	}
-	if model == nil || !c.usable(model.Provider) {
-		c.warnings = append(c.warnings, fmt.Sprintf("%s, %s/%s, is unknown or has no credentials.", what, choice.Provider, choice.ModelID))
-		return catalog.Match{}
-	}
-	return catalog.Match{Model: model}
+	return catalog.Match{Model: models.FindOrAssume(provider, id)}
 }
 
 func (c *chooser) byDefault() catalog.Match {
 	settings, scope := c.settings(), c.Scope()
-	match := c.saved(session.ModelChange{Provider: settings.DefaultProvider, ModelID: settings.DefaultModel}, "The default model")
-	if len(scope) > 0 {
-		return scope[max(0, slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) }))]
+	if settings.DefaultModel == "" && len(scope) > 0 {
+		return scope[0]
 	}
-	models := c.workspace().Catalog
-	if match.Model == nil {
-		match.Model = models.Default(func(provider string) bool { return provider == settings.DefaultProvider && c.usable(provider) })
+	if settings.DefaultModel == "" && settings.DefaultProvider == "" {
+		return catalog.Match{Model: c.workspace().Catalog.Default(c.usable)}
 	}
-	if match.Model == nil {
-		match.Model = models.Default(c.usable)
+	match, name := c.find(settings.DefaultProvider, settings.DefaultModel), path.Join(settings.DefaultProvider, settings.DefaultModel)
+	at := slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) })
+	switch {
+	case at >= 0:
+		return scope[at]
+	case len(scope) > 0 && len(c.options.Scope) > 0: // the command line outranks the settings
+		return scope[0]
+	case match.Model == nil || !c.usable(match.Model.Provider):
+		return c.unusableDefault(match, name)
+	case len(scope) > 0 && slices.Contains(c.workspace().Catalog.Models(match.Model.Provider), match.Model):
+		// The user's own patterns leave it out. They could not have matched a model that is not listed.
+		c.warn("The default model, %s, is not among enabledModels, so %s is used.", name, scope[0].Model.Ref())
+		return scope[0]
+	}
+	return match
+}
+
+// unusableDefault puts no other model in the place of the user's default,
+// since the prompt would then go to a vendor that they did not choose.
+func (c *chooser) unusableDefault(match catalog.Match, name string) catalog.Match {
+	c.warn("The default model, %s, is unknown or has no credentials. Use /login, or choose another with /model or --model.", name)
+	if c.options.APIKey == "" && c.workspace().Catalog.Default(c.usable) == nil {
+		return catalog.Match{} // nothing works yet, which front ends answer with their sign-in
 	}
 	return match
 }

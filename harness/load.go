@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
@@ -52,6 +51,10 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	s.bus.publish(&Reset{Reason: start.Reason})
 	registry.fill(ctx, s)
 	warnings, err := s.chooseModel(start.Reason)
+	s.selection.update(s.learned(ctx, s.Model()))
+	if notice, due := s.guessNotice(); due {
+		warnings = append(warnings, notice)
+	}
 	if s.Store().Source() == "" && len(s.history.Messages()) == 0 {
 		s.selection.record(s.history) // as in Pi, extensions find a leaf from the start
 	}
@@ -73,9 +76,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	s.notifyPatiently(ctx, start)
 	s.discoverResources(ctx, start.Reason)
 	s.recorder.picked.Store(false)
-	if unknown := registry.tools.unmatched(s.options.Select); len(unknown) > 0 && start.Reason == "startup" {
-		s.Warn("There is no tool named " + strings.Join(unknown, " or ") + ".")
-	}
+	s.nameUnused(registry.tools, start.Reason)
 	s.relay(ctx, &Ready{})
 	return nil
 }

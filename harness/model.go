@@ -19,31 +19,64 @@ type selection struct {
 	model *ai.Model
 	// wanted is the level before clamping, so that it survives a visit to a model that cannot think.
 	wanted ai.ThinkingLevel
-	scope  []catalog.Match
+	// asked says that wanted was chosen for this model, and is not a default or left from another one.
+	asked     bool
+	scope     []catalog.Match
+	mentioned []string // the models whose guesses the user was told of
 }
 
 func (c *selection) get() (*ai.Model, ai.ThinkingLevel) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.model == nil {
-		return nil, ai.ThinkingOff
+	if c.model == nil || c.model.Guessed.Reasoning && !c.asked {
+		return c.model, ai.ThinkingOff
 	}
 	return c.model, c.model.ClampThinking(c.wanted)
 }
 
-// set changes what is not zero.
-func (c *selection) set(model *ai.Model, level ai.ThinkingLevel) {
+// set changes what is not zero. asked says whether the level was chosen for this model.
+func (c *selection) set(model *ai.Model, level ai.ThinkingLevel, asked bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if level != "" || model != nil && !sameModel(model, c.model) {
+		c.asked = asked
+	}
 	c.model, c.wanted = cmp.Or(model, c.model), cmp.Or(level, c.wanted)
+}
+
+// update takes up a newer description of the selected model, and ignores one of any other.
+func (c *selection) update(model *ai.Model) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if sameModel(model, c.model) {
+		c.model = model
+	}
+}
+
+// unset leaves no model selected.
+func (c *selection) unset() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.model = nil
+}
+
+// firstMention reports whether it is called for this model for the first time.
+func (c *selection) firstMention(model *ai.Model) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	first := !slices.Contains(c.mentioned, model.Ref())
+	if first {
+		c.mentioned = append(c.mentioned, model.Ref())
+	}
+	return first
 }
 
 // restorer returns a function that undoes later calls of set.
 func (c *selection) restorer() (restore func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	model, wanted := c.model, c.wanted
-	return func() { c.set(model, wanted) }
+	model, wanted, asked := c.model, c.wanted, c.asked
+	return func() { c.set(model, wanted, asked) }
 }
 
 // record stores the selection where the branch says otherwise.
@@ -140,11 +173,14 @@ func (s *Session) CycleThinking(ctx context.Context) bool {
 
 func (s *Session) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
 	oldModel, oldLevel := s.selection.get()
-	s.selection.set(model, level)
+	s.selection.set(s.learned(ctx, model), level, level != "")
 	publish := func(Event) {}
 	if !s.rehearsing.Load() {
 		publish = s.bus.publish
 		s.selection.record(s.history)
+		if notice, due := s.guessNotice(); due {
+			s.Warn(notice)
+		}
 	}
 	if model, level = s.selection.get(); level != oldLevel {
 		publish(&ThinkingChange{Level: level})
@@ -189,6 +225,15 @@ func (a *API) UnregisterProvider(id string) {
 // refreshModel takes up a change in the selected model's definition.
 func (s *Session) refreshModel() {
 	if model := s.Model(); model != nil && model != s.options.FixedModel {
-		s.selection.set(s.workspace().Catalog.Find(model.Provider, model.ID), "")
+		s.selection.update(s.redescribed(model))
 	}
+}
+
+// redescribed returns a model as the catalogue has it now, or as it is if the catalogue has lost it.
+func (s *Session) redescribed(model *ai.Model) *ai.Model {
+	find := s.workspace().Catalog.Find
+	if model.Guessed.Any() {
+		find = s.workspace().Catalog.FindOrAssume
+	}
+	return cmp.Or(find(model.Provider, model.ID), model)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 )
 
@@ -166,6 +167,26 @@ func (t *toolSet) restorer() (restore func()) {
 		defer t.mu.Unlock()
 		t.chosen = chosen
 	}
+}
+
+// nameUnused tells the user of the tool names and settings that have no effect.
+func (s *Session) nameUnused(tools *toolSet, reason string) {
+	if unknown := tools.unmatched(s.options.Select); len(unknown) > 0 && reason == "startup" {
+		s.Warn("There is no tool named " + strings.Join(unknown, " or ") + ".")
+	}
+	if s.visit == backstage.VisitWhole { // a command that only looks must not use up the one mention
+		for _, notice := range s.workspace().UnusedNotices(tools.mayExist) {
+			s.Warn(notice)
+		}
+	}
+}
+
+// mayExist reports whether a tool is registered, is left out by this session's selection, or may still come from an MCP server.
+func (t *toolSet) mayExist(name string) bool {
+	registered := slices.Contains(toolNames(t.all()), name)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return registered || !t.admits(name) || strings.HasPrefix(name, mcpPrefix)
 }
 
 // unmatched returns the entries of a selection that name no tool. MCP servers' tools may still come.

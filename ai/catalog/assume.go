@@ -1,57 +1,112 @@
 package catalog
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
 )
 
 // FindOrAssume is Find, but describes an id that a known provider does not list
-// after the most similar one that it does. Providers add models faster than lists follow.
+// after the most similar one that it does, and marks that in [ai.Model.Guessed].
+// Providers add models faster than lists follow.
 func (c *Catalog) FindOrAssume(provider, id string) *ai.Model {
 	if model := c.Find(provider, id); model != nil || id == "" {
 		return model
 	}
-	c.mu.Lock()
-	r := c.recipe(provider)
-	c.mu.Unlock()
-	assumed := assume(id, c.Models(provider), describe(provider, r.file, r.registered))
-	if model := r.complete(assumed, r.file, r.registered); model.API != "" {
+	r, guess := c.guess(c.spelling(provider), norm.NFC.String(id))
+	if model := r.complete(guess, r.file, r.registered); model.API != "" {
 		return model
 	}
 	return nil
 }
 
-// assume takes the more from the closest listed model, the closer it is.
+func (c *Catalog) guess(provider, id string) (recipe, ai.Model) {
+	c.mu.Lock()
+	r := c.recipe(provider)
+	c.mu.Unlock()
+	return r, assume(id, c.Models(provider), describe(provider, r.file, r.registered))
+}
+
+// supplied returns a model from the supplement, with guesses for what that does not know, or nil.
+func (c *Catalog) supplied(provider, id string, same func(a, b string) bool) *ai.Model {
+	c.mu.Lock()
+	supplement := c.supplement
+	c.mu.Unlock()
+	p, known := c.Provider(provider)
+	if supplement == nil || !known || id == "" {
+		return nil
+	}
+	models := supplement(p)
+	i := slices.IndexFunc(models, func(m ai.Model) bool { return same(m.ID, id) })
+	if i < 0 {
+		return nil
+	}
+	m := models[i]
+	r, guess := c.guess(provider, m.ID)
+	if m.API == "" { // only a full definition names the protocol
+		m.API, m.BaseURL, m.ThinkingLevelMap = guess.API, guess.BaseURL, guess.ThinkingLevelMap
+		m.Compat = jsonx.MergeObjects(guess.Compat, m.Compat)
+	} else {
+		m = r.located(m)
+	}
+	if p.BaseURL == "" { // each model has an address of its own
+		m.BaseURL = cmp.Or(m.BaseURL, guess.BaseURL)
+	}
+	if m.Guessed.MaxTokens {
+		m.MaxTokens = min(cmp.Or(guess.MaxTokens, defaultMaxTokens), m.ContextWindow/2)
+	}
+	if m.Guessed.Reasoning {
+		m.Reasoning, m.Guessed.Reasoning = guess.Reasoning, guess.Guessed.Reasoning
+	}
+	if m.Guessed.Input {
+		m.Input = guess.Input
+	}
+	return r.completeBase(m)
+}
+
+// assume takes the more from the closest listed model, the closer it is. It never takes a price.
 func assume(id string, listed []*ai.Model, provider Provider) ai.Model {
-	// A limit on output that is too high fails every request, and an older model's may be lower.
+	// Where a protocol needs a limit on output, one that is too high fails every request.
 	const safeMaxTokens = 32_000
-	m, name := ai.Model{ID: id}, bareName(id)
+	m := ai.Model{ID: id, Guessed: ai.Guesses{ContextWindow: true, MaxTokens: true, Cost: true, Reasoning: true, Input: true}}
 	if len(listed) == 0 {
 		return m
 	}
+	name := bareName(id)
 	if i := slices.IndexFunc(listed, func(other *ai.Model) bool { return bareName(other.ID) == name }); i >= 0 {
-		m = *listed[i]
-		m.ID, m.Name = id, ""
-		return m
+		twin := *listed[i]
+		twin.ID, twin.Name, twin.Cost, twin.Guessed = id, "", ai.Prices{}, ai.Guesses{ContextWindow: true, MaxTokens: true, Cost: true}
+		return twin
 	}
 	shared := func(other *ai.Model) int { return commonPrefix(name, bareName(other.ID)) }
-	closest := slices.MaxFunc(listed, func(a, b *ai.Model) int { return shared(a) - shared(b) })
+	closest := slices.MinFunc(listed, func(a, b *ai.Model) int { return cmp.Or(shared(b)-shared(a), preference(a, b)) })
 	_, base := path.Split(name)
 	// The names agree in all that comes before the first character of a kind.
 	agreesUpTo := func(kind func(rune) bool) bool {
 		end := strings.IndexFunc(base, kind)
 		return end > 0 && shared(closest) >= len(name)-len(base)+end
 	}
+	sameFamily := agreesUpTo(func(r rune) bool { return !unicode.IsLetter(r) })
+	if !sameFamily {
+		closest = listed[0]
+	}
 	m.Reasoning, m.Input = closest.Reasoning, closest.Input
-	if agreesUpTo(func(r rune) bool { return !unicode.IsLetter(r) }) || provider.API == "" || provider.BaseURL == "" {
+	if sameFamily || provider.API == "" || provider.BaseURL == "" {
 		m.API, m.BaseURL, m.Compat = closest.API, closest.BaseURL, closest.Compat
 	}
 	if agreesUpTo(unicode.IsDigit) {
 		m.ThinkingLevelMap, m.ContextWindow, m.MaxTokens = closest.ThinkingLevelMap, closest.ContextWindow, min(closest.MaxTokens, safeMaxTokens)
+	}
+	// Google has left the version out of ids only since all of its models think.
+	if strings.HasPrefix(base, "gemini-") && !strings.ContainsFunc(base, unicode.IsDigit) && m.Reasoning {
+		m.Guessed.Reasoning = false
 	}
 	return m
 }

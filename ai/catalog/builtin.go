@@ -1,43 +1,5 @@
 package catalog
 
-import (
-	"embed"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
-)
-
-//go:generate go run ../../internal/catwalk/generate v0.52.86 data
-
-// data holds one list of models a provider. Its README says where they come from.
-//
-//go:embed data/*.json
-var data embed.FS
-
-// builtinModels prefers a list in dir to the embedded one. A damaged list is
-// passed over: the folder is a cache.
-func builtinModels(dir, provider string) []ai.Model {
-	if dir != "" {
-		if models := decodeList(os.ReadFile(filepath.Join(dir, provider+".json"))); models != nil {
-			return models
-		}
-	}
-	if strings.HasPrefix(provider, "xiaomi-") {
-		provider = "xiaomi" // its plans offer the same models
-	}
-	return decodeList(data.ReadFile("data/" + provider + ".json"))
-}
-
-func decodeList(text []byte, err error) (models []ai.Model) {
-	if err != nil || jsonx.Unmarshal(text, &models) != nil {
-		return nil
-	}
-	return models
-}
-
 const (
 	chat      = "openai-completions"
 	anthropic = "anthropic-messages"
@@ -114,4 +76,31 @@ func builtin(id string) (Provider, bool) {
 		}
 	}
 	return Provider{ID: id, Name: id}, false
+}
+
+// builtinAddress returns where a gateway serves a protocol other than its usual
+// one, or "". Addresses are never taken from a list, so a list cannot send a key elsewhere.
+func builtinAddress(provider, api string) string {
+	const cloudflare = "https://gateway.ai.cloudflare.com/v1/{CLOUDFLARE_ACCOUNT_ID}/{CLOUDFLARE_GATEWAY_ID}"
+	switch provider + " " + api {
+	case "cloudflare-ai-gateway anthropic-messages":
+		return cloudflare + "/anthropic"
+	case "cloudflare-ai-gateway openai-responses":
+		return cloudflare + "/openai"
+	case "opencode anthropic-messages":
+		return "https://opencode.ai/inference/anthropic"
+	case "opencode google-generative-ai":
+		return "https://opencode.ai/inference/google/v1beta"
+	case "opencode-go anthropic-messages":
+		return "https://opencode.ai/inference/go/anthropic"
+	case "opencode-go google-generative-ai":
+		return "https://opencode.ai/inference/go/google/v1beta"
+	}
+	return ""
+}
+
+// isOwnServer reports whether a provider is a server of the user's own, which lists all that it has.
+func isOwnServer(provider string) bool {
+	p, ok := builtin(provider)
+	return ok && p.API == chat && p.BaseURL == ""
 }

@@ -1,8 +1,8 @@
 // Package catalog knows which models exist, and finds them by name.
 //
 // A provider is made of up to three layers: what is built in, the user's
-// models.json, and a definition that a program registers. A provider's models
-// are decoded when they are first asked for. The package uses no network and
+// models.json, and a definition that a program registers. Each model is
+// decoded when it is first asked for. The package uses no network and
 // resolves no credential.
 package catalog
 
@@ -38,7 +38,8 @@ type Catalog struct {
 	file       layer
 	registered layer
 	sources    map[string]func() []ai.Model
-	models     map[string]func() []*ai.Model // each runs once, without mu
+	supplement func(Provider) []ai.Model
+	models     map[string]func() []entry // each runs once, without mu
 }
 
 // A layer holds definitions in the order in which they were given.
@@ -54,7 +55,7 @@ func New(dir string) *Catalog {
 		dir:        dir,
 		registered: layer{byID: map[string]Definition{}},
 		sources:    map[string]func() []ai.Model{},
-		models:     map[string]func() []*ai.Model{},
+		models:     map[string]func() []entry{},
 	}
 }
 
@@ -93,6 +94,14 @@ func (c *Catalog) SetSource(id string, list func() []ai.Model) {
 	defer c.mu.Unlock()
 	c.sources[id] = sync.OnceValue(list)
 	delete(c.models, id)
+}
+
+// SetSupplement names where to look for an id that a provider does not list.
+// list is called only then. What it does not know of a model, it marks as guessed.
+func (c *Catalog) SetSupplement(list func(Provider) []ai.Model) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.supplement = list
 }
 
 // Providers returns the built-in providers, then those of the file, then the registered ones.
@@ -138,15 +147,22 @@ func describe(id string, defs ...Definition) Provider {
 }
 
 // Models returns the models of a provider. The first is its default.
-func (c *Catalog) Models(provider string) []*ai.Model {
+func (c *Catalog) Models(provider string) (models []*ai.Model) {
+	for _, e := range c.entries(provider) {
+		models = append(models, e.model())
+	}
+	return models
+}
+
+func (c *Catalog) entries(provider string) []entry {
 	c.mu.Lock()
-	models, ok := c.models[provider]
+	entries, ok := c.models[provider]
 	if !ok {
-		models = sync.OnceValue(c.recipe(provider).models)
-		c.models[provider] = models
+		entries = sync.OnceValue(c.recipe(provider).entries)
+		c.models[provider] = entries
 	}
 	c.mu.Unlock()
-	return slices.Clone(models())
+	return entries()
 }
 
 // recipe needs c.mu.
@@ -168,19 +184,28 @@ func (c *Catalog) All(usable func(provider string) bool) (models []*ai.Model) {
 func (c *Catalog) Default(usable func(provider string) bool) *ai.Model {
 	for _, p := range c.Providers() {
 		if usable(p.ID) {
-			if models := c.Models(p.ID); len(models) > 0 {
-				return models[0]
+			if entries := c.entries(p.ID); len(entries) > 0 {
+				return entries[0].model()
 			}
 		}
 	}
 	return nil
 }
 
-// Find returns the listed model with exactly this provider and id, or nil.
+// Find returns the model with exactly this provider and id, from the
+// provider's list or else from the supplement, or nil.
 func (c *Catalog) Find(provider, id string) *ai.Model {
-	for _, model := range c.Models(provider) {
-		if model.ID == id {
-			return model
+	provider = c.spelling(provider)
+	if model := c.listed(provider, id, sameID); model != nil {
+		return model
+	}
+	return c.supplied(provider, id, sameID)
+}
+
+func (c *Catalog) listed(provider, id string, same func(a, b string) bool) *ai.Model {
+	for _, e := range c.entries(provider) {
+		if same(e.id, id) {
+			return e.model()
 		}
 	}
 	return nil

@@ -122,7 +122,7 @@ func TestRegisterAndUnregister(t *testing.T) {
 
 func TestRefreshedListsReplaceBuiltInOnesUnlessDamaged(t *testing.T) {
 	dir := t.TempDir()
-	testenv.WriteFiles(t, dir, map[string]string{"groq.json": `[{"id": "new"}]`, "xai.json": `[{"id": "cut", "reasoning": true, "api": "left-over"}, {`})
+	testenv.WriteFiles(t, dir, map[string]string{"groq.json": "[\n{\"id\":\"new\"}\n]\n", "xai.json": "[\n{\"id\":\"cut\"},\n{"})
 	c := catalog.New(dir)
 	if got := ids(c.Models("groq")); !slices.Equal(got, []string{"new"}) {
 		t.Errorf("got %v", got)
@@ -141,6 +141,39 @@ func TestASourceIsAskedOnceAndOnlyOnDemand(t *testing.T) {
 	c.Models("ollama")
 	if err := c.Load(os.DevNull); err != nil || c.Find("ollama", "local") == nil || calls != 1 {
 		t.Errorf("%d calls, %v", calls, err)
+	}
+}
+
+func TestDefaultsAreNotFreeTiers(t *testing.T) {
+	c := catalog.New("")
+	for _, p := range c.Providers() {
+		if m := c.Default(func(id string) bool { return id == p.ID }); m != nil && strings.HasSuffix(m.ID, "free") {
+			t.Errorf("the default is %s", m.Ref())
+		}
+	}
+}
+
+func TestDecomposedIDsMatchAndAreNamed(t *testing.T) {
+	c, err := load(t, `{"providers": {"lab": {"baseUrl": "http://a", "api": "x", "models": [{"id": "cafe\u0301"}, {"id": "th\u00e9"}],
+		"modelOverrides": {"the\u0301": {"contextWindow": 7}}}}}`)
+	if !strings.Contains(fmt.Sprint(err), "decomposed Unicode") || c.Find("lab", "caf\u00e9") == nil {
+		t.Errorf("got %v", err)
+	}
+	if m := c.FindOrAssume("lab", "the\u0301"); m.ID != "th\u00e9" || m.ContextWindow != 7 || m.Guessed.Any() {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestWhatTheUserStatesIsNoGuess(t *testing.T) {
+	c, _ := load(t, `{"providers": {"openai": {"modelOverrides": {"gpt-99": {"maxTokens": 9, "cost": {"input": 1}}}}}}`)
+	if got := c.FindOrAssume("openai", "gpt-99").Guessed; got != (ai.Guesses{ContextWindow: true, Reasoning: true, Input: true}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func BenchmarkOneModelOfLargestProvider(b *testing.B) {
+	for b.Loop() {
+		_, _ = catalog.New("").Resolve("", "openrouter/z-ai/glm-5.3", nil)
 	}
 }
 

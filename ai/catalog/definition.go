@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/jsonx"
@@ -90,6 +92,9 @@ func (c *Catalog) Load(path string) error {
 	return errors.Join(problems...)
 }
 
+// A server compares bytes, and only the user knows which form it has.
+const decomposed = "the model id %+q is in decomposed Unicode (NFD) and is sent that way; most servers expect %+q"
+
 func decodeFile(doc *jsonfile.Doc) (file layer, problems []error) {
 	file.ids = doc.Keys("providers")
 	if len(doc.Keys()) == 0 {
@@ -118,6 +123,9 @@ func decodeFile(doc *jsonfile.Doc) (file layer, problems []error) {
 			err := def.checkModel(&m, describe(id))
 			if err != nil {
 				problems = append(problems, doc.Errorf([]string{"providers", id}, "%w", err))
+			}
+			if !norm.NFC.IsNormalString(m.ID) {
+				problems = append(problems, doc.Errorf([]string{"providers", id}, decomposed, m.ID, norm.NFC.String(m.ID)))
 			}
 			return err != nil
 		})

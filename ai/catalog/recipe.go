@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
@@ -21,54 +23,76 @@ type recipe struct {
 	file, registered Definition
 }
 
-func (r recipe) models() (models []*ai.Model) {
+// An entry is a listed model, which is decoded when it is first needed.
+type entry struct {
+	id    string
+	model func() *ai.Model
+}
+
+func (r recipe) entries() []entry {
 	if r.registered.Models != nil {
 		return r.add(nil, r.registered.Models)
 	}
-	for _, m := range r.base() {
-		m.Compat = jsonx.MergeObjects(m.Compat, r.file.Compat, r.registered.Compat)
-		models = append(models, r.complete(m))
-	}
-	return r.add(models, r.file.Models)
+	return r.add(r.base(), r.file.Models)
 }
 
 // base returns the models below the definitions.
-func (r recipe) base() []ai.Model {
+func (r recipe) base() (entries []entry) {
 	if r.source != nil && r.file.Models == nil {
-		return r.source()
+		for _, m := range r.source() {
+			entries = append(entries, entry{m.ID, sync.OnceValue(func() *ai.Model { return r.completeBase(m) })})
+		}
+		return entries
 	}
-	below, ok := builtin(r.id)
-	if !ok {
+	if _, ok := builtin(r.id); !ok {
 		return nil
 	}
-	models := builtinModels(r.dir, r.id)
-	for i := range models {
-		m := &models[i]
-		m.API = cmp.Or(m.API, below.API)
-		m.BaseURL = cmp.Or(r.registered.BaseURL, r.file.BaseURL, m.BaseURL)
+	for _, row := range builtinRows(r.dir, r.id) {
+		entries = append(entries, entry{row.id, sync.OnceValue(func() *ai.Model {
+			m := ai.Model{ID: row.id}
+			_ = jsonx.Unmarshal([]byte(row.json), &m) // the generator encoded it from the same types
+			return r.completeBase(r.located(m))
+		})})
 	}
-	return models
+	return entries
+}
+
+// located gives a model from a list its protocol and its address.
+func (r recipe) located(m ai.Model) ai.Model {
+	below, _ := builtin(r.id)
+	m.API = cmp.Or(m.API, below.API)
+	m.BaseURL = cmp.Or(r.registered.BaseURL, r.file.BaseURL, builtinAddress(r.id, m.API))
+	return m
+}
+
+// completeBase completes a model that lies below the definitions, so that their compat wins over its own.
+func (r recipe) completeBase(m ai.Model) *ai.Model {
+	m.Compat = jsonx.MergeObjects(m.Compat, r.file.Compat, r.registered.Compat)
+	return r.complete(m)
 }
 
 // add appends defined models, each in place of any with the same id.
-func (r recipe) add(models []*ai.Model, defined []ai.Model) []*ai.Model {
+func (r recipe) add(entries []entry, defined []ai.Model) []entry {
+	if len(defined) == 0 {
+		return entries
+	}
 	places := map[string]int{}
-	for i, model := range models {
-		places[model.ID] = i
+	for i, e := range entries {
+		places[e.id] = i
 	}
 	for _, m := range defined {
 		if kind, ok := m.Extra["type"]; ok && string(kind) != `"chat"` {
 			continue
 		}
-		model := r.complete(m, r.file, r.registered)
+		e := entry{m.ID, sync.OnceValue(func() *ai.Model { return r.complete(m, r.file, r.registered) })}
 		if i, exists := places[m.ID]; exists {
-			models[i] = model
+			entries[i] = e
 		} else {
-			places[m.ID] = len(models)
-			models = append(models, model)
+			places[m.ID] = len(entries)
+			entries = append(entries, e)
 		}
 	}
-	return models
+	return entries
 }
 
 // complete fills what m leaves empty, puts its compat over that of defs, and applies its overrides.
@@ -93,7 +117,7 @@ func (r recipe) complete(m ai.Model, defs ...Definition) *ai.Model {
 
 // override returns m with its overrides, or m itself. The user's file has the last word.
 func (r recipe) override(m *ai.Model) *ai.Model {
-	registered, file := r.registered.ModelOverrides[m.ID], r.file.ModelOverrides[m.ID]
+	registered, file := overrideOf(r.registered, m.ID), overrideOf(r.file, m.ID)
 	if registered == nil && file == nil {
 		return m
 	}
@@ -103,5 +127,25 @@ func (r recipe) override(m *ai.Model) *ai.Model {
 		return m
 	}
 	changed.ID, changed.Provider = m.ID, m.Provider
+	var stated map[string]json.RawMessage
+	_ = jsonx.Unmarshal(jsonx.MergeObjects(registered, file), &stated) // both were decoded just now
+	for name, guessed := range map[string]*bool{
+		"contextWindow": &changed.Guessed.ContextWindow, "maxTokens": &changed.Guessed.MaxTokens,
+		"cost": &changed.Guessed.Cost, "reasoning": &changed.Guessed.Reasoning, "input": &changed.Guessed.Input,
+	} {
+		*guessed = *guessed && stated[name] == nil
+	}
 	return &changed
+}
+
+func overrideOf(def Definition, id string) json.RawMessage {
+	if override, ok := def.ModelOverrides[id]; ok || isASCII(id) {
+		return override
+	}
+	for other, override := range def.ModelOverrides {
+		if sameID(other, id) {
+			return override
+		}
+	}
+	return nil
 }

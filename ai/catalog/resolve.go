@@ -1,11 +1,9 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -16,60 +14,120 @@ type Match struct {
 	Model *ai.Model
 	// Thinking is the level that the name ended with, as in "sonnet:high". It may be empty.
 	Thinking ai.ThinkingLevel
-	// Assumed says that the model is not listed; see [Catalog.FindOrAssume].
-	Assumed bool
 }
 
 // Resolve finds the one model that a user means by name: an id, "provider/id"
 // or a part of an id or display name, in any case, with an optional ":level".
+// A whole id is never replaced by a longer one; see [Catalog.FindOrAssume].
 // A provider that is not empty restricts the search. Providers that usable
 // accepts are preferred; a nil usable accepts all.
 func (c *Catalog) Resolve(provider, name string, usable func(provider string) bool) (Match, error) {
-	if usable == nil {
-		usable = func(string) bool { return true }
-	}
 	name = strings.TrimSpace(name)
 	if provider != "" {
 		id, known := c.providerID(provider)
 		if !known {
 			return Match{}, fmt.Errorf("unknown provider %q; tau --list-models shows the usable ones", provider)
 		}
-		if prefix, rest, ok := strings.Cut(name, "/"); ok && strings.EqualFold(prefix, id) && c.Find(id, name) == nil {
+		if prefix, rest, ok := strings.Cut(name, "/"); ok && sameName(prefix, id) && c.listed(id, name, sameID) == nil {
 			name = rest
 		}
-		return c.resolveIn(id, name)
+		return only(c.within(id, name), id+"/"+name)
 	}
-	if prefix, rest, ok := strings.Cut(name, "/"); ok {
-		if id, known := c.providerID(prefix); known {
-			return c.resolvePrefixed(id, rest, name, usable)
+	if id, rest, ok := c.cutProvider(name); ok {
+		if usable != nil && !usable(id) { // "openai/gpt-5" is also an id at gateways
+			if matches := c.exact(c.providerIDs(usable), name); len(matches) > 0 {
+				return only(matches, name)
+			}
 		}
+		return only(c.within(id, rest), name)
 	}
-	matches := search(c.All(usable), name, true)
+	matches := c.search(c.providerIDs(usable), name)
 	if len(matches) == 0 {
-		matches = search(c.All(nil), name, true)
+		matches = c.search(c.providerIDs(nil), name)
 	}
 	return only(matches, name)
 }
 
-// resolvePrefixed handles "openai/gpt-5", which is also an id at gateways.
-func (c *Catalog) resolvePrefixed(provider, rest, whole string, usable func(string) bool) (Match, error) {
-	if !usable(provider) {
-		if matches := search(c.All(usable), whole, false); len(matches) > 0 {
-			return only(matches, whole)
-		}
-	}
-	return c.resolveIn(provider, rest)
-}
-
-func (c *Catalog) resolveIn(provider, name string) (Match, error) {
-	if matches := search(c.Models(provider), name, true); len(matches) > 0 {
-		return matches[0], nil
+// within returns what a name means at one provider, which may be a model that is not listed.
+func (c *Catalog) within(provider, name string) []Match {
+	if matches := c.search([]string{provider}, name); len(matches) > 0 {
+		return matches
 	}
 	id, level := cutLevel(name)
 	if model := c.FindOrAssume(provider, id); model != nil {
-		return Match{Model: model, Thinking: level, Assumed: true}, nil
+		return []Match{{model, level}}
 	}
-	return only(nil, provider+"/"+name)
+	return nil
+}
+
+// search returns the best match for name, once for each of the providers that has its id.
+func (c *Catalog) search(providers []string, name string) []Match {
+	matches := c.exact(providers, name)
+	if name, level := cutLevel(name); len(matches) == 0 && name != "" {
+		var models []*ai.Model
+		for _, provider := range providers {
+			models = append(models, c.Models(provider)...)
+		}
+		for _, model := range partial(models, name) {
+			if c.isWholeID(model.Provider, name) {
+				model = c.FindOrAssume(model.Provider, name)
+			}
+			if model != nil {
+				matches = append(matches, Match{model, level})
+			}
+		}
+	}
+	return matches
+}
+
+// exact returns the models whose id is name. Ids may hold colons, so a level is cut off only if the whole is no id.
+func (c *Catalog) exact(providers []string, name string) (matches []Match) {
+	id, level := cutLevel(name)
+	finders := []func(provider, id string, same func(a, b string) bool) *ai.Model{c.listed}
+	if !isWord(id) { // a word such as "sonnet" is not worth the time that the supplement takes to read
+		finders = append(finders, c.supplied)
+	}
+	for _, find := range finders {
+		for _, reading := range slices.Compact([][2]string{{name, ""}, {id, string(level)}}) {
+			for _, provider := range providers {
+				if model := find(provider, reading[0], sameName); model != nil {
+					matches = append(matches, Match{model, ai.ThinkingLevel(reading[1])})
+				}
+			}
+			if len(matches) > 0 {
+				return matches
+			}
+		}
+	}
+	return nil
+}
+
+// isWholeID tells an id that is not listed, such as "gpt-5", from a part of one,
+// such as "opus-5": it has a version, and starts as the provider's ids do.
+func (c *Catalog) isWholeID(provider, name string) bool {
+	if isWord(name) || len(numbers(name)) == 0 || strings.Contains(name, " ") || isOwnServer(provider) {
+		return false
+	}
+	return slices.ContainsFunc(c.entries(provider), func(e entry) bool { return sameName(firstWord(e.id), firstWord(name)) })
+}
+
+// providerIDs returns the providers that usable accepts. A nil usable accepts all.
+func (c *Catalog) providerIDs(usable func(string) bool) (ids []string) {
+	for _, p := range c.Providers() {
+		if usable == nil || usable(p.ID) {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}
+
+// cutProvider splits "provider/rest", if it starts with a known provider.
+func (c *Catalog) cutProvider(name string) (provider, rest string, ok bool) {
+	prefix, rest, ok := strings.Cut(name, "/")
+	if ok {
+		provider, ok = c.providerID(prefix)
+	}
+	return provider, rest, ok
 }
 
 func (c *Catalog) providerID(name string) (string, bool) {
@@ -80,11 +138,19 @@ func (c *Catalog) providerID(name string) (string, bool) {
 		return "azure", true
 	}
 	for _, p := range c.Providers() {
-		if strings.EqualFold(p.ID, name) {
+		if sameName(p.ID, name) {
 			return p.ID, true
 		}
 	}
 	return "", false
+}
+
+// spelling returns a provider's id as the catalogue has it.
+func (c *Catalog) spelling(provider string) string {
+	if id, known := c.providerID(provider); known {
+		return id
+	}
+	return provider
 }
 
 func only(matches []Match, name string) (Match, error) {
@@ -105,26 +171,26 @@ func refs(matches []Match) string {
 	return strings.Join(names, ", ")
 }
 
-// Scope returns the models that patterns select, in the patterns' order and
-// without repeats, and a warning for each pattern that selects nothing or one
-// id at several providers. A pattern is a name as for [Catalog.Resolve], or a
-// glob on the id or on "provider/id".
-func Scope(patterns []string, models []*ai.Model) (scope []Match, warnings []string) {
-	seen := map[*ai.Model]bool{}
+// Scope returns the models that patterns select at the providers that usable
+// accepts, in the patterns' order and without repeats, and a warning for each
+// pattern that selects nothing or one id at several providers. A pattern is a
+// name as for [Catalog.Resolve], or a glob on the id or on "provider/id".
+func (c *Catalog) Scope(patterns []string, usable func(provider string) bool) (scope []Match, warnings []string) {
+	seen, providers := map[string]bool{}, c.providerIDs(usable)
 	for _, pattern := range patterns {
 		pattern = strings.TrimSpace(pattern)
-		matches := search(models, pattern, true)
+		matches := c.named(providers, pattern)
 		if len(matches) > 1 {
 			warnings = append(warnings, fmt.Sprintf("model %q is offered by several providers: %s", pattern, refs(matches)))
 		} else if len(matches) == 0 {
-			matches = glob(models, pattern)
+			matches = glob(c.All(usable), pattern)
 		}
 		if len(matches) == 0 && pattern != "" {
 			warnings = append(warnings, fmt.Sprintf("no usable model matches %q", pattern))
 		}
 		for _, match := range matches {
-			if !seen[match.Model] {
-				seen[match.Model] = true
+			if ref := match.Model.Ref(); !seen[ref] {
+				seen[ref] = true
 				scope = append(scope, match)
 			}
 		}
@@ -132,10 +198,24 @@ func Scope(patterns []string, models []*ai.Model) (scope []Match, warnings []str
 	return scope, warnings
 }
 
+// named returns what a pattern of a scope means as a name, which is nothing if it is a glob.
+func (c *Catalog) named(providers []string, pattern string) []Match {
+	provider, rest, ok := c.cutProvider(pattern)
+	switch ok = ok && slices.Contains(providers, provider); {
+	case strings.ContainsAny(pattern, "*?"):
+		return nil
+	case ok && strings.Contains(rest, "["): // a class of characters, unless an id holds it
+		return c.search([]string{provider}, rest)
+	case ok:
+		return c.within(provider, rest)
+	}
+	return c.search(providers, pattern)
+}
+
 func glob(models []*ai.Model, pattern string) (matches []Match) {
 	pattern, level := cutLevel(pattern)
 	// Many ids hold a slash, which a star must match too.
-	flatten := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "/", "\x00") }
+	flatten := func(text string) string { return strings.ReplaceAll(folded(text), "/", "\x00") }
 	for _, model := range models {
 		byRef, _ := path.Match(flatten(pattern), flatten(model.Ref())) // a faulty pattern matches nothing
 		byID, _ := path.Match(flatten(pattern), flatten(model.ID))
@@ -144,83 +224,4 @@ func glob(models []*ai.Model, pattern string) (matches []Match) {
 		}
 	}
 	return matches
-}
-
-// search returns the best match for name, once for each provider that has its
-// id. Ids may hold colons, so a level is cut off only if the whole is no id.
-func search(models []*ai.Model, name string, fuzzy bool) (matches []Match) {
-	found, level := exact(models, name), ai.ThinkingLevel("")
-	if len(found) == 0 {
-		name, level = cutLevel(name)
-		found = exact(models, name)
-	}
-	if len(found) == 0 && fuzzy && name != "" {
-		found = partial(models, name)
-	}
-	for _, model := range found {
-		matches = append(matches, Match{Model: model, Thinking: level})
-	}
-	return matches
-}
-
-func cutLevel(name string) (string, ai.ThinkingLevel) {
-	if i := strings.LastIndexByte(name, ':'); i >= 0 {
-		if level := ai.ThinkingLevel(strings.ToLower(name[i+1:])); level.Valid() {
-			return name[:i], level
-		}
-	}
-	return name, ""
-}
-
-func exact(models []*ai.Model, name string) []*ai.Model {
-	if found := filter(models, func(m *ai.Model) bool { return strings.EqualFold(m.Ref(), name) }); len(found) > 0 {
-		return found[:1]
-	}
-	return filter(models, func(m *ai.Model) bool { return strings.EqualFold(m.ID, name) })
-}
-
-func partial(models []*ai.Model, part string) []*ai.Model {
-	part = strings.ToLower(part)
-	provider, rest, _ := strings.Cut(part, "/")
-	found := filter(models, func(m *ai.Model) bool {
-		text := strings.ToLower(m.ID + "\n" + m.Name)
-		return strings.Contains(text, part) || rest != "" && strings.EqualFold(m.Provider, provider) && strings.Contains(text, rest)
-	})
-	if len(found) == 0 {
-		return nil
-	}
-	// Ids are comparable only within a provider, and makers come before gateways.
-	first := slices.MinFunc(found, func(a, b *ai.Model) int { return cmp.Compare(rank(a), rank(b)) })
-	best := slices.MinFunc(filter(found, func(m *ai.Model) bool { return m.Provider == first.Provider }), preference)
-	return filter(found, func(m *ai.Model) bool { return m.ID == best.ID })
-}
-
-// preference puts the lowest rank first, then aliases before dated snapshots, then the highest version.
-func preference(a, b *ai.Model) int {
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), dated(a.ID)-dated(b.ID), slices.Compare(numbers(b.ID), numbers(a.ID)), len(a.ID)-len(b.ID))
-}
-
-func rank(m *ai.Model) float64 {
-	n, _ := strconv.ParseFloat(string(m.Extra["rank"]), 64)
-	return n
-}
-
-// dated is 1 for an id with a date such as 20250929 in it.
-func dated(id string) int {
-	if slices.ContainsFunc(numbers(id), func(n int) bool { return n > 20_000_000 }) {
-		return 1
-	}
-	return 0
-}
-
-func numbers(id string) (found []int) {
-	for digits := range strings.FieldsFuncSeq(id, func(r rune) bool { return r < '0' || r > '9' }) {
-		n, _ := strconv.Atoi(digits)
-		found = append(found, n)
-	}
-	return found
-}
-
-func filter(models []*ai.Model, keep func(*ai.Model) bool) []*ai.Model {
-	return slices.DeleteFunc(slices.Clone(models), func(m *ai.Model) bool { return !keep(m) })
 }

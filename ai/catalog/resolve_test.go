@@ -12,7 +12,8 @@ import (
 
 const named = `{"providers": {
 	"maker": {"baseUrl": "http://a", "api": "x", "models": [{"id": "zeb-4-9"}, {"id": "zeb-4-10"}, {"id": "zeb-5-20260101"}, {"id": "twin"}, {"id": "q1", "name": "Quokka"}]},
-	"gate": {"baseUrl": "http://b", "api": "x", "models": [{"id": "twin"}, {"id": "locked/yak"}, {"id": "emu:free"}, {"id": "emu"}, {"id": "odd:high"}]},
+	"gate": {"baseUrl": "http://b", "api": "x", "models": [{"id": "twin"}, {"id": "locked/yak"}, {"id": "emu:free"}, {"id": "emu"}, {"id": "odd:high"},
+		{"id": "eu.maker.yak-1"}, {"id": "maker.elk-1"}, {"id": "v/ox-1"}, {"id": "v/ox-1.5"}, {"id": "café"}]},
 	"locked": {"baseUrl": "http://c", "api": "x", "models": [{"id": "yak"}, {"id": "zeb-4-9"}, {"id": "alone"}]}}}`
 
 func usable(provider string) bool { return provider == "maker" || provider == "gate" }
@@ -36,6 +37,12 @@ func TestResolve(t *testing.T) {
 		{"", "emu:free:low", "gate/emu:free low"},
 		{"", "odd:high", "gate/odd:high"},
 		{"", "maker/brand-new:low", "maker/brand-new low assumed"},
+		{"", "maker/zeb-4", "maker/zeb-4 assumed"},
+		{"", "zeb-4-1:low", "maker/zeb-4-1 low assumed"},
+		{"", "4-1", "maker/zeb-4-10"},
+		{"", "gate/maker.yak-1", "gate/maker.yak-1 assumed"},
+		{"", "gate/ox-1", "gate/v/ox-1"},
+		{"", "cafe\u0301", "gate/caf\u00e9"},
 		{"", "twin", `model "twin" is ambiguous: maker/twin, gate/twin`},
 		{"", "no-such-thing", `model "no-such-thing" not found`},
 		{"", "maker/", `model "maker/" not found`},
@@ -46,7 +53,7 @@ func TestResolve(t *testing.T) {
 		if err == nil {
 			got = describe(match)
 		}
-		if match.Assumed {
+		if err == nil && match.Model.Guessed.Any() {
 			got += " assumed"
 		}
 		if got != test[2] {
@@ -60,8 +67,8 @@ func TestAnUnlistedModelTakesAfterItsRelatives(t *testing.T) {
 		{"id": "zebra-4-5-20251001", "api": "own", "contextWindow": 500, "maxTokens": 64000, "cost": {"input": 3}},
 		{"id": "us.maker.yak-1", "contextWindow": 700, "maxTokens": 100, "cost": {"input": 2}}]}}}`)
 	for id, want := range map[string]string{
-		"zebra-4-5":          "own 500 64000 3",
-		"global.maker.yak-1": "chat 700 100 2",
+		"zebra-4-5":          "own 500 64000 0",
+		"global.maker.yak-1": "chat 700 100 0",
 		"zebra-5":            "own 500 32000 0",
 		"zebra-mini-5":       "own 128000 16384 0",
 		"other/zebra-5":      "chat 128000 16384 0",
@@ -76,15 +83,15 @@ func TestAnUnlistedModelTakesAfterItsRelatives(t *testing.T) {
 
 func TestScope(t *testing.T) {
 	c, _ := load(t, named)
-	scope, warnings := catalog.Scope([]string{"gate/*YAK", "zeb-4-*:low", "zeb-4-9", " twin ", "maker/quok", "nothing*", ""}, c.All(usable))
+	scope, warnings := c.Scope([]string{"gate/*YAK", "zeb-4-*:low", "zeb-4-9", " twin ", "maker/quok", "nothing*", "", "maker/zeb-9:low", "locked/new"}, usable)
 	var got []string
 	for _, match := range scope {
 		got = append(got, describe(match))
 	}
-	if want := []string{"gate/locked/yak", "maker/zeb-4-9 low", "maker/zeb-4-10 low", "maker/twin", "gate/twin", "maker/q1"}; !slices.Equal(got, want) {
+	if want := []string{"gate/locked/yak", "maker/zeb-4-9 low", "maker/zeb-4-10 low", "maker/twin", "gate/twin", "maker/q1", "maker/zeb-9 low"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if len(warnings) != 2 || !strings.Contains(warnings[0], "several providers") || !strings.Contains(warnings[1], "nothing*") {
+	if len(warnings) != 3 || !strings.Contains(warnings[0], "several providers") || !strings.Contains(warnings[1], "nothing*") {
 		t.Errorf("warnings: %q", warnings)
 	}
 	if got := c.Default(usable).Ref(); got != "maker/zeb-4-9" {

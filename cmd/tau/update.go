@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tau/tau/internal/catwalk"
 	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/workspace"
 )
 
 const updateUsage = `Usage: tau update [SOURCE...] [options]
@@ -65,9 +65,10 @@ func updatePackages(ctx context.Context, p packageArguments, sources []string) e
 }
 
 func updateModels(ctx context.Context) error {
-	count, err := catwalk.Refresh(ctx)
-	if err == nil {
-		fmt.Printf("The catalogue now has %d models\n", count)
+	// A project's settings have no say in the user's lists of models.
+	space, err := workspace.Open(workspace.Options{Trust: new(false)})
+	if err != nil {
+		return err
 	}
-	return err
+	return errors.Join(space.RefreshModels(ctx, func(line string) { fmt.Println(line) })...)
 }

@@ -15,6 +15,7 @@ type layer struct {
 	valid    []byte
 	settings *Settings
 	problems []error
+	unused   []string
 }
 
 func emptyLayer(problems ...error) layer {
@@ -38,7 +39,7 @@ func newLayer(doc *jsonfile.Doc, scope Scope) layer {
 	l.checkChoices(doc)
 	l.checkCounts(doc)
 	l.problems = append(l.problems, doc.Decode(l.settings)...)
-	l.valid = doc.JSON()
+	l.valid, l.unused = doc.JSON(), unused(doc)
 	return l
 }
 

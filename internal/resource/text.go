@@ -60,16 +60,21 @@ func firstFile(paths []string, problems *diagnostics) (File, bool) {
 	return File{}, false
 }
 
-func contextFiles(opts Options, problems *diagnostics) []File {
-	dirs := append(ancestors(opts.Cwd), opts.AgentDir)
-	var files []File
-	for _, dir := range slices.Backward(dirs) {
+// contextFiles returns the user's instructions, then those of each folder down to the working directory.
+func contextFiles(opts Options, problems *diagnostics) (files []File) {
+	var found []File
+	var inner []string // the folders of found
+	for _, dir := range append(ancestors(opts.Cwd), opts.AgentDir) {
 		paths := []string{"AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"}
 		for i, name := range paths {
 			paths[i] = filepath.Join(dir, name)
 		}
-		// The same text twice comes from a link, or from a work tree inside its own repository.
-		file, _ := firstFile(paths, problems)
+		if file, ok := firstFile(paths, problems); ok && !isOuterCheckout(dir, inner) {
+			found, inner = append(found, file), append(inner, dir)
+		}
+	}
+	for _, file := range slices.Backward(found) {
+		// The same text twice comes from a link or a copy.
 		if strings.TrimSpace(file.Content) != "" && !slices.ContainsFunc(files, func(f File) bool { return f.Content == file.Content }) {
 			files = append(files, file)
 		}

@@ -16,9 +16,9 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/catwalk"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/modeldata"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
 )
@@ -39,9 +39,10 @@ type Workspace struct {
 	Auth          *auth.Store
 	MCPServers    MCPServers
 
-	flags     Resources
-	resources atomic.Pointer[resource.Set]
-	wire      ai.Provider
+	flags      Resources
+	resources  atomic.Pointer[resource.Set]
+	wire       ai.Provider
+	supplement *modeldata.Supplement
 
 	mu        sync.Mutex
 	decided   bool // whether the project's trust is settled
@@ -63,7 +64,7 @@ func Open(options Options) (*Workspace, error) {
 		return nil, err
 	}
 	w.applyTrust(options.Trust)
-	w.Catalog = catalog.New(catwalk.Dir())
+	w.openCatalog()
 	w.loadModels()
 	w.Auth = auth.Open(w.AgentDir, w.Catalog, w.Settings)
 	w.LoadResources()
