@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/crash"
 )
 
 const maxCutOff = 3
@@ -61,37 +60,4 @@ func (r *run) answerTogether(ctx context.Context, jobs []*job) []*ai.ToolResultM
 		results[i] = finalForm(r.finish(ctx, messages[job], job != last), messages[job])
 	}
 	return results
-}
-
-// start runs the jobs and sends each when it is done. Jobs that share a resource
-// run in order. One that names none may touch any, so it starts after those before it that do.
-func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
-	finished := make(chan *job, len(jobs))
-	resources := make([]string, len(jobs))
-	for i, j := range jobs {
-		resources[i] = j.resource()
-	}
-	crash.Go(func() {
-		busy := map[string]chan struct{}{} // closed when the latest job on a resource is done
-		for i, j := range jobs {
-			before, done := busy[resources[i]], make(chan struct{})
-			if resources[i] != "" {
-				busy[resources[i]] = done
-			} else if !j.refused {
-				for _, earlier := range busy {
-					<-earlier
-				}
-				clear(busy)
-			}
-			crash.Go(func() {
-				defer close(done)
-				if before != nil {
-					<-before
-				}
-				r.execute(ctx, j)
-				finished <- j
-			})
-		}
-	})
-	return finished
 }

@@ -84,6 +84,9 @@ func (j *job) validate(ctx context.Context) (err error) {
 	if err == nil {
 		j.Arguments, err = toolargs.Check(j.tool.Parameters, j.Arguments)
 	}
+	if err == nil && j.tool.RefuseUnknown {
+		err = toolargs.CheckNames(j.tool.Parameters, j.Arguments)
+	}
 	if err != nil {
 		return fmt.Errorf("invalid arguments for %s: %w", j.ToolName, err)
 	}
@@ -99,7 +102,7 @@ func toolNames(tools []Tool) string {
 }
 
 func (j *job) resource() string {
-	if j.refused || j.tool.Resource == nil {
+	if j.tool.Resource == nil {
 		return ""
 	}
 	return j.tool.Resource(j.Arguments)

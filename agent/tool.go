@@ -17,10 +17,16 @@ type Tool struct {
 	PrepareArguments func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
 	// Sequential makes every call in a reply that uses this tool run one after another.
 	Sequential bool
-	// Resource, if set, names what a call touches, such as a file. Calls in one
-	// reply that name the same resource run in the order of the reply. A call that
-	// names none, such as a command, waits for the earlier ones that name any.
+	// Resource, if set, names what a call touches, such as a file or a folder.
+	// Calls in one reply run in the order of the reply if they name the same
+	// resource, or one inside the other. A call that names none, such as a
+	// command, keeps its place among all that name one.
 	Resource func(arguments json.RawMessage) string
+	// ReadOnly says that calls do not change their resource, so they may overlap with each other.
+	ReadOnly bool
+	// RefuseUnknown refuses a call with an argument that Parameters does not
+	// declare. Without it, such an argument reaches Execute.
+	RefuseUnknown bool
 }
 
 // Call is one use of a tool.

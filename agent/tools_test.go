@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -55,19 +56,44 @@ func TestCallsThatShareAResourceRunInOrder(t *testing.T) {
 	})
 }
 
-func TestACommandWaitsForTheFilesBeforeIt(t *testing.T) {
+// endings runs calls that sleep, and says when each ended. One in milliseconds
+// stands for a command, and the others work on what resource makes of their argument.
+func endings(t *testing.T, readOnly bool, resource func(a string) string, durations ...string) (ended []string) {
 	synctest.Test(t, func(t *testing.T) {
-		ended, start := make(chan string, 4), time.Now()
-		sleep := sleeper(func(a string) { ended <- a + " at " + time.Since(start).String() })
+		ends, start := make(chan string, len(durations)), time.Now()
+		sleep := sleeper(func(a string) { ends <- a + " at " + time.Since(start).String() })
+		sleep.ReadOnly = readOnly
 		sleep.Resource = func(arguments json.RawMessage) string {
 			if strings.Contains(string(arguments), "ms") {
 				return ""
 			}
-			return string(arguments)
+			return resource(string(arguments))
 		}
-		newFixture([]agent.Tool{sleep}, calls("sleep", "5000ms", "2s", "1s", "1ms")).run(t.Context())
-		equal(t, []string{<-ended, <-ended, <-ended, <-ended}, "1s at 1s", "2s at 2s", "1ms at 2.001s", "5000ms at 5s")
+		newFixture([]agent.Tool{sleep}, calls("sleep", durations...)).run(t.Context())
+		for range durations {
+			ended = append(ended, <-ends)
+		}
 	})
+	return ended
+}
+
+func TestFileCallsAndCommandsKeepTheirOrder(t *testing.T) {
+	got := endings(t, false, func(a string) string { return a }, "5000ms", "3000ms", "2s", "1s", "1ms")
+	equal(t, got, "3000ms at 3s", "5000ms at 5s", "1s at 6s", "2s at 7s", "1ms at 7.001s")
+}
+
+func TestAFolderOverlapsWithItsFilesUnlessBothAreOnlyRead(t *testing.T) {
+	resource := func(a string) string {
+		switch {
+		case strings.Contains(a, "3s"):
+			return filepath.Join("src", "f")
+		case strings.Contains(a, "2s"):
+			return "src"
+		}
+		return "src2"
+	}
+	equal(t, endings(t, false, resource, "3s", "2s", "1s"), "1s at 1s", "3s at 3s", "2s at 5s")
+	equal(t, endings(t, true, resource, "3s", "2s", "1s"), "1s at 1s", "2s at 2s", "3s at 3s")
 }
 
 func TestBadCallsGoBackToTheModel(t *testing.T) {

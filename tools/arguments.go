@@ -3,8 +3,12 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tau/tau/internal/argjson"
 	"github.com/tau/tau/internal/jsonx"
@@ -28,10 +32,13 @@ func mendArguments(tool string) func(context.Context, json.RawMessage) (json.Raw
 
 func (o object) mend(tool string) (changed bool) {
 	if tool == "bash" {
-		return o.rename("command", "cmd")
+		changed = o.rename("command", "cmd")
+		return o.mendFolder() || changed
 	}
 	changed = o.rename("path", "file_path", "filePath", "filename", "file")
 	switch tool {
+	case "read":
+		return o.mendLines() || changed
 	case "write":
 		return o.rename("content", "contents", "file_text") || changed
 	case "edit":
@@ -40,15 +47,67 @@ func (o object) mend(tool string) (changed bool) {
 	return changed
 }
 
-// rename moves the first of the aliases that is present to name, unless that is present.
+// rename moves aliases to name. One that contradicts what name holds stays, so that the call is refused.
 func (o object) rename(name string, aliases ...string) (changed bool) {
-	i := slices.IndexFunc(aliases, func(alias string) bool { return o[alias] != nil })
-	if o[name] != nil || i < 0 {
+	for _, alias := range aliases {
+		if o[alias] != nil && (o[name] == nil || reflect.DeepEqual(o[name], o[alias])) {
+			o[name], changed = o[alias], true
+			delete(o, alias)
+		}
+	}
+	return changed
+}
+
+// mendFolder turns a folder to run in into the command's first line. Gates and
+// the user then see all that the call does in the one argument that they know.
+func (o object) mendFolder() (changed bool) {
+	names := slices.DeleteFunc([]string{"workdir", "cwd", "working_directory", "working_dir", "directory"}, func(name string) bool { return o[name] == nil })
+	command, isText := o["command"].(string)
+	if len(names) != 1 || !isText {
 		return false
 	}
-	o[name] = o[aliases[i]]
-	delete(o, aliases[i])
+	folder, isText := o[names[0]].(string)
+	if !isText {
+		return false
+	}
+	delete(o, names[0])
+	if filepath.Clean(folder) != "." {
+		o["command"] = "cd " + shellPath(folder) + " || exit\n" + command
+	}
 	return true
+}
+
+// shellPath quotes a folder for cd. A relative one gets "./", so that it is no option and CDPATH is not searched.
+func shellPath(folder string) string {
+	start := "./"
+	if folder == "~" || strings.HasPrefix(folder, "~/") {
+		start, folder = "~/", strings.TrimPrefix(folder[1:], "/")
+	} else if filepath.IsAbs(folder) || strings.HasPrefix(folder, "/") {
+		start = ""
+	}
+	return start + "'" + strings.ReplaceAll(folder, "'", `'\''`) + "'"
+}
+
+// mendLines accepts a range of lines that is given by its first and last.
+func (o object) mendLines() (changed bool) {
+	changed = o.rename("offset", "start_line", "startLine", "line_start")
+	for _, name := range []string{"end_line", "endLine", "line_end"} {
+		first := 1
+		if o["offset"] != nil {
+			first = o.wholeNumber("offset")
+		}
+		if last := o.wholeNumber(name); o["limit"] == nil && first >= 1 && last >= first {
+			o["limit"], changed = last-first+1, true
+			delete(o, name)
+		}
+	}
+	return changed
+}
+
+// wholeNumber returns a member that is a whole number, or else 0.
+func (o object) wholeNumber(name string) int {
+	number, _ := strconv.Atoi(fmt.Sprintf("%s", o[name]))
+	return number
 }
 
 func (o object) renameTexts() (changed bool) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/tau/tau/internal/atomicfile"
@@ -126,6 +127,9 @@ func (w walkable) ReadFile(path string) ([]byte, error) {
 func failure(verb, path string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
+	}
+	if strings.HasPrefix(path, "@") && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot %s %s: %w. If the @ only marks a mention, leave it out", verb, path, err)
 	}
 	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }

@@ -21,7 +21,7 @@ type findArgs struct {
 }
 
 // Find returns the tool that lists the paths that match a glob.
-func (s *Set) Find() agent.Tool { return newTool("find", s.find) }
+func (s *Set) Find() agent.Tool { return s.readingFiles(newTool("find", s.find)) }
 
 func (s *Set) find(ctx context.Context, args findArgs, _ agent.Call) (agent.Result, error) {
 	root, limit := s.resolve(args.Path), count(args.Limit, 1000)

@@ -32,7 +32,7 @@ type grepArgs struct {
 }
 
 // Grep returns the tool that searches the content of files.
-func (s *Set) Grep() agent.Tool { return newTool("grep", s.grep) }
+func (s *Set) Grep() agent.Tool { return s.readingFiles(newTool("grep", s.grep)) }
 
 func (s *Set) grep(ctx context.Context, args grepArgs, _ agent.Call) (agent.Result, error) {
 	search, err := newSearch(s, args)

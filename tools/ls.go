@@ -17,7 +17,7 @@ type lsArgs struct {
 }
 
 // Ls returns the tool that lists a folder.
-func (s *Set) Ls() agent.Tool { return newTool("ls", s.ls) }
+func (s *Set) Ls() agent.Tool { return s.readingFiles(newTool("ls", s.ls)) }
 
 func (s *Set) ls(ctx context.Context, args lsArgs, _ agent.Call) (agent.Result, error) {
 	dir, limit := s.resolve(args.Path), count(args.Limit, 500)

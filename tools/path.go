@@ -12,21 +12,10 @@ import (
 )
 
 // ResolvePath returns the absolute path that the tools take a path argument to
-// mean in the working directory dir. It understands "~", file URLs, and the "@"
-// with which users mention files. Code that guards paths must judge this one.
+// mean in the working directory dir. It understands "~" and file URLs; any other
+// path means itself. Code that guards paths must judge this one.
 func ResolvePath(dir, path string) string {
-	// "@types/node" may be a real name.
-	if rest, mention := strings.CutPrefix(path, "@"); mention {
-		first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-		if _, err := os.Lstat(filepath.Join(dir, first)); err != nil {
-			path = rest
-		}
-	}
-	if strings.HasPrefix(path, "file://") {
-		if address, err := url.Parse(path); err == nil {
-			path = address.Path
-		}
-	}
+	path = fromFileURL(path)
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
 		if home, err := os.UserHomeDir(); err == nil {
 			path = home + path[1:]
@@ -39,6 +28,20 @@ func ResolvePath(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
+}
+
+// fromFileURL returns the path in a URL of a local file, and other text as it is.
+// A "#" or "?" stays, because without what follows it the name is another file's.
+func fromFileURL(text string) string {
+	for _, start := range []string{"file:///", "file://localhost/"} {
+		if rest, ok := strings.CutPrefix(text, start); ok {
+			if unescaped, err := url.PathUnescape(rest); err == nil {
+				rest = unescaped
+			}
+			return "/" + rest
+		}
+	}
+	return text
 }
 
 // withDrive converts "/c/dir", as Git Bash prints it, and "/C:/dir", as a URL has it.

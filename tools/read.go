@@ -37,7 +37,7 @@ type readArgs struct {
 
 // Read returns the tool that reads a page of a text file, or an image.
 func (s *Set) Read() agent.Tool {
-	return s.onFile(newTool("read", func(ctx context.Context, args readArgs, _ agent.Call) (agent.Result, error) {
+	return s.readingFiles(newTool("read", func(ctx context.Context, args readArgs, _ agent.Call) (agent.Result, error) {
 		result, err := s.read(ctx, args)
 		if err != nil {
 			return result, failure("read", args.Path, err)
@@ -47,6 +47,9 @@ func (s *Set) Read() agent.Tool {
 }
 
 func (s *Set) read(ctx context.Context, args readArgs) (agent.Result, error) {
+	if args.Offset < 0 {
+		return agent.Result{}, errors.New("offset counts lines from the start, so it cannot be negative")
+	}
 	file, path, err := s.openAlike(ctx, s.resolve(args.Path))
 	if err != nil {
 		return agent.Result{}, err

@@ -101,6 +101,7 @@ func newTool[Args any](name string, run func(context.Context, Args, agent.Call) 
 	return agent.Tool{
 		Tool:             ai.Tool{Name: name, Description: string(bytes.TrimSpace(description)), Parameters: parameters.Bytes()},
 		PrepareArguments: mendArguments(name),
+		RefuseUnknown:    true,
 		Execute: func(ctx context.Context, call agent.Call) (agent.Result, error) {
 			var args Args
 			if err := jsonx.Unmarshal(call.Arguments, &args); err != nil {
@@ -123,6 +124,12 @@ func (s *Set) onFile(tool agent.Tool) agent.Tool {
 		return s.identity(s.resolve(args.Path))
 	}
 	return tool
+}
+
+// readingFiles marks a tool as only reading the file or folder in its path argument.
+func (s *Set) readingFiles(tool agent.Tool) agent.Tool {
+	tool.ReadOnly = true
+	return s.onFile(tool)
 }
 
 // count converts a numeric argument. What is absent or below 1 becomes fallback.

@@ -120,7 +120,7 @@ func TestEveryPathToAFileIsOneResource(t *testing.T) {
 	}
 	for _, name := range []string{"f", "new/file"} {
 		want := p.Read().Resource(jsonx.Must(args{"path": "real/" + name}))
-		for _, path := range []string{"link/" + name, "@real/" + name, "x/../real/" + name, filepath.Join(p.dir, "real", name)} {
+		for _, path := range []string{"link/" + name, "x/../real/" + name, filepath.Join(p.dir, "real", name)} {
 			if got := p.Write().Resource(jsonx.Must(args{"path": path})); got != want {
 				t.Errorf("%s: got %s, want %s", path, got, want)
 			}
@@ -134,10 +134,11 @@ func TestResolvePath(t *testing.T) {
 	for given, want := range map[string]string{
 		"":           p.dir,
 		"@types/new": filepath.Join(p.dir, "@types/new"),
-		"@notes.md":  filepath.Join(p.dir, "notes.md"),
+		"@notes.md":  filepath.Join(p.dir, "@notes.md"),
 		"~/a":        filepath.Join(home, "a"),
 		"~a":         filepath.Join(p.dir, "~a"),
 		"file://" + filepath.ToSlash(p.dir) + "/a%20b": filepath.Join(p.dir, "a b"),
+		"file://" + filepath.ToSlash(p.dir) + "/c#?":   filepath.Join(p.dir, "c#?"),
 	} {
 		if got := tools.ResolvePath(p.dir, given); got != want {
 			t.Errorf("%q: got %s, want %s", given, got, want)

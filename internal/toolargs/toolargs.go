@@ -3,17 +3,12 @@
 package toolargs
 
 import (
-	"errors"
-	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/tau/tau/internal/jsonx"
 )
-
-// maxProblem bounds an error, since the validator quotes the offending value.
-const maxProblem = 600
 
 // Check returns the arguments with their types mended, or what is wrong with
 // them. Arguments that need no mending come back byte for byte.
@@ -32,8 +27,8 @@ func Check(schema, arguments []byte) ([]byte, error) {
 	if err := jsonx.Unmarshal(arguments, &mended); err != nil {
 		return nil, err
 	}
-	if err := compiled.Validate(mended); err != nil {
-		return nil, describe(err)
+	if compiled.Validate(mended) != nil {
+		return nil, explain(compiled.Schema(), mended)
 	}
 	return arguments, nil
 }
@@ -55,20 +50,4 @@ func compile(text []byte) *jsonschema.Resolved {
 	}
 	schemas.Store(string(text), resolved)
 	return resolved
-}
-
-// describe keeps the innermost place of a validator's error, which names each enclosing one too.
-func describe(err error) error {
-	text := strings.TrimPrefix(err.Error(), "validating root: ")
-	for strings.HasPrefix(text, "validating ") {
-		place, rest, _ := strings.Cut(strings.TrimPrefix(text, "validating "), ": ")
-		if text = rest; !strings.HasPrefix(rest, "validating ") {
-			text = strings.TrimPrefix(strings.ReplaceAll(place, "/properties/", "/"), "/") + ": " + rest
-		}
-	}
-	text = strings.Replace(text, "<invalid reflect.Value>", "null", 1)
-	if len(text) > maxProblem {
-		text = strings.ToValidUTF8(text[:maxProblem/2]+" … "+text[len(text)-maxProblem/2:], "")
-	}
-	return errors.New(text)
 }
