@@ -83,6 +83,9 @@ func (r *run) recoverFromOverflow(ctx context.Context) bool {
 	if r.withdrawOversized() {
 		return false
 	}
+	if r.reasonToStop() != nil {
+		return true // the next turn only says why the run stops, and needs no summary
+	}
 	preparation := compact.PrepareAfterOverflow(r.Store().Context(), r.compactionSettings(), r.Model().ContextWindow)
 	_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, preparation)
 	return err == nil

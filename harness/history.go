@@ -8,14 +8,16 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/supervise"
 	"github.com/tau/tau/session"
 )
 
 // history is the loop's view of the stored session. What goes wrong with
 // storing is told to the user, and does not stop the run.
 type history struct {
-	store func() *session.Session
-	bus   *bus
+	store  func() *session.Session
+	bus    *bus
+	budget *supervise.Budget
 }
 
 func (h history) Messages() []ai.Message { return h.store().Context().Messages }
@@ -49,6 +51,9 @@ func (h history) record(data session.Data) *session.Entry {
 
 func (h history) append(data session.Data) (*session.Entry, error) {
 	defer h.tellNotices()
+	if warning := h.budget.Charge(data); warning != "" {
+		h.bus.publish(&Warning{Message: warning})
+	}
 	return h.store().Append(data)
 }
 

@@ -92,6 +92,9 @@ func (s *Session) Submit(ctx context.Context, in Input) (Disposition, error) {
 	if in.Source == "extension" && s.rehearsing.Load() {
 		return Handled, nil
 	}
+	if in.Source != "extension" && !s.Running() {
+		s.budget.Renew()
+	}
 	if command, arguments, found := s.commandIn(in); found && in.Hold {
 		return "", fmt.Errorf("/%s is an extension's command and cannot be queued", command.Name)
 	} else if found {
@@ -146,7 +149,7 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	if s.visit != backstage.VisitWhole {
 		return Handled, nil
 	}
-	if err := s.checkModel(); err != nil {
+	if err := cmp.Or(s.checkModel(), s.budget.Enforced()); err != nil {
 		return "", err
 	}
 	t, err := s.activity.startOrJoin(s.life, func() error {

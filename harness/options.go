@@ -40,6 +40,11 @@ type Options struct {
 	// Provider, if set, answers every request, and no credentials are needed.
 	Provider ai.Provider
 
+	// MaxTurns, if above zero, fails a run that needs more replies for one message of the user's.
+	MaxTurns int
+	// MaxCost, if above zero, fails every run once this many dollars are spent, by tools and summaries too.
+	MaxCost float64
+
 	// Tools are added to the built-in ones, or replace those of the same name.
 	Tools  []agent.Tool
 	Select ToolSelection

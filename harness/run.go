@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -104,18 +105,29 @@ func (r *run) next(ctx context.Context) (messages []ai.Message, more bool) {
 	if !r.last.Failed() {
 		r.compactIfFull(ctx) // now, while the user reads, and not when the next message waits for it
 	}
-	if ctx.Err() == nil && !r.inbox.waiting() {
-		event := &hook.BeforeSettle{Boundary: hook.Boundary{Outcome: outcome(r.last)}}
-		if r.atBoundary(ctx, event, &event.Boundary) && !r.inbox.waiting() {
-			return nil, true
-		}
+	if ctx.Err() == nil && !r.inbox.waiting() && r.beforeSettle(ctx) {
+		return nil, true
 	}
-	for !r.activity.settleUnless(r.task, r.inbox.waiting) {
+	// When the budget is spent, queued messages stay queued, as after an abort.
+	due := func() bool { return r.inbox.waiting() && r.budget.Enforced() == nil }
+	for !r.activity.settleUnless(r.task, due) {
 		if messages = r.inbox.take(); len(messages) > 0 {
 			return messages, true
 		}
 	}
 	return nil, false
+}
+
+// beforeSettle gives extensions the last word, and reports whether a turn is due that no queued message brings.
+func (r *run) beforeSettle(ctx context.Context) bool {
+	event := &hook.BeforeSettle{Boundary: hook.Boundary{Outcome: outcome(r.last)}}
+	more := r.atBoundary(ctx, event, &event.Boundary)
+	r.flushAfterTurn(ctx)
+	if event.Failure != "" && !r.last.Failed() {
+		r.progress.GiveUp(errors.New(event.Failure))
+		more = true // for the failed reply that says so
+	}
+	return more && !r.inbox.waiting()
 }
 
 func (r *run) settle(ctx context.Context) {

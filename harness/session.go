@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/supervise"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
@@ -29,6 +30,7 @@ type Session struct {
 	activity      activity
 	loop          agent.Agent
 	history       history
+	budget        supervise.Budget
 	inbox         inbox
 	selection     selection
 	prompter      prompter
@@ -72,7 +74,8 @@ func New(options Options) (*Session, error) {
 	s := &Session{options: options}
 	s.door = backstage.NewDoor(inside{s})
 	s.life, s.end = context.WithCancel(context.Background())
-	s.history = history{store: s.Store, bus: &s.bus}
+	s.budget.MaxTurns, s.budget.MaxCost = options.MaxTurns, options.MaxCost
+	s.history = history{store: s.Store, bus: &s.bus, budget: &s.budget}
 	s.recorder.history = s.history
 	s.loop.Provider, s.loop.History = s, s.history
 	s.inbox.steering, s.inbox.followUps, s.inbox.bus = &s.loop.Steering, &s.loop.FollowUps, &s.bus

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -33,7 +34,7 @@ func (r *run) review(ctx context.Context, turn *agent.TurnEnd) agent.Decision {
 }
 
 // reasonToStop returns why the model is not to be asked again, or nil.
-func (r *run) reasonToStop() error { return r.progress.Stuck() }
+func (r *run) reasonToStop() error { return cmp.Or(r.progress.Stuck(), r.budget.Exhausted()) }
 
 // ask is the loop's provider. When the run has to stop, it sends no request and
 // gives a failed reply that says why. Every front end, extension and reader of
@@ -44,10 +45,11 @@ func (r *run) ask(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 	if reason == nil {
 		return r.Stream(ctx, request)
 	}
+	r.budget.Enforce()
 	reply := &ai.AssistantMessage{
 		Content: ai.Contents{}, API: request.Model.API, Provider: request.Model.Provider, Model: request.Model.ID, Timestamp: ai.Now(),
 		StopReason: ai.StopError, RawStopReason: supervise.Stopped,
-		ErrorMessage: "The run was stopped: " + reason.Error() + ".", Failure: &ai.Failure{Kind: ai.FailurePermanent},
+		ErrorMessage: "The run was stopped: " + reason.Error(), Failure: &ai.Failure{Kind: ai.FailurePermanent},
 	}
 	return slices.Values([]ai.Event{{Type: ai.EventStart, Message: reply}, {Type: ai.EventError, Message: reply}})
 }

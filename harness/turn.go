@@ -39,6 +39,7 @@ func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
 	}
 	*setup = r.setup(r.prompter.current(r.Session))
 	r.recorder.watchPayload(&setup.Options)
+	setup.Tools = r.budget.Watch(setup.Tools)
 	r.model, r.tools = setup.Model, setup.Tools
 }
 

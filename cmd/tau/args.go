@@ -14,6 +14,7 @@ import (
 type arguments struct {
 	options harness.Options
 	session sessionChoice
+	budget  budgetArguments
 
 	mode, tuiMode, theme, export, provider                 string
 	print, verbose, sandbox, noMCP, offline, help, version bool
@@ -171,7 +172,7 @@ func (a *arguments) check() error {
 	if a.provider != "" && !strings.HasPrefix(o.Model, a.provider+"/") {
 		o.Model = a.provider + "/" + o.Model
 	}
-	return a.session.check(o.Ephemeral)
+	return errors.Join(a.checkFinish(), a.session.check(o.Ephemeral))
 }
 
 // messages returns the user's messages, given the flags that extensions registered.

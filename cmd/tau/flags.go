@@ -25,6 +25,7 @@ func (a *arguments) flagGroups() []flagGroup {
 	return []flagGroup{
 		{"Output", a.outputFlags()},
 		{"Model", a.modelFlags()},
+		{"Finishing", a.finishFlags()},
 		{"Session", a.sessionFlags()},
 		{"Tools", a.toolFlags()},
 		{"Resources", a.resourceFlags()},

@@ -10,9 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/picture"
 	"github.com/tau/tau/internal/textfile"
 )
@@ -30,7 +32,7 @@ func (a *arguments) inputs(ctx context.Context, s *harness.Session) ([]harness.I
 	var first harness.Input
 	var parts []string
 	if !isTerminal(os.Stdin) {
-		piped, err := readAttachment(ctx, "standard input", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
+		piped, err := readPiped(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -62,6 +64,16 @@ func (a *arguments) inputs(ctx context.Context, s *harness.Session) ([]harness.I
 		inputs = append(inputs, harness.Input{Text: message})
 	}
 	return inputs, nil
+}
+
+// readPiped reads standard input to its end. A program that starts Tau often
+// leaves a pipe open by mistake, so a wait that lasts is explained.
+func readPiped(ctx context.Context) ([]byte, error) {
+	const patience = 2 * time.Second
+	defer time.AfterFunc(patience, func() {
+		headless.Warn(os.Stderr, "waiting for standard input to end, as it is part of the message; if there is none, close it or add </dev/null")
+	}).Stop()
+	return readAttachment(ctx, "standard input", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
 }
 
 // attach returns a file as it stands in a message. An image is added to input, and only named in the text.

@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin/permissiongate"
+	"github.com/tau/tau/internal/builtin/until"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/lockfile"
@@ -47,7 +48,8 @@ func runSession(ctx context.Context, argv []string) error {
 		}
 		return headless.Run(ctx, s, headless.Options{
 			JSON: a.mode == "json", Out: os.Stdout, Errors: os.Stderr, Terminal: isTerminal(os.Stdout),
-			Inputs: func() ([]harness.Input, error) { return a.inputs(ctx, s) },
+			NeedsRun: a.options.Flags[until.Name] != "",
+			Inputs:   func() ([]harness.Input, error) { return a.inputs(ctx, s) },
 		})
 	})
 }
@@ -104,6 +106,7 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 	}
 	// The gate comes after every extension that may rewrite a command.
 	options.Extensions = append(options.Extensions, harness.ExtensionFunc(permissiongate.Load))
+	options.Extensions = append(options.Extensions, until.New(options.Flags[until.Name]))
 	if !a.looking {
 		options.Extensions = append(options.Extensions, lockfile.Watch())
 	}

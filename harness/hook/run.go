@@ -60,6 +60,8 @@ type TurnEnd struct {
 // BeforeSettle is the last chance to keep a run going. An aborted run skips it.
 type BeforeSettle struct {
 	Boundary
+	// Failure is the handler's to set. It fails a run whose outcome is "completed", and completes "The run was stopped: ...".
+	Failure string `json:"-"`
 }
 
 // Settled says that a run is over, with its retries and queued messages. The

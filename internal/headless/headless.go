@@ -25,6 +25,8 @@ type Options struct {
 	Out, Errors io.Writer
 	// Terminal says that a terminal shows Out, so that the reply must not control it.
 	Terminal bool
+	// NeedsRun makes it an error if the inputs start no run, because then no check at its end has passed.
+	NeedsRun bool
 	// Inputs is called when the session has started, as only then are extensions' flags known.
 	Inputs func() ([]harness.Input, error)
 }
@@ -45,6 +47,12 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 	} else {
 		session.Subscribe(func(event harness.Event) { showNote(options.Errors, event) })
 	}
+	var latest atomic.Pointer[ai.AssistantMessage] // of any run, also one that an extension began
+	session.Subscribe(func(event harness.Event) {
+		if end, ok := event.(*agent.TurnEnd); ok {
+			latest.Store(end.Message)
+		}
+	})
 	if err := Start(ctx, session, harness.Frontend{Mode: mode}, options.Errors); err != nil {
 		return err
 	}
@@ -53,6 +61,7 @@ func Run(ctx context.Context, session *harness.Session, options Options) error {
 		return err
 	}
 	reply, err := answer(ctx, session, inputs)
+	err = cmp.Or(err, unfinished(latest.Load(), options.NeedsRun))
 	if reply != nil && !options.JSON && !reply.Failed() {
 		err = errors.Join(err, printReply(reply, options))
 	}
@@ -120,10 +129,22 @@ func answer(ctx context.Context, session *harness.Session, inputs []harness.Inpu
 			return last, errors.New("the command failed")
 		}
 	}
-	if last != nil && last.StopReason == ai.StopLength {
-		return last, errors.New("the reply was cut off at the model's output limit")
-	}
 	return last, session.Wait(ctx) // an extension may have started a run of its own
+}
+
+// unfinished returns an error unless the session's last reply, which is nil if there was none, stands for finished work.
+func unfinished(reply *ai.AssistantMessage, needsRun bool) error {
+	switch {
+	case reply == nil && needsRun:
+		return errors.New("no message started a run, so the command of --until never ran")
+	case reply == nil:
+		return nil
+	case reply.Failed():
+		return errors.New(reply.ErrorMessage)
+	case reply.StopReason == ai.StopLength:
+		return errors.New("the reply was cut off at the model's output limit, or by a full context window")
+	}
+	return nil
 }
 
 func printReply(reply *ai.AssistantMessage, options Options) error {

@@ -47,6 +47,9 @@ func (p *Progress) Restart(request *ai.UserMessage) {
 // Stuck returns why the model should not be asked again, or nil.
 func (p *Progress) Stuck() error { return p.stuck }
 
+// GiveUp makes the run [Progress.Stuck] for a reason that was found elsewhere.
+func (p *Progress) GiveUp(reason error) { p.stuck = reason }
+
 // ReviewReply takes a reply without calls and reports whether it is an answer.
 // If it is not, the note tells the model so, or is nil because the run is now [Progress.Stuck].
 func (p *Progress) ReviewReply(reply *ai.AssistantMessage, tools []agent.Tool) (note *ai.CustomMessage, answered bool) {

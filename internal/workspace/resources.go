@@ -29,6 +29,7 @@ func Builtins() []resource.Builtin {
 		{Name: "memory"},
 		{Name: "checkpoints"},
 		{Name: "remote"},
+		{Name: "until", On: true}, // it does nothing until it is given a command
 	}
 }
 
