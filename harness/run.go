@@ -173,6 +173,9 @@ func (r *run) observe(ctx context.Context, event Event) {
 
 func (r *run) replied(reply *ai.AssistantMessage) {
 	r.last = reply
+	if reply.RawStopReason == supervise.Stopped {
+		r.progress = supervise.Progress{} // a message that is queued by now gets a real reply
+	}
 	if !reply.Failed() {
 		r.retry.succeeded()
 		r.recovered = r.recovered && reply.StopReason == ai.StopLength

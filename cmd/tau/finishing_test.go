@@ -24,7 +24,7 @@ func TestTausOwnWordsAreShownAndReplay(t *testing.T) {
 	w := newWorld(t, slices.Repeat([]aitest.Reply{{}}, 4)...)
 	w.extension("payload", `pi.on("before_provider_request", (e) => ({ ...e.payload, seed: 1 }));`)
 	wantAll(t, w.fail("-p", "go"), "to the model: Your reply was empty.", "no answer in 4 tries")
-	wantAll(t, w.run("context", "-c", "--json").stdout, "Your reply was empty.")
+	wantAll(t, w.run("context", "--request", "-c", "next").stdout, "Your reply was empty.")
 	wantAll(t, w.run("replay", w.sessions()[0]).stdout, "Requests compared: 4.")
 }
 
