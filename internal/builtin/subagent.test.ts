@@ -27,6 +27,15 @@ test("tasks run at the same time, and one may fail alone", async (tau) => {
 	assert.equal(result.isError, false);
 });
 
+test("--max-cost stops a child while it works", async (tau) => {
+	tau.args = ["--max-cost", "0.0002"];
+	tau.reply(call("subagent", { tasks: ["wait"] }), call("bash", { command: "sleep 600" }));
+	const [result] = await tau.prompt("delegate");
+	assert.match(result.text, /Task 1: stopped/);
+	assert.match(JSON.stringify(tau.records), /The run was stopped: .*--max-cost/);
+	assert.equal(tau.requests.length, 2);
+});
+
 test("a child has its parent's gates", async (tau) => {
 	tau.args = ["-e", "builtin:permission-gate"];
 	tau.write("kept/file", "x");

@@ -34,6 +34,7 @@ interface ChildEvent {
 	toolName?: string;
 	args?: unknown;
 	message?: { role: string; usage?: Usage };
+	result?: { usage?: Usage };
 }
 
 export default function (pi: ExtensionAPI) {
@@ -50,7 +51,10 @@ Tasks run at the same time: give no two the same file to change.`,
 		async execute(_id, { tasks, model }: { tasks: string[]; model?: string }, signal, onUpdate, ctx) {
 			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
 			const launch = { args: childArguments(pi, ctx, model), cwd: ctx.cwd, key: await givenKey(ctx, model) };
-			const report = () => onUpdate?.({ content: [{ type: "text", text: overview(children) }], details: children });
+			const spent = () => sum(children.map(({ usage }) => usage));
+			// With the usage in each report, --max-cost can stop the children while they work.
+			const report = () =>
+				onUpdate?.({ content: [{ type: "text", text: overview(children) }], details: children, usage: spent() });
 			const waiting = children.values();
 			await Promise.all(
 				Array.from({ length: AT_ONCE }, async () => {
@@ -60,7 +64,7 @@ Tasks run at the same time: give no two the same file to change.`,
 			return {
 				content: [{ type: "text", text: children.map(answer).join("\n\n") }],
 				details: children,
-				usage: sum(children.map(({ usage }) => usage)),
+				usage: spent(),
 				isError: children.every(({ state }) => state !== "done"),
 			};
 		},
@@ -135,6 +139,7 @@ function follow(child: Child, line: string): boolean {
 	const event = JSON.parse(line) as ChildEvent;
 	if (event.type === "session") child.sessionId = event.id;
 	else if (event.type === "tool_execution_start") child.text = `${event.toolName} ${JSON.stringify(event.args)}`;
+	else if (event.type === "compaction_end" && event.result?.usage) child.usage = sum([child.usage, event.result.usage]);
 	else if (event.type !== "message_end" || !event.message?.usage) return false;
 	else {
 		child.usage = sum([child.usage, event.message.usage]);
