@@ -22,6 +22,9 @@ const shutdownTimeout = 10 * time.Second
 
 // subscribe asks the session for an event, once for all extensions.
 func (r *runner) subscribe(g registration) {
+	if err := misspeltGate(g.Event); err != nil {
+		r.api.For(g.Source).Report("load", err)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.subscribed[g.Event] {

@@ -2,8 +2,11 @@ package tshost
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/typo"
 )
 
 // gate runs the handlers of an event that must not pass unless all of them are there to judge it.
@@ -15,6 +18,15 @@ func (r *runner) gate(ctx context.Context, event harness.Event) error {
 		return err
 	}
 	return r.emit(ctx, event)
+}
+
+// misspeltGate refuses the name of an event that is meant to be a gate's, since its handler would never be asked.
+func misspeltGate(event string) error {
+	gates := []string{new(hook.ToolCall).Type(), new(hook.UserBash).Type()}
+	if meant := typo.Surely(event, gates); meant != "" && meant != event {
+		return fmt.Errorf("there is no event %q; did you mean %q?", event, meant)
+	}
+	return nil
 }
 
 // holdGates keeps gates from judging a call before their state is restored.

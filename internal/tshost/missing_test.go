@@ -29,6 +29,7 @@ func TestNoToolRunsWhileAnExtensionIsMissing(t *testing.T) {
 		"syntax":            {gate, "export default function ( {"},
 		"import":            {gate, `throw new Error("top"); export default () => {}`},
 		"factory":           {gate, `export default () => { typo() }`},
+		"event":             {gate, `export default (pi) => pi.on("toolCall", () => ({ block: true }))`},
 		"death":             {gate, `export default () => new Promise(() => process.kill(process.pid, "SIGKILL"))`},
 		"wrong path":        {settings, `{"extensions": ["gaet.ts"]}`},
 		"wrong builtin":     {settings, `{"extensions": ["+builtin:permision-gate"]}`},

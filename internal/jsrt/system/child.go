@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -173,13 +175,17 @@ func (s *System) runChild(ctx context.Context, o spawnOptions, input []byte, lim
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}
+	var stdoutPipe, stderrPipe io.ReadCloser
 	if o.Stdio[1] == stdioPipe {
-		cmd.Stdout = stdout
+		stdoutPipe, err = cmd.StdoutPipe()
 	}
-	if o.Stdio[2] == stdioPipe {
-		cmd.Stderr = stderr
+	if o.Stdio[2] == stdioPipe && err == nil {
+		stderrPipe, err = cmd.StderrPipe()
 	}
-	cmd.WaitDelay = 200 * time.Millisecond // a grandchild may hold the pipes for ever
+	if err != nil {
+		return ran{}, err
+	}
+	cmd.WaitDelay = pipeGrace // for input that a grandchild never reads
 	if err := cmd.Start(); err != nil {
 		return ran{}, err
 	}
@@ -187,6 +193,10 @@ func (s *System) runChild(ctx context.Context, o spawnOptions, input []byte, lim
 		defer time.AfterFunc(time.Duration(limits.TimeoutMs*float64(time.Millisecond)), func() { stop(syscall.ETIMEDOUT) }).Stop()
 	}
 	defer context.AfterFunc(ctx, func() { _ = kill(cmd.Process.Pid, limits.Signal) })()
+	var reading sync.WaitGroup
+	reading.Go(func() { stdout.drain(ctx, stdoutPipe) })
+	reading.Go(func() { stderr.drain(ctx, stderrPipe) })
+	reading.Wait()
 	if err := cmd.Wait(); cmd.ProcessState == nil {
 		return ran{}, err
 	}
@@ -202,6 +212,22 @@ type capture struct {
 	kept bytes.Buffer
 	room float64
 	stop context.CancelCauseFunc
+}
+
+// pipeGrace is how long a pipe stays open for a child that has been told to end.
+const pipeGrace = 200 * time.Millisecond
+
+// drain reads a pipe, which may be nil, to its end. As in Node, that includes
+// what a grandchild writes after the child has exited, unless a limit ends ctx.
+func (c *capture) drain(ctx context.Context, pipe io.ReadCloser) {
+	if pipe == nil {
+		return
+	}
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(pipeGrace)
+		_ = pipe.Close()
+	})()
+	_, _ = io.Copy(c, pipe) // it fails only once the pipe is closed
 }
 
 func (c *capture) Write(data []byte) (int, error) {

@@ -55,3 +55,7 @@ const caught = once(process, "SIGUSR2");
 process.kill(process.pid, "SIGUSR2");
 show((await caught)[0]);
 clearInterval(alive);
+
+// What a grandchild writes late is part of the output, but a timeout does not wait for it.
+show(execSync("(sleep 0.5; echo late) & echo early", { encoding: "utf8" }).split("\n").join());
+show(spawnSync("sh", ["-c", "sleep 5 & wait"], { timeout: 100 }).error.code);

@@ -3,6 +3,7 @@
 import { contentText } from "../pi-ai/transcript.ts";
 import { getAgentDir } from "../pi-coding-agent/config.ts";
 import { SessionManager } from "../pi-coding-agent/session-manager.ts";
+import type { ExtensionEvent } from "../types/events.ts";
 import { type CreateAgentSessionOptions, createAgentSession, defaultModels } from "./create.ts";
 import type { ModelRuntime } from "./models.ts";
 import { DefaultResourceLoader, type ResourceLoaderOptions } from "./resources.ts";
@@ -93,6 +94,11 @@ export class AgentSessionRuntime {
 		parentSession?: string;
 		setup?(manager: SessionManager): Promise<void>;
 	} = {}) {
+		if (await this.#objects({ type: "session_before_switch", reason: "new" })) return { cancelled: true };
+		return this.#moveToNew(parentSession, setup);
+	}
+
+	async #moveToNew(parentSession?: string, setup?: (manager: SessionManager) => Promise<void>) {
 		const { sessionManager: old } = this.session;
 		const next = old.isPersisted()
 			? SessionManager.create(this.cwd, old.getSessionDir(), { parentSession })
@@ -101,20 +107,23 @@ export class AgentSessionRuntime {
 		return this.#moveTo(next);
 	}
 
-	switchSession(path: string) {
+	async switchSession(path: string) {
+		if (await this.#objects({ type: "session_before_switch", reason: "resume", targetSessionFile: path }))
+			return { cancelled: true };
 		return this.#moveTo(SessionManager.open(path));
 	}
 
 	/** Moves to a new session with the branch up to an entry: by default a user's message, which is left out. */
-	async fork(entryId: string, { position = "before" } = {}) {
+	async fork(entryId: string, { position = "before" }: { position?: "before" | "at" } = {}) {
 		const { sessionManager: old, sessionFile: parentSession } = this.session;
 		const entry = old.getEntry(entryId);
 		const asked =
 			entry?.type === "message" && entry.message.role === "user" ? contentText(entry.message.content) : undefined;
 		if (!entry || (position === "before" && asked === undefined))
 			throw new Error(`Cannot fork from the entry ${entryId}`);
+		if (await this.#objects({ type: "session_before_fork", entryId, position })) return { cancelled: true };
 		const leaf = position === "at" ? entry.id : entry.parentId;
-		if (!leaf) return { ...(await this.newSession({ parentSession })), selectedText: asked };
+		if (!leaf) return { ...(await this.#moveToNew(parentSession)), selectedText: asked };
 		const next = parentSession
 			? SessionManager.open(parentSession)
 			: SessionManager.inMemory(this.cwd, {}, [old.getHeader(), ...old.getEntries()]);
@@ -124,6 +133,12 @@ export class AgentSessionRuntime {
 
 	dispose(): Promise<void> {
 		return this.session.dispose();
+	}
+
+	/** Asks the extensions about a move, and says whether one of them cancels it. */
+	async #objects(event: ExtensionEvent): Promise<boolean> {
+		const answer: { cancel?: boolean } | undefined = await this.session.extensionRunner.emit(event);
+		return answer?.cancel === true;
 	}
 
 	async #moveTo(sessionManager: SessionManager) {
