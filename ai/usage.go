@@ -1,5 +1,7 @@
 package ai
 
+import "fmt"
+
 // Usage counts the tokens of a request and what they cost. Input excludes the cached tokens.
 type Usage struct {
 	Input        int  `json:"input"`
@@ -19,6 +21,19 @@ type Cost struct {
 	CacheRead  float64 `json:"cacheRead"`
 	CacheWrite float64 `json:"cacheWrite"`
 	Total      float64 `json:"total"`
+	// Unknown says that these figures leave out requests to a model whose price is not known.
+	Unknown bool `json:"unknown,omitzero"`
+}
+
+// Text returns the total for a person to read, such as "$0.125" with three digits.
+func (c Cost) Text(digits int) string {
+	switch {
+	case !c.Unknown:
+		return fmt.Sprintf("$%.*f", digits, c.Total)
+	case c.Total > 0:
+		return fmt.Sprintf("$%.*f + unknown", digits, c.Total)
+	}
+	return "$ unknown"
 }
 
 // Add returns the sum of two usages.
@@ -37,6 +52,7 @@ func (u Usage) Add(v Usage) Usage {
 			CacheRead:  u.Cost.CacheRead + v.Cost.CacheRead,
 			CacheWrite: u.Cost.CacheWrite + v.Cost.CacheWrite,
 			Total:      u.Cost.Total + v.Cost.Total,
+			Unknown:    u.Cost.Unknown || v.Cost.Unknown,
 		},
 	}
 }

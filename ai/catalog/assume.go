@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -102,7 +103,8 @@ func assume(id string, listed []*ai.Model, provider Provider) ai.Model {
 		m.API, m.BaseURL, m.Compat = closest.API, closest.BaseURL, closest.Compat
 	}
 	if agreesUpTo(unicode.IsDigit) {
-		m.ThinkingLevelMap, m.ContextWindow, m.MaxTokens = closest.ThinkingLevelMap, closest.ContextWindow, min(closest.MaxTokens, safeMaxTokens)
+		m.ThinkingLevelMap, m.ContextWindow, m.MaxTokens = maps.Clone(closest.ThinkingLevelMap), closest.ContextWindow, min(closest.MaxTokens, safeMaxTokens)
+		delete(m.ThinkingLevelMap, ai.ThinkingOff) // it is the level that leaves thinking to the server
 	}
 	// Google has left the version out of ids only since all of its models think.
 	if strings.HasPrefix(base, "gemini-") && !strings.ContainsFunc(base, unicode.IsDigit) && m.Reasoning {

@@ -28,7 +28,6 @@ var itemTemplate = sync.OnceValue(func() *template.Template {
 func Funcs() template.FuncMap {
 	return template.FuncMap{
 		"count": Count,
-		"money": func(dollars float64) string { return "$" + strconv.FormatFloat(dollars, 'f', 3, 64) },
 		"date":  func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
 	}
 }

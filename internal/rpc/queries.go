@@ -63,6 +63,9 @@ func (s *server) stats(context.Context, *command) (any, error) {
 			"total": u.Input + u.Output + u.CacheRead + u.CacheWrite,
 		},
 	}
+	if u.Cost.Unknown {
+		data["costUnknown"] = true
+	}
 	if usage := s.session.ContextUsage(); usage.Window > 0 {
 		data["contextUsage"] = usage
 	}

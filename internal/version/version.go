@@ -5,5 +5,5 @@ const (
 	// Tau is the version of this program.
 	Tau = "0.1.0"
 	// Pi is the version of Pi whose files, protocols and extension API Tau implements.
-	Pi = "1.10.0"
+	Pi = "1.11.0"
 )

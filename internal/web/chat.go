@@ -42,7 +42,7 @@ type status struct {
 	Providers []providerModels
 	Thinking  ai.ThinkingLevel
 	Context   harness.ContextUsage
-	Cost      float64
+	Cost      ai.Cost
 	Queue     harness.QueueUpdate
 }
 
@@ -59,7 +59,7 @@ func (s *Server) briefStatus(store *session.Session, state live.State) status {
 func (s *Server) statusOf(hs *harness.Session, state live.State) status {
 	st := s.briefStatus(hs.Store(), state)
 	st.Model, st.Thinking, st.Queue = hs.Model(), hs.Thinking(), hs.Queued()
-	st.Context, st.Cost = hs.ContextUsage(), hs.Store().Stats().Usage.Cost.Total
+	st.Context, st.Cost = hs.ContextUsage(), hs.Store().Stats().Usage.Cost
 	if state.Awake {
 		st.Commands = append(st.Commands, hs.Commands()...)
 	}

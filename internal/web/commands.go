@@ -123,9 +123,9 @@ func describeSession(_ call, room *live.Room, _ string) error {
 		stats := store.Stats()
 		usage := stats.Usage
 		room.Tell(live.Notice{Level: "info", Text: fmt.Sprintf(
-			"File: %s\nId: %s\nMessages: %d, with %d tool calls\nTokens: %s in, %s out, %s from the cache\nCost: $%.3f",
+			"File: %s\nId: %s\nMessages: %d, with %d tool calls\nTokens: %s in, %s out, %s from the cache\nCost: %s",
 			room.Path(), store.Header().ID, stats.UserMessages+stats.AssistantMessages, stats.ToolCalls,
-			markup.Count(usage.Input+usage.CacheWrite), markup.Count(usage.Output), markup.Count(usage.CacheRead), usage.Cost.Total)})
+			markup.Count(usage.Input+usage.CacheWrite), markup.Count(usage.Output), markup.Count(usage.CacheRead), usage.Cost.Text(3))})
 		return nil
 	})
 }

@@ -106,6 +106,7 @@ func (b *Builder) SetUsage(usage ai.Usage) {
 	}
 	usage.TotalTokens = usage.Input + usage.Output + usage.CacheRead + usage.CacheWrite
 	usage.Cost = b.model.Cost.Of(usage)
+	usage.Cost.Unknown = b.model.Guessed.Cost
 	b.Message.Usage = usage
 }
 

@@ -103,9 +103,9 @@ func (f *Footer) usage() (parts []string) {
 		parts = append(parts, l.Dim(fmt.Sprintf("CH%.1f%%", 100*float64(last.CacheRead)/float64(last.Input+last.CacheRead+last.CacheWrite))))
 	}
 	if f.facts.Subscription {
-		parts = append(parts, l.Dim(fmt.Sprintf("$%.3f (sub)", u.Cost.Total)))
-	} else if u.Cost.Total > 0 {
-		parts = append(parts, l.Dim(fmt.Sprintf("$%.3f", u.Cost.Total)))
+		parts = append(parts, l.Dim(u.Cost.Text(3)+" (sub)"))
+	} else if u.Cost.Total > 0 || u.Cost.Unknown {
+		parts = append(parts, l.Dim(u.Cost.Text(3)))
 	}
 	if m := f.facts.Model; m != nil && m.ContextWindow > 0 {
 		parts = append(parts, f.context(m.ContextWindow))

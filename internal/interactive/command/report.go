@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/keys"
 	"github.com/tau/tau/internal/tui/text"
@@ -62,7 +63,9 @@ func (e *Env) sessionInfo(context.Context, string) error {
 	about.add("Tool calls", fmt.Sprint(stats.ToolCalls))
 
 	tokens := &section{title: "Tokens"}
-	line := func(label string, count int, cost float64) { tokens.add(label, fmt.Sprintf("%d ($%.4f)", count, cost)) }
+	line := func(label string, count int, cost float64) {
+		tokens.add(label, fmt.Sprintf("%d (%s)", count, ai.Cost{Total: cost, Unknown: usage.Cost.Unknown}.Text(4)))
+	}
 	line("Input", usage.Input, usage.Cost.Input)
 	line("Output", usage.Output, usage.Cost.Output)
 	if usage.CacheRead+usage.CacheWrite > 0 {

@@ -158,7 +158,8 @@ func (d *decoder) setUsage(u *usage) {
 	}
 	d.reply.SetUsage(ai.Usage{Input: u.Prompt - read - written, Output: output, Reasoning: reasoning, CacheRead: read, CacheWrite: written})
 	if billed, ok := u.Cost.(float64); ok && d.compat.ThinkingFormat == "openrouter" && !u.BYOK {
-		d.reply.Message.Usage.Cost.Total = billed // the price depends on where the request was routed
+		cost := &d.reply.Message.Usage.Cost
+		cost.Total, cost.Unknown = billed, false // the price depends on where the request was routed
 	}
 }
 

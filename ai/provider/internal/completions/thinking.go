@@ -11,7 +11,7 @@ import (
 // setThinking asks for the thinking level in the server's thinkingFormat.
 func (r *request) setThinking(fields wire.Object, maxTokens int) {
 	c, t := r.compat, tuning.ThinkingOf(r.Request)
-	if !r.Model.Reasoning {
+	if t.Open {
 		return
 	}
 	budget := t.Budget(maxTokens)

@@ -89,7 +89,7 @@ func (r *request) fields(conversation history.Encoded) wire.Object {
 	if r.Temperature != nil {
 		config["temperature"] = r.Temperature
 	}
-	if r.Model.Reasoning {
+	if !tuning.ThinkingOf(r.Request).Open {
 		config["thinkingConfig"] = r.thinking(maxTokens)
 	}
 	if conversation.Prompt != "" {

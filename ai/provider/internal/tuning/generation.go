@@ -1,6 +1,7 @@
 package tuning
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -60,12 +61,12 @@ func (c Claude) Settings(req *ai.Request, promptTokens int) ClaudeSettings {
 	t, roomy := ThinkingOf(req), *req
 	if req.MaxTokens > 0 && !c.Adaptive { // the caller's limit is for the answer
 		roomy.MaxTokens = min(req.MaxTokens+t.Budget(0), max(req.Model.MaxTokens, req.MaxTokens))
-	} else if req.MaxTokens == 0 && req.Model.MaxTokens == 0 {
-		roomy.MaxTokens = defaultMaxTokens
+	} else if req.MaxTokens == 0 {
+		roomy.MaxTokens = cmp.Or(req.Model.MaxTokens, defaultMaxTokens)
 	}
 	s := ClaudeSettings{MaxTokens: MaxTokens(&roomy, promptTokens), Fields: map[string]any{}}
 	switch budget := t.Budget(s.MaxTokens); {
-	case c.Adaptive && (t.On() || c.alwaysThinks && req.Model.Reasoning):
+	case c.Adaptive && (t.On() || c.alwaysThinks && !t.Open):
 		thinking := map[string]any{"type": "adaptive", "display": "summarized"}
 		if c.Binds {
 			thinking["block_binding"] = map[string]any{"prefix_mismatch_behavior": "drop_block"}

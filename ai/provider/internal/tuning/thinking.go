@@ -17,6 +17,8 @@ type Thinking struct {
 	Mapped bool
 	// Unsaid says that the model cannot be asked for Level, so the request must not mention it.
 	Unsaid bool
+	// Open says that the request must say nothing at all of thinking: the model has none, or Tau only guesses how to ask for it.
+	Open   bool
 	budget int
 }
 
@@ -29,11 +31,12 @@ func ThinkingOf(req *ai.Request) Thinking {
 	if t.On() {
 		t.Name = string(t.Level)
 	}
+	t.Open = !req.Model.Reasoning || req.Model.Guessed.Reasoning && !t.On()
 	name, listed := req.Model.ThinkingLevelMap[t.Level]
-	if t.Mapped = name != nil; t.Mapped {
+	if t.Mapped = name != nil && !t.Open; t.Mapped {
 		t.Name = *name
 	}
-	t.Unsaid = !req.Model.Reasoning || listed && name == nil || !t.On() && refusedToStop(req)
+	t.Unsaid = t.Open || listed && name == nil || !t.On() && refusedToStop(req)
 	t.budget = budget(t.Level, req.ThinkingBudgets)
 	return t
 }

@@ -59,6 +59,9 @@ var (
 // MaxTokens returns the limit on output, or zero if there is none. Many
 // servers refuse a limit that does not fit in the window beside the prompt.
 func MaxTokens(req *ai.Request, promptTokens int) int {
+	if req.MaxTokens == 0 && req.Model.Guessed.MaxTokens {
+		return 0
+	}
 	limit, window := cmp.Or(req.MaxTokens, req.Model.MaxTokens), req.Model.ContextWindow
 	if window <= 0 {
 		return limit

@@ -2,7 +2,7 @@ import { ask } from "../host/ipc.ts";
 import type { Credential } from "../types/models.ts";
 
 /** The release of Pi whose API this is. */
-export const VERSION = "1.10.0";
+export const VERSION = "1.11.0";
 export const CONFIG_DIR_NAME = ".pi";
 
 export function getAgentDir(): string {
