@@ -62,6 +62,10 @@ var exhaustedPhrases = []string{
 	"out of budget", "budget has been exceeded",
 	"usage_limit_reached", "usage_not_included", "usage_limit_exceeded", // ChatGPT plans
 	"usagelimiterror", "usage limit reached", // OpenCode, Z.ai
+	"daily quota is used up",                              // what package provider makes of Google's details
+	"free-models-per-day", "exceeded_current_quota_error", // OpenRouter, Moonshot
+	// Z.ai's codes for a debt, a spent or expired plan, and a model outside the plan. Its words depend on the site.
+	"(1113)", "(1304)", "(1308)", "(1309)", "(1310)", "(1311)",
 }
 
 var authPhrases = []string{

@@ -126,7 +126,7 @@ func TestChangesToTheSystemPrompt(t *testing.T) {
 	req := newRequest(chat, nowhere,
 		&ai.SystemMessage{Sections: ai.Sections{{Name: "style", Text: "Be terse."}}, ToolsAdded: []ai.Tool{{Name: "old"}}}, user("q"),
 		&ai.SystemMessage{Sections: ai.Sections{{Name: "style", Text: "Be warm."}}, ToolsAdded: []ai.Tool{{Name: "new"}}, ToolsRemoved: []ai.ToolReference{{Name: "old"}}})
-	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be warm."}`, "!terse", `"new"`, `!"old"`, `"parameters":{"properties":{},"type":"object"}`)
+	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be warm."}`, "!terse", `"new"`, `!"old"`, `"parameters":{"type":"object","properties":{}}`)
 	req.Model.Compat = []byte(`{"supportsMidConvoSystemMessages":true}`)
 	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be terse."}`, `Be warm."}]}`, `"new"`, `!"old"`)
 }
@@ -134,7 +134,7 @@ func TestChangesToTheSystemPrompt(t *testing.T) {
 func TestASchemaOfAlternativesBecomesOneObject(t *testing.T) {
 	schema := `{"anyOf":[{"properties":{"a":{"type":"string"}}},{"properties":{"b":{"anyOf":[]}}}]}`
 	req := newRequest(claude, nowhere, &ai.SystemMessage{ToolsAdded: []ai.Tool{{Name: "t", Parameters: []byte(schema)}}}, user("q"))
-	contains(t, payload(t, provider.New(), req), `"input_schema":{"properties":{"a":{"type":"string"},"b":{"anyOf":[]}},"type":"object"}`)
+	contains(t, payload(t, provider.New(), req), `"input_schema":{"type":"object","properties":{"a":{"type":"string"},"b":{}}}`)
 }
 
 func TestImagesThatWouldBeRefusedBecomeNotes(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 	chatGPTRegister = "dynamic_agent_client"
 	chatGPTPlan     = "chatgpt.tokens.use.direct"
 	// chatGPTCompat leaves out what requests on a plan must not have.
-	chatGPTCompat = `{"supportsMaxOutputTokens":false,"supportsLongCacheRetention":false}`
+	chatGPTCompat = `{"chatgptPlan":true,"supportsMaxOutputTokens":false,"supportsLongCacheRetention":false}`
 )
 
 func (s *Store) chatGPT() Account {

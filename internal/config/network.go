@@ -1,13 +1,17 @@
 package config
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"github.com/tau/tau/internal/textfile"
 )
@@ -21,6 +25,9 @@ func ApplyNetwork() error {
 			os.Setenv(name, proxy)
 		}
 	}
+	if transport, ok := http.DefaultTransport.(*http.Transport); ok {
+		transport.Proxy = proxyFromEnvironment()
+	}
 	// This is how a Pi user behind a company's proxy trusts it.
 	if file := os.Getenv("NODE_EXTRA_CA_CERTS"); file != "" {
 		if err := trustAuthorities(file); err != nil {
@@ -28,6 +35,17 @@ func ApplyNetwork() error {
 		}
 	}
 	return nil
+}
+
+// proxyFromEnvironment is [http.ProxyFromEnvironment] with ALL_PROXY for a scheme that has no proxy of its own, as in curl.
+func proxyFromEnvironment() func(*http.Request) (*url.URL, error) {
+	proxies, all := httpproxy.FromEnvironment(), cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
+	if rest, ok := strings.CutPrefix(all, "socks://"); ok { // GNOME's settings write this
+		all = "socks5://" + rest
+	}
+	proxies.HTTPProxy, proxies.HTTPSProxy = cmp.Or(proxies.HTTPProxy, all), cmp.Or(proxies.HTTPSProxy, all)
+	choose := proxies.ProxyFunc()
+	return func(req *http.Request) (*url.URL, error) { return choose(req.URL) }
 }
 
 func trustAuthorities(file string) error {

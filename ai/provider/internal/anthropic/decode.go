@@ -213,6 +213,8 @@ func (d *decoder) End(readErr error) error {
 	switch reason := d.stop.Reason; {
 	case wire.HitLimit(reason) || reason == "model_context_window_exceeded":
 		d.reply.Message.StopReason = ai.StopLength
+	case reason == "schema_enforcement_failed": // the calls may look whole, but must not run
+		return reply.Transient("The model could not write a call that fits its tool: " + reason)
 	case reason == "refusal" || reason == "sensitive":
 		return &reply.Error{Message: "The model declined to answer: " + cmp.Or(d.stop.Details.Explanation, d.stop.Reason)}
 	}

@@ -141,7 +141,7 @@ func (d *decoder) End(readErr error) error {
 		d.reply.Message.StopReason = ai.StopLength
 	case "guardrail_intervened", "content_filtered", "refusal":
 		return &reply.Error{Message: "The provider stopped the reply: " + reason}
-	case "malformed_model_output", "malformed_tool_use":
+	case "malformed_model_output", "malformed_tool_use", "schema_enforcement_failed":
 		return reply.Transient("The provider stopped the reply: " + reason)
 	}
 	return nil

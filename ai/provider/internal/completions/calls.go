@@ -40,7 +40,7 @@ func (cs *calls) add(b *reply.Builder, piece callDelta) {
 	}
 	call.name = cmp.Or(name, call.name)
 	call.block.Name(call.name)
-	if signature := piece.Extra.Google.Signature; signature != "" {
+	if signature := signatureOf(piece.Extra); signature != "" {
 		call.block.Sign(signature)
 	}
 	call.block.Append(arguments)

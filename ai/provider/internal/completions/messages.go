@@ -51,13 +51,6 @@ type function struct {
 	Arguments string `json:"arguments"`
 }
 
-// extraContent is where Gemini's compatible endpoint puts the signature of a call.
-type extraContent struct {
-	Google struct {
-		Signature string `json:"thought_signature"`
-	} `json:"google"`
-}
-
 func (r *request) conversation(cache *history.Cache) (history.Encoded, error) {
 	conversation, err := cache.Encode(r.Request, history.Rules{
 		ValidID: r.validID, SystemInPlace: r.compat.SystemInPlace, Encode: r.encode,
@@ -196,7 +189,7 @@ func (m *message) addCall(block ai.ToolCall) {
 	if kind, _ := jsonx.Tag([]byte(block.ThoughtSignature), "type"); kind == "reasoning.encrypted" {
 		m.addDetails("[" + block.ThoughtSignature + "]") // where older sessions keep it
 	} else {
-		c.Extra.Google.Signature = block.ThoughtSignature
+		c.Extra = extraOf(block.ThoughtSignature)
 	}
 	m.ToolCalls = append(m.ToolCalls, c)
 }

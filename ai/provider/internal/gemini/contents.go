@@ -6,6 +6,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/history"
+	"github.com/tau/tau/ai/provider/internal/schema"
 )
 
 type content struct {
@@ -44,7 +45,7 @@ type functionResponse struct {
 const unsignedCall = "skip_thought_signature_validator"
 
 func (r *request) rules() history.Rules {
-	return history.Rules{ValidID: func(id string, _ bool) bool { return history.PlainID(id, 64) }, Encode: r.encode}
+	return history.Rules{Schemas: schema.Dialect{NoConst: true}, ValidID: func(id string, _ bool) bool { return history.PlainID(id, 64) }, Encode: r.encode}
 }
 
 func (r *request) encode(ex history.Exchange) []any {

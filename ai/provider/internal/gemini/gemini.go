@@ -58,7 +58,7 @@ const gemini3 = 30
 
 func generationOf(id string) int {
 	generation := tuning.Generation(id, "gemini")
-	if generation == 0 && strings.HasPrefix(id, "gemini-") && strings.HasSuffix(id, "-latest") {
+	if generation == 0 && strings.Contains(strings.ToLower(id), "gemini") { // aliases and code names stand for current models
 		return gemini3
 	}
 	return generation
@@ -97,7 +97,7 @@ func (r *request) fields(conversation history.Encoded) wire.Object {
 	}
 	var declarations []declaration
 	for _, tool := range conversation.Tools {
-		declarations = append(declarations, declaration{tool.Name, tool.Description, withoutConst(tool.Parameters)})
+		declarations = append(declarations, declaration{tool.Name, tool.Description, tool.Parameters})
 	}
 	if len(declarations) > 0 {
 		fields["tools"] = []wire.Object{{"functionDeclarations": declarations}}

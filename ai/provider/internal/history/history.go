@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/provider/internal/schema"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -24,6 +25,8 @@ type Rules struct {
 	SystemInPlace bool
 	// MaxImages limits the images in a request, and MaxImageBytes the base64 of each. Zero is no limit.
 	MaxImages, MaxImageBytes int
+	// Schemas has the protocol's own rules for the parameters of tools.
+	Schemas schema.Dialect
 	// Encode returns the protocol's messages for an exchange. Unless the
 	// exchange is the last, they may depend only on it and on the model.
 	Encode func(Exchange) []any
@@ -44,8 +47,9 @@ type Encoded struct {
 // Cache keeps the encodings of the few most recent conversations. The zero
 // value is ready, and it is safe for concurrent use.
 type Cache struct {
-	mu     sync.Mutex
-	recent []*transcript // the newest last
+	mu      sync.Mutex
+	recent  []*transcript // the newest last
+	schemas schema.Cache
 }
 
 const maxTranscripts = 4
@@ -59,7 +63,7 @@ func (c *Cache) Encode(req *ai.Request, rules Rules) (Encoded, error) {
 		return Encoded{}, fmt.Errorf("cannot encode the conversation: %w", err)
 	}
 	c.put(t)
-	encoded.addSystem(req.Messages, rules.SystemInPlace)
+	encoded.addSystem(req.Messages, rules, &c.schemas)
 	return encoded, nil
 }
 

@@ -60,14 +60,14 @@ func (r *request) rules() history.Rules {
 }
 
 func (r *request) system(text string) message {
-	if r.compat.DeveloperRole && r.Model.Reasoning || r.Model.API == codexAPI {
+	if r.compat.DeveloperRole && r.Model.Reasoning || r.Model.API == codexAPI || r.compat.Plan {
 		return message{Role: "developer", Content: text}
 	}
 	return message{Role: "system", Content: text}
 }
 
 func (r *request) encode(ex history.Exchange) []any {
-	items := replyItems(ex)
+	items := r.replyItems(ex)
 	for _, result := range ex.Results {
 		output := functionOutput{Type: "function_call_output", CallID: result.CallID, Output: result.Text}
 		if len(result.Images) > 0 {
@@ -85,7 +85,7 @@ func (r *request) encode(ex history.Exchange) []any {
 }
 
 // replyItems sends items' own ids only after their reasoning: the API refuses an id whose reasoning item is missing.
-func replyItems(ex history.Exchange) []any {
+func (r *request) replyItems(ex history.Exchange) []any {
 	var items []any
 	reasoned, results := false, ex.Results
 	for _, block := range ex.Spoken() {
@@ -97,7 +97,7 @@ func replyItems(ex history.Exchange) []any {
 		case ai.Text:
 			items = append(items, outputMessage(block, reasoned, fmt.Sprintf("msg_%d_%d", ex.Index, len(items))))
 		case ai.ToolCall:
-			call := functionCall{Type: "function_call", CallID: block.ID, Name: block.Name, Namespace: block.Namespace, Arguments: string(block.Arguments)}
+			call := functionCall{Type: "function_call", CallID: block.ID, Name: block.Name, Namespace: r.namespace(block), Arguments: string(block.Arguments)}
 			if id, ok := strings.CutPrefix(results[0].StoredID, block.ID+"|"); ok && reasoned && strings.HasPrefix(id, "fc") && history.PlainID(id, maxID) {
 				call.ID = id
 			}

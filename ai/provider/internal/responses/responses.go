@@ -39,6 +39,8 @@ type compat struct {
 	CacheKeyMode    string `json:"promptCacheKeyMode"`
 	LongCache       bool   `json:"supportsLongCacheRetention"`
 	CacheOptions    bool   `json:"supportsExplicitPromptCacheMode"`
+	// Plan is not in models.json: Sign in with ChatGPT sets it.
+	Plan bool `json:"chatgptPlan"`
 }
 
 func compatOf(model *ai.Model) (*compat, error) {
@@ -76,10 +78,16 @@ func (r *request) call(cache *history.Cache) (*wire.Call, error) {
 	if err := r.setPrompt(fields, &conversation); err != nil {
 		return nil, err
 	}
+	if err := tuning.Sampling(r.Request, fields); err != nil {
+		return nil, err
+	}
+	if r.compat.Plan {
+		fitToPlan(fields)
+	}
 	return &wire.Call{
 		URL: target.URL, Header: target.Header, NewDecoder: newDecoder,
 		Body: wire.Body{Fields: fields, ListName: "input", Items: conversation.Items},
-	}, tuning.Sampling(r.Request, fields)
+	}, nil
 }
 
 func (r *request) target() (hosts.Target, error) {

@@ -89,6 +89,8 @@ type report struct {
 	text, code string
 	status     int
 	retryAfter time.Duration
+	dailyQuota string    // the name of one that is used up
+	resets     time.Time // when a used-up allowance is renewed
 }
 
 // parseReport takes a body that is in none of the shapes as the message itself.
@@ -119,6 +121,7 @@ func (r *report) read(value any) {
 		}
 	case Object:
 		r.readCodes(v)
+		r.readQuota(v)
 		// "metadata" and "raw" hold what the provider behind OpenRouter said.
 		for _, name := range []string{"error", "errors", "message", "Message", "msg", "detail", "details", "metadata", "raw"} {
 			r.read(v[name])
@@ -137,6 +140,8 @@ func (r *report) readCodes(object Object) {
 			r.status = int(number)
 		} else if text != "error" && text != "" {
 			r.code = text
+		} else if number >= 1000 { // a vendor's own code
+			r.code = strconv.FormatFloat(number, 'f', -1, 64)
 		}
 	}
 	if delay, ok := object["retryDelay"].(string); ok { // Google's RetryInfo
@@ -144,10 +149,31 @@ func (r *report) readCodes(object Object) {
 	}
 }
 
+func (r *report) readQuota(object Object) {
+	violations, _ := object["violations"].([]any) // Google's QuotaFailure, whose message is the same for a minute and a day
+	for _, violation := range violations {
+		members, _ := violation.(Object)
+		if id, _ := members["quotaId"].(string); strings.Contains(id, "PerDay") || strings.Contains(id, "Daily") {
+			r.dailyQuota = excerpt([]byte(id))
+		}
+	}
+	if at, _ := object["resets_at"].(float64); at > 0 { // ChatGPT's
+		r.resets = time.Unix(int64(at), 0)
+	} else if seconds, _ := object["resets_in_seconds"].(float64); seconds > 0 {
+		r.resets = time.Now().Add(time.Duration(seconds) * time.Second)
+	}
+}
+
 func (r report) asError(status int) *reply.Error {
 	message := cmp.Or(r.text, "The provider reported an error without details")
 	if !strings.Contains(message, r.code) {
 		message += " (" + r.code + ")"
+	}
+	if r.dailyQuota != "" {
+		message += ". The daily quota is used up: " + r.dailyQuota
+	}
+	if !r.resets.IsZero() {
+		message += ". The limit resets at " + r.resets.Format("2 Jan 2006 15:04 MST")
 	}
 	if status != 0 {
 		message = strconv.Itoa(status) + " " + message
