@@ -36,6 +36,7 @@ type Session struct {
 	prompter      prompter
 	recorder      recorder
 	nesting       nesting
+	jobs          *sessionJobs
 	compacting    atomic.Bool
 	startExpected atomic.Bool
 	rehearsing    atomic.Bool
@@ -79,6 +80,7 @@ func New(options Options) (*Session, error) {
 	s.recorder.history = s.history
 	s.loop.Provider, s.loop.History = s, s.history
 	s.inbox.steering, s.inbox.followUps, s.inbox.bus = &s.loop.Steering, &s.loop.FollowUps, &s.bus
+	s.jobs = newSessionJobs(s)
 
 	space, err := s.openWorkspace(options.Dir, options.Store)
 	if err != nil {
@@ -113,13 +115,14 @@ func (s *Session) Start(ctx context.Context, frontend Frontend) error {
 	})
 }
 
-// Close aborts what is under way, shuts the extensions down and closes the
-// stored session. If ctx ends first, it stops waiting for them.
+// Close aborts what is under way, ends the commands that yielded, shuts the extensions
+// down and closes the stored session. If ctx ends first, it stops waiting for them.
 func (s *Session) Close(ctx context.Context) error {
 	var errs []error
 	s.closing.Do(func() {
 		s.activity.close()
 		_ = s.Wait(ctx) // what follows is due in any case
+		s.jobs.close()
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "quit"})
 		s.end()
 		for _, extension := range s.options.Extensions {

@@ -39,6 +39,7 @@ func (s *Session) defaultToolOptions() tools.Options {
 		CommandPrefix: settings.ShellCommandPrefix,
 		Env:           s.commandEnvironment,
 		Images:        s.imageLimits,
+		Jobs:          s.jobs.Table,
 		History:       s.history.Messages,
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/proc"
 )
@@ -22,8 +23,6 @@ const (
 	// maxTimeout, in seconds, keeps a time.Duration from overflowing.
 	maxTimeout = 1e9
 )
-
-var errTimeout = errors.New("timed out")
 
 type bashArgs struct {
 	Command string  `json:"command"`
@@ -37,52 +36,62 @@ func (s *Set) bash(ctx context.Context, args bashArgs, call agent.Call) (agent.R
 	if args.Timeout < 0 {
 		return agent.Result{}, errors.New("timeout must be a positive number of seconds")
 	}
-	if args.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(min(args.Timeout, maxTimeout)*float64(time.Second)), errTimeout)
-		defer cancel()
-	}
-	output := &liveOutput{output: s.newOutput(), update: call.Update}
-	command := s.command(args.Command, output)
+	var env []string
 	if s.opts.Env != nil {
-		command.Env = s.opts.Env()
+		env = s.opts.Env()
 	}
+	request := s.request(args.Command, env)
+	request.Timeout = time.Duration(math.Ceil(min(args.Timeout, maxTimeout) * float64(time.Second)))
+	request.Yields = s.opts.Jobs != nil && s.opts.Jobs.IsModelCall(call.ID)
+	// A program in a session gets every byte, since it may parse them. Outside one, the caller is taken to be a model.
+	request.Output = &liveOutput{output: s.newOutput(request.Yields || s.opts.Jobs == nil), update: call.Update}
 	if call.Update != nil {
 		call.Update(agent.Result{Content: ai.Contents{}}) // as in Pi, displays learn that the command has begun
 	}
 	started := time.Now()
-	code, err := s.opts.Shell.Exec(ctx, command)
-	tail := output.finish()
+	ran := s.run(ctx, request)
 
 	var status string
 	switch {
-	case err == nil && code != 0:
-		status = fmt.Sprintf("Command exited with code %d", code)
-	case err != nil && errors.Is(context.Cause(ctx), errTimeout):
+	case ran.Err == nil && ran.Code != 0:
+		status = fmt.Sprintf("Command exited with code %d", ran.Code)
+	case errors.Is(ran.Err, jobs.ErrTimeout):
 		status = fmt.Sprintf("Command timed out after %g seconds", args.Timeout)
-	case err != nil && ctx.Err() != nil:
+	case ran.Err != nil && ctx.Err() != nil:
 		status = "Command aborted"
-	case err != nil:
-		status = "Command failed: " + err.Error()
+	case ran.Err != nil:
+		status = "Command failed: " + ran.Err.Error()
 	}
-	result := tailDetails(tail).result(cmp.Or(paragraphs(tail.Text, cutNote(tail), status), "(no output)"))
+	result := tailDetails(ran.Tail).result(cmp.Or(paragraphs(ran.Tail.Text, cutNote(ran.Tail), ran.Note, status), "(no output)"))
 	result.IsError = status != ""
-	if err == nil {
+	if ran.Err == nil && !ran.Yielded {
 		seconds := math.Round(time.Since(started).Seconds()*10) / 10
-		result.StructuredContent = jsonx.Must(outcomeOf(tail, code, seconds))
+		result.StructuredContent = jsonx.Must(outcomeOf(ran.Tail, ran.Code, seconds))
 	}
 	return result, nil
 }
 
-func (s *Set) command(script string, output io.Writer) Command {
+// request describes a command of the model's or the user's, all but its Output.
+func (s *Set) request(script string, env []string) jobs.Request {
+	command := Command{Script: script, Dir: s.opts.Dir, Env: append(proc.NoEditors(), env...)}
 	if s.opts.CommandPrefix != "" {
-		script = s.opts.CommandPrefix + "\n" + script
+		command.Script = s.opts.CommandPrefix + "\n" + script
 	}
-	return Command{Script: script, Dir: s.opts.Dir, Output: output}
+	return jobs.Request{Script: script, LogDir: s.opts.OutputDir, Exec: func(ctx context.Context, output io.Writer) (int, error) {
+		command.Output = output
+		return s.opts.Shell.Exec(ctx, command)
+	}}
 }
 
-func (s *Set) newOutput() *proc.Output {
-	return &proc.Output{MaxLines: maxLines, MaxBytes: maxBytes, SpillDir: s.opts.OutputDir}
+func (s *Set) run(ctx context.Context, request jobs.Request) jobs.Result {
+	if s.opts.Jobs == nil {
+		return jobs.RunAlone(ctx, request)
+	}
+	return s.opts.Jobs.Run(ctx, request)
+}
+
+func (s *Set) newOutput(asTerminal bool) *proc.Output {
+	return &proc.Output{MaxLines: maxLines, MaxBytes: maxBytes, SpillDir: s.opts.OutputDir, Terminal: asTerminal}
 }
 
 // paragraphs joins the texts that are not empty, with a blank line between them.
@@ -156,7 +165,7 @@ func (l *liveOutput) report() {
 	})
 }
 
-func (l *liveOutput) finish() proc.Tail {
+func (l *liveOutput) Finish() proc.Tail {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.update = nil

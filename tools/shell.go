@@ -24,7 +24,9 @@ type Command struct {
 	// Env changes the shell's usual environment: "NAME=value" sets a
 	// variable, and "NAME" alone removes one.
 	Env []string
-	// Output takes standard output and error, one write at a time, and none after Exec returns.
+	// Output takes standard output and error, one write at a time. A shell that
+	// wraps [LocalShell] should pass it on as it is: through it, the command gets
+	// `tau` on its PATH, and what it leaves in the background gets a log.
 	Output io.Writer
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -34,8 +35,10 @@ type Options struct {
 	// Env returns variables to add for a model's commands, in the form of [Command.Env].
 	Env func() []string
 	// OutputDir is the local folder for the full output of commands that was
-	// cut. It defaults to the system's temporary folder.
+	// cut, and for their logs. It defaults to Tau's private folder for such files.
 	OutputDir string
+	// Jobs is set by a session, whose model's commands can then yield. Others leave it nil.
+	Jobs *jobs.Table
 	// Images returns the limits for an image that is being read.
 	Images func() ImageLimits
 	// History returns the conversation so far. With it, write also notices

@@ -5,12 +5,12 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode"
 
-	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/proc"
 )
 
 // RunCommand runs a command that the user typed, and returns its record for the
@@ -20,74 +20,46 @@ import (
 // If ctx ends, the command is killed and the record is marked as cancelled.
 // The error is for a command that could not be run.
 func (s *Set) RunCommand(ctx context.Context, command string, onOutput func(text string)) (*ai.BashMessage, error) {
-	output := s.newOutput()
-	defer output.Close()
-	plain := &plainWriter{emit: func(text string) {
-		_, _ = io.WriteString(output, text) // never fails
-		if onOutput != nil {
-			onOutput(text)
-		}
-	}}
-	valid := transform.NewWriter(plain, encodings.UTF8.NewDecoder())
-	code, err := s.opts.Shell.Exec(ctx, s.command(command, valid))
-	valid.Close()
-	if err != nil && ctx.Err() == nil {
-		return nil, err
+	output := &userOutput{output: s.newOutput(true)}
+	if onOutput != nil {
+		output.live = transform.NewWriter(&proc.PlainWriter{Emit: onOutput}, unicode.UTF8.NewDecoder())
 	}
-	tail := output.Tail()
+	request := s.request(command, nil)
+	request.Output = output
+	ran := s.run(ctx, request)
+	if ran.Err != nil && ctx.Err() == nil {
+		return nil, ran.Err
+	}
+	if ran.Note != "" && onOutput != nil {
+		onOutput(strings.TrimPrefix(paragraphs(ran.Tail.Text, ran.Note), ran.Tail.Text))
+	}
 	message := &ai.BashMessage{
-		Command: command, Output: tail.Text, Cancelled: err != nil, Truncated: tail.Truncated,
-		FullOutputPath: tail.Path, FullOutputError: tail.PathError, Timestamp: time.Now().UnixMilli(),
+		Command: command, Output: paragraphs(ran.Tail.Text, ran.Note), Cancelled: ran.Err != nil, Truncated: ran.Tail.Truncated,
+		FullOutputPath: ran.Tail.Path, FullOutputError: ran.Tail.PathError, Timestamp: time.Now().UnixMilli(),
 	}
-	if err == nil {
-		message.ExitCode = &code
+	if ran.Err == nil {
+		message.ExitCode = &ran.Code
 	}
 	return message, nil
 }
 
-// A plainWriter passes on the text in terminal output, given as whole UTF-8
-// characters. It keeps state, because a write may end inside an escape sequence.
-type plainWriter struct {
-	emit  func(string)
-	state escapeState
+// userOutput collects the output of a user's command, and shows it as it comes.
+type userOutput struct {
+	output *proc.Output
+	live   io.WriteCloser // nil if nobody listens
 }
 
-func (w *plainWriter) Write(p []byte) (int, error) {
-	text := strings.Map(func(r rune) rune {
-		inText := w.state == outside
-		if w.state = w.state.after(r); r == '\n' || inText && (r == '\t' || !unicode.IsControl(r)) {
-			return r
-		}
-		return -1
-	}, string(p))
-	if text != "" {
-		w.emit(text)
+func (u *userOutput) Write(p []byte) (int, error) {
+	if u.live != nil {
+		_, _ = u.live.Write(p) // never fails
 	}
-	return len(p), nil
+	return u.output.Write(p)
 }
 
-// escapeState is a place in the grammar of ECMA-48.
-type escapeState int
-
-const (
-	outside    escapeState = iota
-	inEscape               // after ESC
-	inSequence             // after ESC [
-	inString               // after ESC ] and the like, until BEL or ESC \
-)
-
-func (s escapeState) after(r rune) escapeState {
-	switch {
-	case r == '\x1b':
-		return inEscape
-	case r == '\n': // binary output must not swallow all that follows
-		return outside
-	case s == inEscape && r == '[':
-		return inSequence
-	case s == inEscape && strings.ContainsRune("]PX^_", r):
-		return inString
-	case s == inEscape && r < '0', s == inSequence && r < '@', s == inString && r != '\a':
-		return s
+func (u *userOutput) Finish() proc.Tail {
+	if u.live != nil {
+		u.live.Close()
 	}
-	return outside
+	u.output.Close()
+	return u.output.Tail()
 }

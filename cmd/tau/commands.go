@@ -29,7 +29,7 @@ func commands() []command {
 		runCommands(),
 		webCommands(),
 		transparencyCommands(),
-		[]command{completionCommand()},
+		[]command{jobsCommand(), completionCommand()},
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/interactive"
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/term"
@@ -28,11 +29,19 @@ func runInteractive(ctx context.Context, a *arguments) error {
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s) }
 		err := interactive.Run(ctx, s, options)
 		terminalLoan.until.Store(0) // the terminal is the shell's again, not lent
+		s.Subscribe(warnAtExit)
 		if _, missing := os.Stat(s.Store().Path()); missing == nil {
 			fmt.Printf("\nContinue this session with: %s\n", text.OneLine(resumeCommand(s, a.options.SessionDir)))
 		}
 		return err
 	})
+}
+
+// warnAtExit shows what a session says while it closes, when the screen is gone.
+func warnAtExit(event harness.Event) {
+	if warning, ok := event.(*harness.Warning); ok {
+		headless.Warn(os.Stderr, warning.Message)
+	}
 }
 
 // pickSession runs before the real session exists, since the choice decides its folder, and so its extensions.

@@ -12,9 +12,11 @@ import (
 
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/jobs"
 )
 
 func main() {
+	jobs.OfferProgram()
 	ctx, stop := untilSignal()
 	err := dispatch(ctx, os.Args[1:])
 	stop()
@@ -40,13 +42,13 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 func untilSignal() (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	// Asking for SIGPIPE turns a closed stdout into an error, so that running commands are stopped in order.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		status := func() exitCode {
 			received := <-signals
-			for received == os.Interrupt && terminalLoan.isOut() {
+			for (received == os.Interrupt || received == syscall.SIGQUIT) && terminalLoan.isOut() {
 				received = <-signals
 			}
 			return exitCode(128 + received.(syscall.Signal))

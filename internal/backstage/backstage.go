@@ -5,12 +5,15 @@ package backstage
 import (
 	"context"
 
+	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/workspace"
 )
 
 // Access is the inside of a session.
 type Access interface {
 	Workspace() *workspace.Workspace
+	// Jobs returns the commands that go on after their calls.
+	Jobs() *jobs.Table
 	// SetVisit limits the session's life. Call it before the start.
 	SetVisit(Visit)
 	// ExpectStart makes input wait for the start, for a front end that starts the session on another goroutine.

@@ -181,7 +181,7 @@ func Defaults() *Settings {
 
 		NPMCommand:          []string{"npm"},
 		EnableSkillCommands: true,
-		Tau:                 Tau{ExtensionRuntime: "auto"},
+		Tau:                 Tau{ExtensionRuntime: "auto", CommandYieldSeconds: 120},
 	}
 }
 

@@ -4,6 +4,8 @@ package config
 type Tau struct {
 	// ExtensionRuntime is what runs TypeScript extensions.
 	ExtensionRuntime string `json:"extensionRuntime"`
+	// CommandYieldSeconds is how long a model waits for a command that has no timeout. Zero means for ever.
+	CommandYieldSeconds float64 `json:"commandYieldSeconds"`
 	// OAuthClientIDs gives, by provider, the client id to sign in with.
 	OAuthClientIDs map[string]string `json:"oauthClientIds"`
 	// HostID names this installation to OpenAI. The first Sign in with ChatGPT makes it.

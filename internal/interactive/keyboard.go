@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/tui/keys"
@@ -62,6 +63,10 @@ func newKeyboard(a *app, desk desktop) *keyboard {
 
 // handle reports whether a key is the application's or an extension's.
 func (k *keyboard) handle(data string) bool {
+	// Without a command to let go of, or while there is text, this key means whatever else it is bound to.
+	if k.look.Keys.Matches(data, "app.command.yield") && k.composer.text() == "" && backstage.Of(k.session).Jobs().Yield() {
+		return true
+	}
 	var bound binding
 	for _, b := range k.bindings {
 		// While there is text, the key that quits deletes a character.

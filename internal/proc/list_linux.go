@@ -20,7 +20,7 @@ func processes() []process {
 		// The fields follow the program's name, which may hold anything.
 		fields := string(stat[bytes.LastIndexByte(stat, ')')+1:])
 		p, state := process{pid: pid}, ""
-		if _, err := fmt.Sscan(fields, &state, &p.parent, &p.group, &p.session); err == nil {
+		if _, err := fmt.Sscan(fields, &state, &p.parent, &p.group, &p.session); err == nil && state != "Z" {
 			all = append(all, p)
 		}
 	}

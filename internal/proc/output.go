@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/tau/tau/internal/scratch"
@@ -19,7 +20,10 @@ type Output struct {
 	MaxLines, MaxBytes int
 	// SpillDir is the folder for the file. Empty means Tau's scratch folder.
 	SpillDir string
+	// Terminal keeps the input as a terminal would leave it, and not byte for byte.
+	Terminal bool
 
+	screen   screen // holds the newest text, which counts only once it cannot be drawn over
 	recent   []byte // more than MaxBytes of the end, if there is that much
 	size     int
 	newlines int
@@ -43,6 +47,15 @@ type Tail struct {
 
 // Write never fails: a problem with the file is reported in [Tail].
 func (o *Output) Write(p []byte) (int, error) {
+	if o.Terminal {
+		o.screen.draw(p, o.add)
+	} else {
+		o.add(p)
+	}
+	return len(p), nil
+}
+
+func (o *Output) add(p []byte) {
 	earlier := len(o.recent)
 	o.recent = append(o.recent, p...)
 	o.size += len(p)
@@ -53,7 +66,6 @@ func (o *Output) Write(p []byte) (int, error) {
 	if keep := o.MaxBytes + 1; len(o.recent) > 4*keep {
 		o.recent = append(o.recent[:0], o.recent[len(o.recent)-keep:]...)
 	}
-	return len(p), nil
 }
 
 func (o *Output) truncated() bool { return o.size > o.MaxBytes || o.lines() > o.MaxLines }
@@ -82,14 +94,26 @@ func (o *Output) save(from int) {
 
 // Close closes the file, which stays on disk.
 func (o *Output) Close() error {
+	if len(o.screen.text) > 0 {
+		o.add(o.screen.text)
+		o.screen = screen{}
+	}
 	if o.spill == nil {
 		return nil
 	}
 	return o.spill.Close()
 }
 
-// Tail returns the end of what has been written so far.
+// Tail returns the end of what has been written so far. The file is complete only after Close.
 func (o *Output) Tail() Tail {
+	now, drawn := *o, o.screen.text
+	now.recent = append(slices.Clip(o.recent), drawn...)
+	now.size += len(drawn)
+	now.newlines += bytes.Count(drawn, []byte{'\n'})
+	return now.tail()
+}
+
+func (o *Output) tail() Tail {
 	tail := Tail{Lines: o.lines(), TotalLines: o.lines(), TotalBytes: o.size, Truncated: o.truncated()}
 	text := o.recent
 	if tail.Truncated {

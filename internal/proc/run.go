@@ -28,27 +28,40 @@ const (
 //
 // When ctx ends, the command and all its descendants are killed, and the error
 // is ctx's cause. Children that a finished command left in the background keep
-// running. Nothing is written to out after Run returns.
+// running. Nothing is written to out after Run returns, unless out is a
+// [Supervisor]. If this process dies first, in whatever way, the command is killed.
 func Run(ctx context.Context, cmd *exec.Cmd, out io.Writer) (exitCode int, err error) {
 	if ctx.Err() != nil {
 		return 0, context.Cause(ctx)
+	}
+	supervisor, supervised := out.(Supervisor)
+	if supervised {
+		supervisor.Prepare(cmd)
 	}
 	output, err := start(cmd, out)
 	if err != nil {
 		return 0, err
 	}
-	defer output.detach()
+	untie := tie(cmd.Process)
 
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 	select {
 	case err := <-exited:
+		untie()
 		output.settle()
+		if !supervised {
+			output.detach()
+		} else if left := leftBehind(cmd.Process.Pid, output); left != nil {
+			supervisor.Adopt(left)
+		}
 		if _, failed := errors.AsType[*exec.ExitError](err); err != nil && !failed && !errors.Is(err, exec.ErrWaitDelay) {
 			return 0, err
 		}
 		return exitStatus(cmd.ProcessState), nil
 	case <-ctx.Done():
+		defer untie()
+		defer output.detach()
 		killTree(cmd.Process, output.closed)
 		// A process that may not be killed, or is stuck in the kernel, must not hold up an abort.
 		select {
@@ -78,10 +91,9 @@ func start(cmd *exec.Cmd, out io.Writer) (*relay, error) {
 		r.Close()
 		return nil, err
 	}
-	output := &relay{out: out, closed: make(chan struct{})}
+	output := &relay{pipe: r, out: out, closed: make(chan struct{})}
 	go func() {
-		defer close(output.closed)
-		defer r.Close()
+		defer output.close()
 		_, _ = io.Copy(output, r) // a broken pipe ends the output like any other end
 	}()
 	return output, nil
@@ -90,6 +102,7 @@ func start(cmd *exec.Cmd, out io.Writer) (*relay, error) {
 // relay passes a command's output on until it is detached. From then on it
 // discards it: closing the pipe would kill a background server at its next log line.
 type relay struct {
+	pipe   *os.File
 	closed chan struct{} // every process has closed the pipe
 
 	mu     sync.Mutex
@@ -105,6 +118,25 @@ func (r *relay) Write(p []byte) (int, error) {
 		r.out = io.Discard
 	}
 	return len(p), nil
+}
+
+func (r *relay) close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pipe.Close()
+	close(r.closed)
+}
+
+// whileOpen calls use, during which the pipe stays open. It fails if the pipe has been closed.
+func (r *relay) whileOpen(use func() error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	select {
+	case <-r.closed:
+		return os.ErrClosed
+	default:
+		return use()
+	}
 }
 
 func (r *relay) count() int {

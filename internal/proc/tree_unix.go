@@ -38,6 +38,27 @@ func killTree(root *os.Process, gone <-chan struct{}) {
 	signalGroups(groups, syscall.SIGKILL)
 }
 
+// killSession is killTree for a root that has ended.
+func killSession(root int, gone func() bool) {
+	groups := groupsUnder(root, processes())
+	signalGroups(groups, syscall.SIGTERM)
+	for deadline := time.Now().Add(termGrace); !gone() && time.Now().Before(deadline); {
+		time.Sleep(poll)
+	}
+	signalGroups(groups, syscall.SIGKILL)
+}
+
+func groupExists(group int) bool { return syscall.Kill(-group, 0) == nil }
+
+func sessionMembers(session int) (pids []int) {
+	for _, p := range processes() {
+		if p.session == session {
+			pids = append(pids, p.pid)
+		}
+	}
+	return pids
+}
+
 func signalGroups(groups map[int]bool, signal syscall.Signal) {
 	for group := range groups {
 		_ = syscall.Kill(-group, signal) // fails for those that have ended

@@ -34,3 +34,11 @@ func killTree(root *os.Process, gone <-chan struct{}) {
 	case <-time.After(termGrace):
 	}
 }
+
+// On Windows nothing ties a process to a parent that has ended, so only its open output shows that it is there.
+
+func groupExists(int) bool { return false }
+
+func sessionMembers(int) []int { return nil }
+
+func killSession(int, func() bool) {}

@@ -71,6 +71,7 @@ func all() []Command {
 		{"clone", "", "Continue in a copy of this branch", (*Env).clone, nil},
 		{"name", "[name]", "Name the session", (*Env).name, nil},
 		{"session", "", "Show the session's file, tokens and cost", (*Env).sessionInfo, nil},
+		{"jobs", "[log|kill|send N]", "See and stop the commands that run on", (*Env).jobs, nil},
 		{"copy", "", "Copy the last answer", (*Env).copyAnswer, nil},
 		{"export", "[file]", "Save the session as a web page, or as .jsonl", (*Env).export, nil},
 		{"import", "<file>", "Continue a session from a .jsonl file", (*Env).importSession, nil},
@@ -83,11 +84,13 @@ func all() []Command {
 	}
 }
 
-// For returns the commands of a session. /context, which Pi lacks, gives way to
+// For returns the commands of a session. /context and /jobs, which Pi lacks, give way to
 // an extension's or a template's of that name, so that a set-up made for Pi works as it did.
 func For(s *harness.Session) []Command {
-	taken := slices.ContainsFunc(s.Commands(), func(c harness.Command) bool { return c.Name == "context" })
-	return slices.DeleteFunc(all(), func(c Command) bool { return taken && c.Name == "context" })
+	added := s.Commands()
+	return slices.DeleteFunc(all(), func(c Command) bool {
+		return (c.Name == "context" || c.Name == "jobs") && slices.ContainsFunc(added, func(a harness.Command) bool { return a.Name == c.Name })
+	})
 }
 
 // Find returns the session's built-in command with a name.

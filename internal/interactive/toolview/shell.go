@@ -10,6 +10,9 @@ import (
 	"github.com/tau/tau/internal/tui/theme"
 )
 
+// longCommand is the age at which a command offers the key that makes it a job.
+const longCommand = 5 * time.Second
+
 type shellArgs struct {
 	Command string  `json:"command"`
 	Timeout float64 `json:"timeout"`
@@ -41,7 +44,11 @@ func (v shell) Body(width int) []string {
 	}
 	if v.call.Running() {
 		if elapsed := time.Since(v.call.Started); elapsed >= time.Second {
-			rows = append(rows, text.Wrap(v.Dim("running for "+look.Duration(elapsed.Truncate(time.Second))), width)...)
+			line := v.Dim("running for " + look.Duration(elapsed.Truncate(time.Second)))
+			if elapsed >= longCommand {
+				line += "  " + v.Hint("app.command.yield", "go on without it")
+			}
+			rows = append(rows, text.Wrap(line, width)...)
 		}
 	} else if v.call.Duration >= time.Second {
 		rows = append(rows, text.Wrap(v.Dim("took "+look.Duration(v.call.Duration)), width)...)

@@ -61,6 +61,7 @@ var actions = [...]struct{ id, keys, description string }{
 	{"app.editor.external", "ctrl+g", "Edit the prompt in your own editor"},
 	{"app.clipboard.pasteImage", "ctrl+v", "Paste an image or text"},
 	{"app.history.search", "ctrl+r", "Find an earlier prompt"},
+	{"app.command.yield", "ctrl+b", "Let the running command go on as a job, if the editor is empty"},
 	{"app.session.new", "", "Begin a new session"},
 	{"app.session.tree", "", "Browse the session's branches"},
 	{"app.session.fork", "", "Copy the session from an earlier prompt"},

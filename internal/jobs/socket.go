@@ -1,0 +1,179 @@
+package jobs
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/jsonx"
+)
+
+// socketVariable tells `tau jobs` the serial number of the command that runs it, and after a colon the socket's path.
+const socketVariable = "TAU_JOBS"
+
+const (
+	maxQuestion = 4 << 20
+	// maxAddress is the longest path of a socket on macOS. Linux allows a few bytes more.
+	maxAddress = 103
+)
+
+// A connection carries one question and then answers, each a line of JSON. The last answer is Final.
+type (
+	question struct {
+		Caller int      `json:"caller"`
+		Args   []string `json:"args"`
+	}
+	answer struct {
+		Text  string `json:"text,omitzero"`
+		Final bool   `json:"final,omitzero"`
+		Code  int    `json:"code,omitzero"`
+		Error string `json:"error,omitzero"`
+	}
+)
+
+// A socket serves `tau jobs`. It starts no command and reads no file but the
+// jobs' logs, so a sandbox can leave it in reach.
+type socket struct {
+	table *Table
+
+	mu       sync.Mutex
+	closed   bool
+	path     string
+	listener *net.UnixListener
+}
+
+// listen returns the socket's path in dir. It moves the socket there if it is elsewhere, or has been swept away.
+func (s *socket) listen(dir string) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := os.Lstat(s.path); err == nil && filepath.Dir(s.path) == filepath.Clean(dir) {
+		return s.path, nil
+	}
+	s.unlisten()
+	if s.closed {
+		return "", net.ErrClosed
+	}
+	path := filepath.Join(dir, rand.Text()[:8]+".sock")
+	listener, err := withAddress(path, func(address *net.UnixAddr) (*net.UnixListener, error) { return net.ListenUnix("unix", address) })
+	if err != nil {
+		return "", err
+	}
+	listener.SetUnlinkOnClose(false) // its address may not be its path
+	s.path, s.listener = path, listener
+	crash.Go(func() { s.accept(listener) })
+	return path, nil
+}
+
+// withAddress calls use with an address for a socket. Linux can reach one with too long a path through its open folder.
+func withAddress[T any](path string, use func(*net.UnixAddr) (T, error)) (T, error) {
+	if len(path) > maxAddress && runtime.GOOS == "linux" {
+		if dir, err := os.Open(filepath.Dir(path)); err == nil {
+			defer dir.Close()
+			path = fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), filepath.Base(path))
+		}
+	}
+	return use(&net.UnixAddr{Net: "unix", Name: path})
+}
+
+func (s *socket) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.unlisten()
+}
+
+func (s *socket) unlisten() {
+	if s.listener != nil {
+		s.listener.Close()
+		os.Remove(s.path)
+		s.path, s.listener = "", nil
+	}
+}
+
+func (s *socket) accept(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		crash.Go(func() { s.serve(conn) })
+	}
+}
+
+func (s *socket) serve(conn net.Conn) {
+	ctx, cancel := context.WithCancel(s.table.life)
+	defer cancel()
+	context.AfterFunc(ctx, func() { conn.Close() })
+	var q question
+	line, _ := bufio.NewReader(io.LimitReader(conn, maxQuestion)).ReadBytes('\n')
+	err := jsonx.Unmarshal(line, &q)
+	crash.Go(func() {
+		_, _ = io.Copy(io.Discard, conn) // this ends when the asker does
+		cancel()
+	})
+	last := answer{Final: true}
+	if err == nil {
+		last.Code, err = action{s.table, answerWriter{conn}, s.table.bySerial(q.Caller)}.do(ctx, q.Args)
+	}
+	if err != nil {
+		last.Error = err.Error()
+	}
+	_ = writeLine(conn, last) // the asker may have gone
+}
+
+type answerWriter struct{ conn io.Writer }
+
+func (w answerWriter) Write(p []byte) (int, error) {
+	return len(p), writeLine(w.conn, answer{Text: string(p)})
+}
+
+func writeLine(w io.Writer, value any) error {
+	_, err := w.Write(append(jsonx.Must(value), '\n'))
+	return err
+}
+
+// Ask is `tau jobs`: it has the session whose command this process is part of carry an action out.
+func Ask(ctx context.Context, args []string, out io.Writer) (exitCode int, err error) {
+	serial, path, found := strings.Cut(os.Getenv(socketVariable), ":")
+	if !found {
+		return 0, errors.New("tau jobs works only in a command that a session runs on this machine; in the session, use /jobs")
+	}
+	conn, err := withAddress(path, func(address *net.UnixAddr) (*net.UnixConn, error) { return net.DialUnix("unix", nil, address) })
+	if err != nil {
+		return 0, fmt.Errorf("the session cannot be reached: %w", err)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	caller, _ := strconv.Atoi(serial)
+	if err := writeLine(conn, question{caller, args}); err != nil {
+		return 0, err
+	}
+	for lines := bufio.NewReader(conn); ; {
+		var a answer
+		line, err := lines.ReadBytes('\n')
+		switch {
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case err != nil || jsonx.Unmarshal(line, &a) != nil:
+			return 0, errors.New("the session has ended")
+		case a.Error != "":
+			return 0, errors.New(a.Error)
+		case a.Final:
+			return a.Code, nil
+		}
+		if _, err := io.WriteString(out, a.Text); err != nil {
+			return 0, err
+		}
+	}
+}
