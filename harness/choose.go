@@ -130,7 +130,12 @@ func (c *chooser) byDefault() catalog.Match {
 		return scope[0]
 	}
 	if settings.DefaultModel == "" && settings.DefaultProvider == "" {
-		return catalog.Match{Model: c.workspace().Catalog.Default(c.usable)}
+		// A sign-in that its vendor is expected to refuse comes after every credential that should work.
+		space := c.workspace()
+		if model := space.Catalog.Default(func(provider string) bool { return space.Auth.Status(provider).Ready }); model != nil {
+			return catalog.Match{Model: model}
+		}
+		return catalog.Match{Model: space.Catalog.Default(c.usable)}
 	}
 	match, name := c.find(settings.DefaultProvider, settings.DefaultModel), path.Join(settings.DefaultProvider, settings.DefaultModel)
 	at := slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) })

@@ -46,6 +46,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	registry := s.registry()
 	defer registry.release()
 	s.settleTrust(ctx)
+	s.workspace().Auth.OnNotice(s.Warn)
 	s.workspace().ForgetProviders()
 	s.workspace().MCPServers.Reset()
 	s.bus.publish(&Reset{Reason: start.Reason})

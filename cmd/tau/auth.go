@@ -12,6 +12,8 @@ import (
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/typo"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -27,7 +29,8 @@ Usage:
 TARGET is --provider PROVIDER, --model MODEL, or both.
 
 login signs in with an account where the provider has one, and otherwise, or with
---api-key, asks for a key. The key may come from standard input. check prints ready,
+--api-key, asks for a key. What is piped in is a key, unless --no-browser is given.
+The provider openai-compatible adds a server by its address. check prints ready,
 not_ready or invalid, and exits with 0, 1 or 2. The print commands and --credentials
 write a secret to standard output.`
 
@@ -62,6 +65,7 @@ func runAuth(ctx context.Context, args []string) (err error) {
 func openWorkspaceAloud() (*workspace.Workspace, error) {
 	space, err := workspace.Open(workspace.Options{})
 	if err == nil {
+		space.Auth.OnNotice(func(message string) { headless.Warn(os.Stderr, message) })
 		for _, problem := range space.Problems() {
 			headless.Warn(os.Stderr, problem)
 		}
@@ -98,24 +102,39 @@ func (c *authCommand) parse(name string, args []string) (run func(context.Contex
 }
 
 func (c *authCommand) login(ctx context.Context) error {
+	method, err := c.method()
+	if err != nil {
+		return err
+	}
+	connection, err := c.Auth.Connect(ctx, c.provider, method.Type, newTerminalUI(!c.noBrowser))
+	switch {
+	case err != nil:
+		return err
+	case connection.Model != "":
+		fmt.Printf("Added to models.json. Use it with: tau --model %s\n", text.OneLine(proc.Quote(connection.Provider+"/"+connection.Model)))
+	default:
+		fmt.Printf("Signed in to %s.\n", c.provider)
+	}
+	return nil
+}
+
+// method prefers an account, unless a key was asked for or is being piped in.
+func (c *authCommand) method() (auth.Method, error) {
 	methods := slices.DeleteFunc(c.Auth.Methods(), func(m auth.Method) bool {
 		return m.Provider != c.provider || c.apiKey && m.Type != auth.TypeAPIKey
 	})
 	if len(methods) == 0 {
-		var ids []string
+		ids := []string{auth.NewServer}
 		for _, provider := range c.Catalog.Providers() {
 			ids = append(ids, provider.ID)
 		}
-		return fmt.Errorf("there is no such sign-in for %q%s; tau docs providers lists the providers", c.provider, typo.Hint(c.provider, ids))
+		return auth.Method{}, fmt.Errorf("there is no such sign-in for %q%s; tau docs providers lists the providers", c.provider, typo.Hint(c.provider, ids))
 	}
-	if len(methods) > 1 && methods[0].Type == auth.TypeAPIKey {
-		fmt.Fprintf(os.Stderr, "The other way is %s; see tau docs providers.\n", methods[1].Name)
+	wanted := auth.TypeOAuth
+	if input, err := os.Stdin.Stat(); err == nil && input.Mode()&os.ModeCharDevice == 0 && !c.noBrowser {
+		wanted = auth.TypeAPIKey
 	}
-	err := c.Auth.Login(ctx, c.provider, methods[0].Type, newTerminalUI(!c.noBrowser))
-	if err == nil {
-		fmt.Printf("Signed in to %s.\n", c.provider)
-	}
-	return err
+	return methods[max(0, slices.IndexFunc(methods, func(m auth.Method) bool { return m.Type == wanted && !m.LacksClientID }))], nil
 }
 
 func (c *authCommand) logout(ctx context.Context) error {
@@ -183,6 +202,8 @@ func (c *authCommand) examine(ctx context.Context) (checkResult, error) {
 	switch _, known := c.Catalog.Provider(model.Provider); {
 	case !known:
 		return notReady("provider_not_found"), nil
+	case !status.Ready && status.OAuth:
+		return notReady("credential_not_available"), errors.New(c.Auth.Missing(model.Provider))
 	case !status.Ready && c.Auth.Problem() != nil:
 		return checkResult{Status: "invalid", Provider: model.Provider, Reason: "invalid_state"}, nil
 	case !status.Ready:
@@ -197,6 +218,9 @@ func (c *authCommand) examine(ctx context.Context) (checkResult, error) {
 	grant, err := c.Auth.Resolve(ctx, model)
 	if result.Credentials = grant.APIKey; err != nil || c.credentials && grant.APIKey == "" {
 		return notReady("credential_not_available"), err
+	}
+	if !c.Auth.Status(model.Provider).OAuth { // a sign-in whose renewal was refused has given way
+		result.AuthType = auth.TypeAPIKey
 	}
 	return result, nil
 }

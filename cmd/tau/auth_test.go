@@ -17,6 +17,7 @@ func TestAuthCommands(t *testing.T) {
 		{"", []string{"check", "--provider=groq", "--json"}, `{"status":"ready","provider":"groq","authType":"api_key"}`, 0},
 		{"", []string{"check", "--provider", "groq", "--credentials"}, "piped-key", 0},
 		{"", []string{"print-api-key", "--model", "mock/one"}, "test-key", 0},
+		{"piped-key\n", []string{"login", "openrouter"}, "Signed in to openrouter.", 0},
 		{"", []string{"logout", "groq"}, "Signed out of groq.", 0},
 		{"", []string{"logout", "groq"}, "Nothing is stored for groq.", 0},
 	} {
@@ -26,6 +27,18 @@ func TestAuthCommands(t *testing.T) {
 	}
 	wantAll(t, w.fail("auth", "login", "openai-codex"), "oauthClientIds")
 	wantNone(t, w.fail("auth", "login", "groq", "--api-key", "typed-secret"), "typed-secret")
+}
+
+func TestASignInOfPisThatCannotWork(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.agent+"/settings.json", "{}")
+	w.write(w.agent+"/auth.json", `{"anthropic": {"type": "oauth", "access": "sk-ant-oat01-x", "refresh": "r", "expires": 9999999999999},
+		"mock": {"type": "oauth", "access": "old", "refresh": "r", "expires": 1}}`)
+	wantAll(t, w.fail("auth", "check", "--provider", "anthropic"), "not_ready", "ANTHROPIC_API_KEY")
+	wantAll(t, w.run("-p", "go").stderr, "billed apart", "mock has expired")
+	if got := w.model.Requests()[0].Header.Get("Authorization"); got != "Bearer test-key" {
+		t.Errorf("sent %q", got)
+	}
 }
 
 func TestBearerToken(t *testing.T) {

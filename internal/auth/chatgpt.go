@@ -5,10 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/oauth"
@@ -28,12 +29,13 @@ const (
 
 func (s *Store) chatGPT() Account {
 	return Account{
-		Name:  "ChatGPT plan",
+		Name:  "Sign in with ChatGPT",
 		Login: s.loginChatGPT,
 		Refresh: func(ctx context.Context, old Credential) (Credential, error) {
 			token, err := s.oauth.Refresh(ctx, chatGPTToken, old.Refresh, url.Values{"client_id": {old.text("clientId")}, "resource": {chatGPTResource}})
 			return old.withToken(token), err
 		},
+		renewable: func(c Credential) bool { return c.text("clientId") != "" },
 		Grant: func(_ context.Context, c Credential) (Grant, error) {
 			return Grant{APIKey: c.Access, Compat: []byte(chatGPTCompat)}, nil
 		},
@@ -47,7 +49,7 @@ func (s *Store) loginChatGPT(ctx context.Context, ui UI) (Credential, error) {
 	}
 	nonce := rand.Text()
 	params := url.Values{"client_id": {chatGPTRegister}, "agent_name_hint": {"Tau"}}
-	if old, _ := s.Saved("openai"); old.text("hostId") == host {
+	if old := s.entry("openai"); old != nil && old.text("hostId") == host {
 		params = url.Values{"client_id": {old.text("clientId")}}
 	}
 	code, err := codeFlow{
@@ -101,9 +103,6 @@ func (s *Store) hostID() (string, error) {
 	if id := s.settings.Scoped(config.User).Tau.HostID; id != "" {
 		return id, nil
 	}
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // it cannot fail
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	id := fmt.Sprintf("urn:uuid:%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+	id := uuid.New().URN()
 	return id, s.settings.Set(config.User, "tau.hostId", id)
 }

@@ -5,23 +5,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
+	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/oauth"
 )
 
-// A Copilot credential keeps GitHub's lasting token as Refresh, as Pi's does.
+const copilotProblem = "GitHub issued the Copilot sign-in to an editor, and Tau does not pose as one"
+
+// copilot follows the route that GitHub documents for other programs: the user
+// authorizes an OAuth app, and its token goes to Copilot as it is.
+// https://docs.github.com/en/copilot/how-tos/copilot-sdk/setup/github-oauth
+//
+// That token does not expire, and is kept as Refresh. Pi keeps its own there
+// too, and as Access a short-lived one that works only with an editor's headers.
+// Tau neither sends nor renews that one.
 func (s *Store) copilot() Account {
-	return Account{Name: "GitHub Copilot", Login: s.loginCopilot, Refresh: s.refreshCopilot, Grant: copilotGrant}
+	return Account{
+		Name: "GitHub Copilot", Login: s.loginCopilot, Grant: copilotGrant, lasting: true,
+		foreign: func(c Credential) bool { return c.Access != c.Refresh }, foreignProblem: copilotProblem,
+	}
 }
 
 func (s *Store) loginCopilot(ctx context.Context, ui UI) (Credential, error) {
-	id, err := s.clientID("github-copilot")
-	if err != nil {
-		return Credential{}, err
+	id, unset := s.clientID("github-copilot")
+	if unset != nil {
+		var err error
+		if id, err = askForGitHubApp(ctx, ui); err != nil {
+			return Credential{}, err
+		}
 	}
 	answer, err := ui.Ask(ctx, Prompt{Type: PromptText, Message: "GitHub Enterprise domain (empty for github.com)", Placeholder: "company.ghe.com"})
 	if err != nil {
@@ -42,35 +55,21 @@ func (s *Store) loginCopilot(ctx context.Context, ui UI) (Credential, error) {
 			ui.Show(Notice{Type: NoticeDeviceCode, UserCode: code, VerificationURI: address})
 		},
 	})
-	if err != nil {
-		return Credential{}, err
+	if err == nil && unset != nil { // only an id that has worked is kept
+		err = s.settings.SetAt(config.User, []string{"tau", "oauthClientIds", "github-copilot"}, id)
 	}
-	credential.Refresh = token.Access
-	return s.refreshCopilot(ctx, credential)
+	token.Refresh = token.Access
+	return credential.withToken(token), err
 }
 
-// refreshCopilot trades GitHub's token for a short-lived one. GitHub does that
-// only for some clients; the tokens of the others go to Copilot as they are.
-func (s *Store) refreshCopilot(ctx context.Context, c Credential) (Credential, error) {
-	domain, err := gitHubDomain(c)
-	if err != nil {
-		return Credential{}, err
+func askForGitHubApp(ctx context.Context, ui UI) (string, error) {
+	ui.Show(Notice{Type: NoticeInfo, Message: "GitHub lets other programs use Copilot through an OAuth app, and Tau ships none. " +
+		`Make your own at https://github.com/settings/applications/new: any name and addresses will do, and "Enable Device Flow" must be on.`})
+	id, err := ui.Ask(ctx, Prompt{Type: PromptText, Message: "Client id of your OAuth app"})
+	if id = strings.TrimSpace(id); err == nil && id == "" {
+		err = errors.New("no client id was entered")
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://api."+domain+"/copilot_internal/v2/token", nil)
-	if err != nil {
-		return Credential{}, err
-	}
-	request.Header.Set("Authorization", "Bearer "+c.Refresh)
-	var session struct {
-		Token     string  `json:"token"`
-		ExpiresAt float64 `json:"expires_at"`
-	}
-	err = s.oauth.Do(request, &session)
-	c.Access, c.Expires = session.Token, session.ExpiresAt*1000
-	if refusal, ok := errors.AsType[*oauth.Error](err); ok && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusForbidden) {
-		c.Access, c.Expires, err = c.Refresh, float64(time.Now().Add(time.Hour).UnixMilli()), nil
-	}
-	return c, err
+	return id, err
 }
 
 func gitHubDomain(c Credential) (string, error) {
@@ -84,7 +83,7 @@ func gitHubDomain(c Credential) (string, error) {
 
 // copilotGrant finds the account's own endpoint, which a short-lived token names as "proxy-ep=HOST".
 func copilotGrant(_ context.Context, c Credential) (Grant, error) {
-	grant := Grant{APIKey: c.Access}
+	grant := Grant{APIKey: cmp.Or(c.Refresh, c.Access)}
 	domain, err := gitHubDomain(c)
 	if domain != "github.com" {
 		grant.BaseURL = "https://copilot-api." + domain

@@ -1,11 +1,13 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/tau/tau/ai"
 )
 
 // A UI is how a sign-in talks to its user. The JSON of [Prompt] and [Notice]
@@ -67,8 +69,23 @@ type Account struct {
 	// Grant turns a credential into what a request needs. Nil means its access token as the key.
 	Grant func(ctx context.Context, credential Credential) (Grant, error)
 
+	// The rest is known only of the accounts that are built in.
 	lacksClientID bool
+	lasting       bool                  // its token never ends, whatever the entry says
+	renewable     func(Credential) bool // whether Refresh has what it needs; nil means that it has
+	foreign       func(Credential) bool // whether the token was issued to another program's client
+	// foreignProblem is set if the vendor is known to refuse such a token from Tau.
+	foreignProblem string
 }
+
+// hasEnded reports whether a token is past its time. One that names no end has not ended.
+func (a Account) hasEnded(c Credential) bool { return !a.lasting && c.Expires != 0 && c.Expired() }
+
+func (a Account) canRenew(c Credential) bool {
+	return a.Refresh != nil && (a.renewable == nil || c.Refresh != "" && a.renewable(c))
+}
+
+func (a Account) isForeign(c Credential) bool { return a.foreign != nil && a.foreign(c) }
 
 // RegisterAccount adds a way to sign in, in place of any that is built in.
 func (s *Store) RegisterAccount(provider string, account Account) {
@@ -94,37 +111,35 @@ func (s *Store) account(provider string) (Account, bool) {
 	return s.builtinAccount(provider)
 }
 
-// A Method is one way to sign in to one provider: a row of the /login list.
-type Method struct {
-	Provider string
-	Type     string // TypeOAuth or TypeAPIKey
-	Name     string
+// A Connection is what a sign-in has made usable.
+type Connection struct {
+	Provider, Name string
+	Model          string // the id that the user chose on the way, if any
 }
 
-// Methods returns every way to sign in, with the likeliest first and those
-// that lack a client id last.
-func (s *Store) Methods() []Method {
-	var accounts, common, own, keys, unusable []Method
-	for _, p := range s.models.Providers() {
-		account, hasAccount := s.account(p.ID)
-		if account.lacksClientID {
-			unusable = append(unusable, Method{p.ID, TypeOAuth, account.Name + " (needs your own client id)"})
-		} else if hasAccount {
-			accounts = append(accounts, Method{p.ID, TypeOAuth, account.Name})
-		}
-		switch key := (Method{p.ID, TypeAPIKey, p.Name}); {
-		case slices.Contains([]string{"anthropic", "openai", "google", "openrouter"}, p.ID):
-			common = append(common, key)
-		case IsServer(p.ID):
-			own = append(own, key)
-		case !hasAccount || p.KeyVariable != "" || p.APIKey != "":
-			keys = append(keys, key)
-		}
+// Connect carries out one of [Store.Methods].
+func (s *Store) Connect(ctx context.Context, id, methodType string, ui UI) (Connection, error) {
+	provider, defined := s.models.Provider(id)
+	if id == NewServer && !defined {
+		return s.addServer(ctx, ui)
 	}
-	return slices.Concat(accounts, common, own, keys, unusable)
+	return Connection{Provider: id, Name: cmp.Or(provider.Name, id)}, s.Login(ctx, id, methodType, ui)
 }
 
-// Login signs in to a provider by one of its [Store.Methods], and saves the result.
+// ModelAfter returns the model to go on with after a sign-in, or nil if the
+// current one stays: it works, and the user chose no other on the way.
+func (s *Store) ModelAfter(c Connection, current *ai.Model) (*ai.Model, error) {
+	model := s.models.Find(c.Provider, c.Model)
+	if model == nil && current != nil && s.Status(current.Provider).Ready {
+		return nil, nil
+	}
+	if model = cmp.Or(model, s.models.Default(func(provider string) bool { return provider == c.Provider })); model == nil {
+		return nil, errors.New(c.Name + " offers no model yet")
+	}
+	return model, nil
+}
+
+// Login signs in to a provider with an account or a key, and saves the result.
 func (s *Store) Login(ctx context.Context, provider, methodType string, ui UI) error {
 	login := func(ctx context.Context, ui UI) (Credential, error) { return s.askForKey(ctx, provider, ui) }
 	if methodType == TypeOAuth {
@@ -138,7 +153,9 @@ func (s *Store) Login(ctx context.Context, provider, methodType string, ui UI) e
 	if err != nil {
 		return err
 	}
-	credential.Type = methodType
+	if credential.Type != TypeAPIKey { // a sign-in with an account may end with a key
+		credential.Type = methodType
+	}
 	return s.Save(ctx, provider, credential)
 }
 

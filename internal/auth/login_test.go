@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"golang.org/x/oauth2"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/oauth/oauthtest"
@@ -58,7 +61,7 @@ func signInStore(t *testing.T, files map[string]string) (*Store, *oauthtest.Serv
 	return s, server
 }
 
-const ownClients = `{"tau": {"oauthClientIds": {"anthropic": "mine", "openai-codex": "mine", "github-copilot": "mine"}}}`
+const ownClients = `{"tau": {"oauthClientIds": {"anthropic": "mine", "openai-codex": "mine"}}}`
 
 func expire(t *testing.T, s *Store, provider string) {
 	t.Helper()
@@ -108,38 +111,52 @@ func TestChatGPTRegistersOnceUnderTausName(t *testing.T) {
 
 func TestNoClientIDIsBorrowed(t *testing.T) {
 	s, _ := signInStore(t, nil)
-	for _, provider := range []string{"anthropic", "openai-codex", "github-copilot"} {
+	for _, provider := range []string{"anthropic", "openai-codex"} {
 		if err := s.Login(t.Context(), provider, TypeOAuth, &user{}); !errors.Is(err, ErrNoClientID) {
 			t.Errorf("%s: %v", provider, err)
 		}
 	}
 }
 
-func TestCopilotDeviceFlow(t *testing.T) {
+func TestCopilotSignsInThroughTheUsersOwnApp(t *testing.T) {
 	t.Parallel() // polling takes seconds
-	s, server := signInStore(t, map[string]string{"settings.json": ownClients})
-	var exchanges sync.Once
-	server.Mux.HandleFunc("GET /copilot_internal/v2/token", func(w http.ResponseWriter, r *http.Request) {
-		status, body := http.StatusNotFound, ""
-		exchanges.Do(func() {
-			status, body = http.StatusOK, `{"token": "tid=1;proxy-ep=proxy.business.example", "expires_at": 9999999999}`
-		})
-		if r.Header.Get("Authorization") != "Bearer access-1" {
-			status = http.StatusUnauthorized
-		}
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	})
-	u := &user{answers: []string{""}}
-	if err := s.Login(t.Context(), "github-copilot", TypeOAuth, u); err != nil || u.notices[0].UserCode != "USER-CODE" {
+	s, _ := signInStore(t, piSignIn("github-copilot", "tid=1;proxy-ep=proxy.business.example", past))
+	if grant := resolve(t, s, "github-copilot"); grant.BaseURL != "https://api.business.example" || grant.APIKey != "pi-refresh" {
+		t.Errorf("from Pi's entry: %+v", grant)
+	}
+	u := &user{answers: []string{"mine", ""}}
+	if err := s.Login(t.Context(), "github-copilot", TypeOAuth, u); err != nil || u.notices[1].UserCode != "USER-CODE" {
 		t.Fatal(err, u.notices)
 	}
-	if grant := resolve(t, s, "github-copilot"); grant.BaseURL != "https://api.business.example" || !strings.HasPrefix(grant.APIKey, "tid=1") {
+	s = openIn(t, filepath.Dir(s.path))
+	expire(t, s, "github-copilot")
+	if grant := resolve(t, s, "github-copilot"); grant.APIKey != "access-1" || grant.BaseURL != "" || !s.Status("github-copilot").Ready {
 		t.Errorf("got %+v", grant)
 	}
-	expire(t, s, "github-copilot")
-	if grant := resolve(t, s, "github-copilot"); grant.APIKey != "access-1" || grant.BaseURL != "" {
-		t.Errorf("without the exchange: %+v", grant)
+	if id, _ := s.clientID("github-copilot"); id != "mine" || s.entry("github-copilot").Refresh != "pi-refresh" {
+		t.Errorf("the client id is %q, and Pi's entry %+v", id, s.entry("github-copilot"))
+	}
+}
+
+func TestOpenRouterIssuesAKey(t *testing.T) {
+	s, server := signInStore(t, nil)
+	u := &user{server: server}
+	server.Mux.HandleFunc("POST /api/v1/auth/keys", func(w http.ResponseWriter, r *http.Request) {
+		var sent map[string]string
+		_ = json.NewDecoder(r.Body).Decode(&sent)
+		page, _ := url.Parse(u.notices[0].URL)
+		asked := page.Query()
+		if asked.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(sent["code_verifier"]) || sent["code_challenge_method"] != "S256" ||
+			!strings.HasPrefix(u.landing, asked.Get("callback_url")+"?code="+sent["code"]+"&") {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		_, _ = io.WriteString(w, `{"key": "!not a $COMMAND"}`)
+	})
+	if err := s.Login(t.Context(), "openrouter", TypeOAuth, u); err != nil {
+		t.Fatal(err)
+	}
+	if key := resolve(t, s, "openrouter").APIKey; key != "!not a $COMMAND" || s.Status("openrouter").OAuth {
+		t.Errorf("the key is %q", key)
 	}
 }
 
@@ -219,7 +236,7 @@ func TestARefusedRefreshKeepsTheEntryAndTellsNoSecret(t *testing.T) {
 	if message := fmt.Sprint(err); !strings.Contains(message, "invalid_grant") || !strings.Contains(message, "/login") || strings.Contains(message, "spent-secret") || !s.Has("openai") {
 		t.Error(err)
 	}
-	if kind := FailureOf(err).Kind; kind != ai.FailureAuth {
+	if kind := failureOf(err).Kind; kind != ai.FailureAuth {
 		t.Errorf("the failure is of kind %d", kind)
 	}
 }
@@ -230,7 +247,7 @@ func TestAnOutageAsksForNoNewSignIn(t *testing.T) {
 	closed.Close()
 	s.oauth.Transport = oauthtest.Transport(closed.URL)
 	_, err := s.Resolve(t.Context(), &ai.Model{Provider: "openai"})
-	if FailureOf(err).Kind != ai.FailureTransient || strings.Contains(fmt.Sprint(err), "/login") {
+	if failureOf(err).Kind != ai.FailureTransient || strings.Contains(fmt.Sprint(err), "/login") {
 		t.Error(err)
 	}
 	s.oauth.Transport = oauthtest.Transport(server.URL)
@@ -252,7 +269,7 @@ func TestAnExtensionsAccount(t *testing.T) {
 			return Grant{APIKey: c.Access + c.text("team")}, nil
 		},
 	})
-	if methods := fmt.Sprint(s.Methods()); !strings.Contains(methods, "{corp oauth Corp}") || strings.Contains(methods, "{corp api_key") {
+	if methods := fmt.Sprint(s.Methods()); !strings.Contains(methods, "{corp oauth Corp false}") || strings.Contains(methods, "{corp api_key") {
 		t.Error(methods)
 	}
 	if err := s.Login(t.Context(), "corp", TypeOAuth, nil); err != nil || resolve(t, s, "corp").APIKey != "newblue" {

@@ -19,12 +19,13 @@ const (
 )
 
 var (
-	errNoRenewal  = errors.New("there is no way to renew it")
+	errNoRenewal  = errors.New("it is not one that Tau can renew")
 	errRenewLater = errors.New("cannot reach the server that renews")
+	errExpired    = errors.New("has expired")
 )
 
-// FailureOf says whether a request may work later after an error from [Store.Authorize].
-func FailureOf(err error) *ai.Failure {
+// failureOf says whether a request may work later after an error from [Store.Authorize].
+func failureOf(err error) *ai.Failure {
 	if errors.Is(err, errRenewLater) {
 		return &ai.Failure{Kind: ai.FailureTransient}
 	}
@@ -57,12 +58,13 @@ func (c Credential) Expired() bool { return c.Type == TypeOAuth && c.expiresWith
 // BearerToken returns a provider's OAuth token, refreshed if it would not last for validFor.
 func (s *Store) BearerToken(ctx context.Context, provider string, validFor time.Duration) (string, error) {
 	s.Reload()
-	src := s.source(provider)
-	if !src.OAuth {
+	saved, _ := s.Saved(provider)
+	if saved.Type != TypeOAuth {
 		return "", fmt.Errorf("%s is not signed in with an account", provider)
 	}
-	grant, err := s.grant(ctx, src, max(validFor, refreshMargin))
-	if saved, _ := s.Saved(provider); err == nil && validFor > 0 && saved.expiresWithin(validFor) {
+	grant, err := s.oauthGrant(ctx, provider, saved, max(validFor, refreshMargin))
+	account, _ := s.account(provider)
+	if saved, _ = s.Saved(provider); err == nil && validFor > 0 && !account.lasting && saved.expiresWithin(validFor) {
 		return "", fmt.Errorf("even a new token of %s lasts less than %s", provider, validFor)
 	}
 	return grant.APIKey, err
@@ -75,7 +77,8 @@ func (s *Store) Renew(ctx context.Context, provider, rejected string) (string, e
 }
 
 func (s *Store) oauthGrant(ctx context.Context, provider string, credential Credential, validFor time.Duration) (Grant, error) {
-	if credential.expiresWithin(validFor) {
+	account, _ := s.account(provider)
+	if !account.lasting && credential.expiresWithin(validFor) {
 		switch refreshed, err := s.refresh(ctx, provider, credential); {
 		case err == nil:
 			credential = refreshed
@@ -85,10 +88,9 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 		case credential.Expired() && mayPass(err):
 			return Grant{}, fmt.Errorf("%w the sign-in to %s: %w", errRenewLater, provider, err)
 		case credential.Expired():
-			return Grant{}, fmt.Errorf("the sign-in to %s has expired: %w; use /login or `tau auth login %[1]s`", provider, err)
+			return Grant{}, fmt.Errorf("the sign-in to %s %w: %w; %s", provider, errExpired, err, s.Remedy(provider))
 		}
 	}
-	account, _ := s.account(provider)
 	if account.Grant == nil {
 		return Grant{APIKey: credential.Access}, nil
 	}
@@ -99,15 +101,21 @@ func (s *Store) oauthGrant(ctx context.Context, provider string, credential Cred
 // but an exchange that has begun goes on, or its rotated token would be lost.
 func (s *Store) refresh(ctx context.Context, provider string, stale Credential) (Credential, error) {
 	account, _ := s.account(provider)
-	if account.Refresh == nil {
+	if saved, _ := s.Saved(provider); !account.canRenew(saved) {
 		return Credential{}, errNoRenewal
 	}
 	var fresh *Credential
 	done := make(chan error, 1)
 	s.refreshing.Go(func() {
-		done <- s.modify(ctx, provider, func(current *Credential) (_ *Credential, err error) {
-			fresh, err = s.renew(context.WithoutCancel(ctx), provider, account, stale, current)
-			return fresh, err
+		done <- s.modify(ctx, func() (_ edits, err error) {
+			s.mu.Lock()
+			name := s.entryName(provider)
+			s.mu.Unlock()
+			current := s.entry(name)
+			if fresh, err = s.renew(context.WithoutCancel(ctx), provider, account, stale, current); err != nil || fresh == current {
+				return nil, err
+			}
+			return edits{name: fresh}, nil
 		})
 	})
 	select {

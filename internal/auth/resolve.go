@@ -56,8 +56,19 @@ func (s *Store) resolve(ctx context.Context, model *ai.Model, key string) (Grant
 	if key != "" {
 		src = s.sourceWith(model.Provider, src.saved, key)
 	}
-	return s.resolveFrom(ctx, model, src)
+	grant, err := s.resolveFrom(ctx, model, src)
+	if errors.Is(err, errExpired) && s.giveWay(model.Provider, "the sign-in to "+model.Provider+" has expired, and its renewal was refused") {
+		src = s.source(model.Provider)
+		grant, err = s.resolveFrom(ctx, model, src)
+	}
+	if err == nil {
+		s.announce(src)
+	}
+	return grant, err
 }
+
+// providerAsSuch stands for a provider where no model of it is meant.
+func providerAsSuch(id string) *ai.Model { return &ai.Model{Provider: id} }
 
 func (s *Store) resolveFrom(ctx context.Context, model *ai.Model, src source) (Grant, error) {
 	grant, err := s.grant(ctx, src, refreshMargin)
@@ -80,6 +91,9 @@ func (s *Store) resolveFrom(ctx context.Context, model *ai.Model, src source) (G
 		if headers[name], err = Value(ctx, text, grant.Env); err != nil {
 			return Grant{}, fmt.Errorf("header %s of %s: %w", name, model.Provider, err)
 		}
+		if namesASecret(name) {
+			s.rememberPrinted(model.Provider+" "+name, headers[name])
+		}
 	}
 	grant.Headers = overlay(grant.Headers, headers)
 	return grant, nil
@@ -99,6 +113,7 @@ func (s *Store) grant(ctx context.Context, src source, validFor time.Duration) (
 	if err != nil {
 		return Grant{}, fmt.Errorf("the API key of %s (%s): %w", src.provider.ID, src.Label, err)
 	}
+	s.rememberPrinted(src.provider.ID, key)
 	return Grant{APIKey: key}, nil
 }
 

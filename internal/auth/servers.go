@@ -80,7 +80,7 @@ func (s *Store) discover(ctx context.Context, known server, src source) ([]ai.Mo
 	if address == "" {
 		return nil, nil
 	}
-	grant, err := s.resolveFrom(ctx, &ai.Model{Provider: known.provider}, src)
+	grant, err := s.resolveFrom(ctx, providerAsSuch(known.provider), src)
 	if err != nil {
 		return nil, err
 	}

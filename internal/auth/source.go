@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai/catalog"
@@ -28,6 +27,9 @@ type Status struct {
 	Origin Origin // empty if nothing is configured
 	Label  string // for people, such as "auth.json" or a variable's name
 	OAuth  bool
+	// Problem says why the provider's sign-in is not expected to work. If Ready
+	// is true all the same, the other fields describe the key that replaces it.
+	Problem string
 }
 
 // A source is a provider's strongest credential, not yet resolved.
@@ -38,17 +40,23 @@ type source struct {
 	literal  string // a key to use as it is
 	template string // a key for [Value]
 	bearer   bool   // the key goes in an Authorization header alone
+	// worthTrying is set for a sign-in that may work, even if it is not expected to.
+	worthTrying bool
 }
 
 // Status describes a provider's credential. It runs no command and uses no network.
 func (s *Store) Status(provider string) Status { return s.source(provider).Status }
 
-// Has reports whether a provider has credentials. It runs no command and uses no network.
-func (s *Store) Has(provider string) bool { return s.source(provider).Ready }
+// Has reports whether a provider has credentials that are worth a request if the
+// user chooses it. It runs no command and uses no network.
+func (s *Store) Has(provider string) bool {
+	src := s.source(provider)
+	return src.Ready || src.worthTrying
+}
 
 func (s *Store) source(id string) source {
 	s.mu.Lock()
-	saved, key := s.saved[id], s.runtime[id]
+	saved, key := s.saved[s.entryName(id)], s.runtime[id]
 	s.mu.Unlock()
 	return s.sourceWith(id, saved, key)
 }
@@ -60,7 +68,17 @@ func (s *Store) sourceWith(id string, saved Credential, runtimeKey string) sourc
 	case src.literal != "":
 		src.Status = Status{Ready: true, Origin: FromRuntime, Label: "--api-key"}
 	case src.saved.Type == TypeOAuth:
-		src.Status = Status{Ready: true, Origin: FromSaved, Label: "auth.json", OAuth: true}
+		return s.fromSignIn(src)
+	default:
+		return src.fromKey()
+	}
+	return src
+}
+
+// fromKey returns src with the strongest key that the user has configured.
+func (src source) fromKey() source {
+	src.Status, src.worthTrying = Status{}, false
+	switch {
 	case src.saved.Key != "":
 		src.template = src.saved.Key
 		src.Status = Status{Ready: resolvable(src.template, src.saved.Env), Origin: FromSaved, Label: "auth.json"}
@@ -75,11 +93,7 @@ func (s *Store) sourceWith(id string, saved Credential, runtimeKey string) sourc
 
 func (src *source) fromEnvironment() {
 	env := src.saved.Env
-	variables := []string{src.provider.KeyVariable}
-	if src.provider.ID == "anthropic" {
-		variables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", src.provider.KeyVariable}
-	}
-	name := firstSet(env, variables...)
+	name := firstSet(env, keyVariables(src.provider)...)
 	src.literal, src.bearer = getenv(name, env), name == "ANTHROPIC_AUTH_TOKEN"
 	if name == "" {
 		name = ambient(src.provider.ID, env)
@@ -90,6 +104,14 @@ func (src *source) fromEnvironment() {
 	if name != "" {
 		src.Status = Status{Ready: missingVariable(src.provider, env) == "", Origin: FromEnvironment, Label: name}
 	}
+}
+
+// keyVariables returns the variables that may hold a provider's key, the strongest first.
+func keyVariables(provider catalog.Provider) []string {
+	if provider.ID == "anthropic" {
+		return []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", provider.KeyVariable}
+	}
+	return []string{provider.KeyVariable}
 }
 
 func firstSet(env map[string]string, names ...string) string {
@@ -144,19 +166,28 @@ func hasGoogleCredentials(env map[string]string) bool {
 
 // Unready says what is missing for each provider that the user has begun to set up.
 func (s *Store) Unready() (reasons []string) {
-	methods := s.Methods()
 	for _, provider := range s.models.Providers() {
-		src := s.source(provider.ID)
-		hasAccount := slices.ContainsFunc(methods, func(m Method) bool { return m.Provider == provider.ID && m.Type == TypeOAuth })
-		switch {
-		case src.Ready:
-		case src.Origin == FromEnvironment:
-			reasons = append(reasons, provider.ID+" also needs "+missingVariable(provider, src.saved.Env))
-		case src.Origin != "":
-			reasons = append(reasons, "the key of "+provider.ID+" ("+src.Label+") names a variable that is not set")
-		case provider.KeyVariable == "" && !hasAccount && !IsServer(provider.ID):
-			reasons = append(reasons, provider.ID+` has no key; if its server wants none, give it any "apiKey" in models.json`)
+		if reason := s.Missing(provider.ID); reason != "" {
+			reasons = append(reasons, reason)
 		}
 	}
 	return reasons
+}
+
+// Missing says what a provider lacks. It is "" for one that is ready, or that the user has not begun to set up.
+func (s *Store) Missing(id string) string {
+	src := s.source(id)
+	_, hasAccount := s.account(id)
+	switch {
+	case src.Ready:
+	case src.OAuth:
+		return src.Problem + "; " + s.Remedy(id)
+	case src.Origin == FromEnvironment:
+		return id + " also needs " + missingVariable(src.provider, src.saved.Env)
+	case src.Origin != "":
+		return "the key of " + id + " (" + src.Label + ") names a variable that is not set"
+	case src.provider.KeyVariable == "" && !hasAccount && !IsServer(id):
+		return id + ` has no key; if its server wants none, give it any "apiKey" in models.json`
+	}
+	return ""
 }

@@ -1,18 +1,18 @@
 // Package auth finds the credentials for a request, and signs users in and out.
 //
 // A provider's key is the first of: an override for this process, the entry in
-// auth.json, the apiKey of its definition, and the environment. No error of
-// this package holds a secret.
+// auth.json, the apiKey of its definition, and the environment. A sign-in that
+// cannot be used gives way to the next of these. No error of this package holds a secret.
 package auth
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tau/tau/ai"
@@ -60,6 +60,10 @@ type Store struct {
 	runtime        map[string]string
 	accounts       map[string]Account
 	outputs        map[string]string // of the commands in auth.json
+	printed        map[string]string // the latest secret that was resolved for each purpose
+	refused        map[string]refusal
+	announced      map[string]string // the latest notice about each provider
+	tell           func(string)
 }
 
 // Open reads auth.json in agentDir. With an empty agentDir, no file is used.
@@ -77,11 +81,14 @@ func open(path string, models *catalog.Catalog, settings *config.Store) *Store {
 	s := &Store{
 		path:   path,
 		models: models, settings: settings,
-		saved:    map[string]Credential{},
-		unsaved:  map[string]rotation{},
-		runtime:  map[string]string{},
-		accounts: map[string]Account{},
-		outputs:  map[string]string{},
+		saved:     map[string]Credential{},
+		unsaved:   map[string]rotation{},
+		runtime:   map[string]string{},
+		accounts:  map[string]Account{},
+		outputs:   map[string]string{},
+		printed:   map[string]string{},
+		refused:   map[string]refusal{},
+		announced: map[string]string{},
 	}
 	s.Reload()
 	s.Rediscover()
@@ -133,81 +140,109 @@ func (s *Store) SetRuntimeKey(provider, key string) {
 	s.runtime[provider] = key
 }
 
-// Saved returns a provider's entry in auth.json, and whether there is one.
+// besidePrefix begins the name of an entry that Tau uses in place of a provider's
+// own. An entry holds one credential, and Pi rewrites it at each renewal. So a
+// sign-in that Pi may need stays in the provider's entry, and what would have replaced it goes here.
+const besidePrefix = "tau:"
+
+// entryName returns the name of the entry that counts for a provider. It needs s.mu.
+func (s *Store) entryName(provider string) string {
+	if _, ok := s.saved[besidePrefix+provider]; ok && s.saved[provider].Type != TypeAPIKey {
+		return besidePrefix + provider
+	}
+	return provider
+}
+
+// Saved returns the entry of auth.json that counts for a provider, and whether there is one.
 func (s *Store) Saved(provider string) (Credential, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	credential, ok := s.saved[provider]
+	credential, ok := s.saved[s.entryName(provider)]
 	return credential, ok
 }
 
 // SavedProviders returns the providers that have an entry in auth.json, sorted.
-func (s *Store) SavedProviders() []string {
+func (s *Store) SavedProviders() (providers []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Sorted(maps.Keys(s.saved))
+	for name := range s.saved {
+		providers = append(providers, strings.TrimPrefix(name, besidePrefix))
+	}
+	slices.Sort(providers)
+	return slices.Compact(providers)
 }
 
 // Available returns the models of the providers that have credentials.
 func (s *Store) Available() []*ai.Model { return s.models.All(s.Has) }
 
-// Save stores a provider's credential.
+// Save stores a provider's credential. It replaces a sign-in only by another
+// that the same programs can use, and otherwise keeps both.
 func (s *Store) Save(ctx context.Context, provider string, credential Credential) error {
 	s.mu.Lock()
 	delete(s.outputs, credential.Key)
 	s.mu.Unlock()
 	defer s.Rediscover()
-	return s.modify(ctx, provider, func(*Credential) (*Credential, error) { return &credential, nil })
+	account, _ := s.account(provider)
+	return s.modify(ctx, func() (edits, error) {
+		old := s.entry(provider)
+		if old != nil && old.Type == TypeOAuth && (credential.Type != TypeOAuth || account.isForeign(*old) && !account.isForeign(credential)) {
+			return edits{besidePrefix + provider: &credential}, nil
+		}
+		return edits{provider: &credential, besidePrefix + provider: nil}, nil
+	})
 }
 
-// Logout removes a provider's credential, if it has one. It revokes nothing.
+// Logout removes all that is stored for a provider. It revokes nothing.
 func (s *Store) Logout(ctx context.Context, provider string) error {
 	defer s.Rediscover()
-	return s.modify(ctx, provider, func(*Credential) (*Credential, error) { return nil, nil })
+	return s.modify(ctx, func() (edits, error) { return edits{provider: nil, besidePrefix + provider: nil}, nil })
 }
 
-// modify replaces a provider's latest entry by what change makes of it, while
-// all other processes wait. Nil stands for no entry.
-func (s *Store) modify(ctx context.Context, provider string, change func(*Credential) (*Credential, error)) error {
+// edits holds new entries by name. Nil removes one.
+type edits map[string]*Credential
+
+// modify applies the edits that change returns. All other processes wait
+// meanwhile, and the store holds the latest entries when change is called.
+func (s *Store) modify(ctx context.Context, change func() (edits, error)) error {
 	if s.path == "" {
-		return s.modifyInMemory(provider, change)
+		return s.modifyInMemory(change)
 	}
 	defer s.Reload()
 	// A file that others can read must not gain a secret. A missing one is made private.
 	_ = os.Chmod(s.path, 0o600)
 	return jsonfile.Update(ctx, s.path, 0o600, func(doc *jsonfile.Doc) error {
 		s.Reload()
-		current := s.entry(provider)
-		next, err := change(current)
-		switch {
-		case err != nil:
-			return err
-		case next == nil:
-			doc.Delete(provider)
-		case next != current:
-			return doc.Set([]string{provider}, next)
+		changes, err := change()
+		for name, next := range changes {
+			if next == nil {
+				doc.Delete(name)
+			} else {
+				err = errors.Join(err, doc.Set([]string{name}, next))
+			}
 		}
-		return nil
+		return err
 	})
 }
 
-func (s *Store) modifyInMemory(provider string, change func(*Credential) (*Credential, error)) error {
+func (s *Store) modifyInMemory(change func() (edits, error)) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	next, err := change(s.entry(provider))
-	if err != nil {
-		return err
-	}
+	changes, err := change()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if delete(s.saved, provider); next != nil {
-		s.saved[provider] = *next
+	for name, next := range changes {
+		if delete(s.saved, name); next != nil {
+			s.saved[name] = *next
+		}
 	}
-	return nil
+	return err
 }
 
-func (s *Store) entry(provider string) *Credential {
-	if credential, ok := s.Saved(provider); ok {
+// entry returns the entry with exactly this name, or nil.
+func (s *Store) entry(name string) *Credential {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if credential, ok := s.saved[name]; ok {
 		return &credential
 	}
 	return nil

@@ -17,9 +17,14 @@ import (
 // ErrNoClientID is wrapped by the error for a sign-in that needs the user's own client id.
 var ErrNoClientID = errors.New("the vendor offers no client id that Tau may ship, and Tau does not pose as another program")
 
+const (
+	claudePlanPrefix  = "sk-ant-oat"
+	claudePlanProblem = "Anthropic accepts the sign-in of a Claude plan only from its own programs"
+)
+
 // builtinAccount returns the sign-in that Tau has for a provider. Only OpenAI
-// offers a client id to any program. For the others the user supplies one,
-// because borrowing that of the vendor's own program would be posing as it.
+// and OpenRouter are open to any program. For the others the user supplies a
+// client id, because borrowing that of the vendor's program would be posing as it.
 func (s *Store) builtinAccount(provider string) (Account, bool) {
 	var account Account
 	switch provider {
@@ -42,8 +47,11 @@ func (s *Store) builtinAccount(provider string) (Account, bool) {
 			params:      url.Values{"scope": {"user:profile user:inference"}},
 			echoesState: true,
 		})
+		account.foreignProblem = claudePlanProblem
 	case "github-copilot":
-		account = s.copilot()
+		return s.copilot(), true
+	case "openrouter":
+		return Account{Name: "Sign in with OpenRouter", Login: s.loginOpenRouter}, true
 	default:
 		return Account{}, false
 	}
@@ -86,14 +94,16 @@ func (s *Store) withOwnClient(provider string, flow codeFlow) Account {
 		return Credential{}.withToken(token).with("clientId", id), err
 	}
 	refresh := func(ctx context.Context, old Credential) (Credential, error) {
-		id, err := s.clientID(provider)
-		if id = cmp.Or(old.text("clientId"), id); id == "" {
-			return Credential{}, err
-		}
-		token, err := s.oauth.Refresh(ctx, flow.token, old.Refresh, url.Values{"client_id": {id}})
+		id, _ := s.clientID(provider) // one of the two is there, or the credential is not renewable
+		token, err := s.oauth.Refresh(ctx, flow.token, old.Refresh, url.Values{"client_id": {cmp.Or(old.text("clientId"), id)}})
 		return old.withToken(token), err
 	}
-	return Account{Name: flow.name, Login: login, Refresh: refresh}
+	foreign := func(c Credential) bool { return c.text("clientId") == "" }
+	renewable := func(c Credential) bool {
+		_, err := s.clientID(provider)
+		return err == nil || !foreign(c)
+	}
+	return Account{Name: flow.name, Login: login, Refresh: refresh, renewable: renewable, foreign: foreign}
 }
 
 func (flow codeFlow) consent(ctx context.Context, ui UI, params url.Values) (oauth.Code, error) {
@@ -112,7 +122,7 @@ func Browser(ui UI) oauth.Browser {
 			ui.Show(Notice{Type: NoticeURL, URL: address, Instructions: "Sign in with your browser."})
 		},
 		Paste: func(ctx context.Context) (string, error) {
-			return ui.Ask(ctx, Prompt{Type: PromptCode, Message: "If the browser is on another machine, paste the address that it ends on"})
+			return ui.Ask(ctx, Prompt{Type: PromptCode, Message: "Waiting for the browser. Should it fail to reach Tau, paste the address of its last page"})
 		},
 	}
 }

@@ -83,9 +83,9 @@ func TestSigningInWithABrowser(t *testing.T) {
 				token, err := new(oauth.Client).Token(ctx, server.URL, oauth.Join(code.Form, client))
 				return auth.Credential{Access: token.Access, Expires: token.Expires()}, err
 			})
-			link := regexp.MustCompile("\x1b]8;;(http[^\x1b]+)").FindStringSubmatch(r.see("paste the address").output())
+			link := regexp.MustCompile("\x1b]8;;(http[^\x1b]+)").FindStringSubmatch(r.see("Waiting for the browser").output())
 			comeBack(r, server.Consent(link[1]))
-			r.see("Logged in to Own plan").see("(own) own-1").turn("hi", "done").see("(sub)")
+			r.see("Logged in to own").see("(own) own-1").turn("hi", "done").see("(sub)")
 			if got := r.model.Requests()[0].Header.Get("Authorization"); got != "Bearer access-1" {
 				t.Errorf("sent %q", got)
 			}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/version"
@@ -50,19 +51,17 @@ func (t asTau) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // A Token is a token endpoint's answer.
 type Token struct {
-	Access    string  `json:"access_token"`
-	Refresh   string  `json:"refresh_token"`
-	ExpiresIn float64 `json:"expires_in"` // seconds; zero is never
-	IDToken   string  `json:"id_token"`
-	Scope     string  `json:"scope"`
+	Access, Refresh string
+	Expiry          time.Time // zero is never
+	IDToken, Scope  string
 }
 
-// Expires returns when a token that was just issued ends, in Unix milliseconds.
+// Expires returns when a token ends, in Unix milliseconds.
 func (t Token) Expires() float64 {
-	if t.ExpiresIn <= 0 {
+	if t.Expiry.IsZero() {
 		return never
 	}
-	return float64(time.Now().UnixMilli()) + t.ExpiresIn*1000
+	return float64(t.Expiry.UnixMilli())
 }
 
 // An Error is a server's refusal.
@@ -83,33 +82,45 @@ func (e *Error) Error() string {
 	return text
 }
 
-// Token posts a form to a token endpoint.
+// Token posts a form to a token endpoint. The form names its own grant_type.
+//
+// It goes through the library's clientcredentials, which lets a request have
+// any grant type and members. The library's own renewal cannot send the
+// "resource" that OpenAI and MCP servers require.
 func (c Client) Token(ctx context.Context, endpoint string, form url.Values) (Token, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(form.Encode()))
+	config := clientcredentials.Config{TokenURL: endpoint, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
+	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, c.HTTP()))
 	if err != nil {
-		return Token{}, err
+		return Token{}, refusalOf(err, form.Get("code"), form.Get("code_verifier"), form.Get("refresh_token"), form.Get("client_secret"))
 	}
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	var token Token
-	err = c.Do(request, &token)
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		for _, name := range []string{"code", "code_verifier", "refresh_token", "client_secret"} {
-			if secret := form.Get(name); secret != "" {
-				refusal.Description = strings.ReplaceAll(refusal.Description, secret, "[redacted]")
-			}
+	return tokenOf(token), nil
+}
+
+func tokenOf(token *oauth2.Token) Token {
+	id, _ := token.Extra("id_token").(string)
+	scope, _ := token.Extra("scope").(string)
+	return Token{Access: token.AccessToken, Refresh: token.RefreshToken, Expiry: token.Expiry, IDToken: id, Scope: scope}
+}
+
+// refusalOf replaces the library's error, which quotes the whole response, by one without the secrets that were sent.
+func refusalOf(err error, secrets ...string) error {
+	failed, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok {
+		return err
+	}
+	status := failed.Response.StatusCode
+	refusal := cmp.Or(refusalIn(status, failed.Body), &Error{Status: status, Code: failed.ErrorCode})
+	for _, secret := range secrets {
+		if secret != "" {
+			refusal.Description = strings.ReplaceAll(refusal.Description, secret, "[redacted]")
 		}
 	}
-	if err == nil && token.Access == "" {
-		err = errors.New("the sign-in server sent no access token")
-	}
-	return token, err
+	return refusal
 }
 
 // Refresh trades a refresh token for new tokens. A server that does not rotate it leaves it valid.
 func (c Client) Refresh(ctx context.Context, endpoint, refreshToken string, params url.Values) (Token, error) {
-	token, err := c.Token(ctx, endpoint, Join(params, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refreshToken}}))
-	token.Refresh = cmp.Or(token.Refresh, refreshToken)
-	return token, err
+	return c.Token(ctx, endpoint, Join(params, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refreshToken}}))
 }
 
 // Do sends a request and decodes its JSON answer into v. A refusal is an [*Error].
@@ -170,7 +181,7 @@ func (c Client) Device(ctx context.Context, flow Device) (Token, error) {
 	}
 	code, err := config.DeviceAuth(ctx)
 	if err != nil {
-		return Token{}, deviceError(err)
+		return Token{}, refusalOf(err)
 	}
 	if code.UserCode == "" || !IsWebAddress(code.VerificationURI) {
 		return Token{}, errors.New("the sign-in server sent no code; check that the client may use the device flow")
@@ -180,17 +191,9 @@ func (c Client) Device(ctx context.Context, flow Device) (Token, error) {
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return Token{}, errors.New("the code expired before it was entered")
 	} else if err != nil {
-		return Token{}, deviceError(err)
+		return Token{}, refusalOf(err)
 	}
-	return Token{Access: token.AccessToken, Refresh: token.RefreshToken, ExpiresIn: float64(token.ExpiresIn)}, nil
-}
-
-// deviceError drops the response's body, which the library's error quotes.
-func deviceError(err error) error {
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return &Error{Status: refusal.Response.StatusCode, Code: refusal.ErrorCode, Description: refusal.ErrorDescription}
-	}
-	return err
+	return tokenOf(token), nil
 }
 
 // Claims decodes the payload of a JWT into v. It checks no signature, so it is

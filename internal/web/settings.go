@@ -111,7 +111,7 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 			return errors.New(withoutLogin(err.Error()))
 		}
 		for _, room := range s.hub.Rooms() {
-			_ = room.Consult(func(s *harness.Session) { backstage.Workspace(s).Auth.Reload() }) // one that has closed needs no new keys
+			_ = room.Consult(func(s *harness.Session) { backstage.Workspace(s).ReloadProviders() }) // one that has closed needs no new keys
 		}
 		return nil
 	})
@@ -119,7 +119,8 @@ func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Han
 
 func (s *Server) login(c call, space *workspace.Workspace) error {
 	kind, provider, _ := strings.Cut(c.field("method"), " ")
-	return space.Auth.Login(c.ctx(), provider, kind, boardUI{&s.board})
+	_, err := space.Auth.Connect(c.ctx(), provider, kind, boardUI{&s.board})
+	return err
 }
 
 func logout(c call, space *workspace.Workspace) error {

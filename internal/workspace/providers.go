@@ -9,7 +9,6 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/internal/auth"
 )
 
 // AddProvider registers an extension's provider. If stream is not nil, it
@@ -52,17 +51,13 @@ func (w *Workspace) Stream(ctx context.Context, request *ai.Request) iter.Seq[ai
 	return func(yield func(ai.Event) bool) {
 		req := *request
 		w.applySettings(&req)
-		if err := w.Auth.Authorize(ctx, &req); err != nil {
-			refuse(req.Model, err, yield)
-			return
-		}
 		w.mu.Lock()
 		stream := w.added[req.Model.Provider]
 		w.mu.Unlock()
 		if stream == nil {
 			stream = w.wire
 		}
-		stream.Stream(ctx, &req)(yield)
+		w.Auth.Send(ctx, stream, &req)(yield)
 	}
 }
 
@@ -93,14 +88,5 @@ func (w *Workspace) applySettings(req *ai.Request) {
 		blind := *req.Model
 		blind.Input = slices.DeleteFunc(slices.Clone(blind.Input), func(kind string) bool { return kind == "image" })
 		req.Model = &blind
-	}
-}
-
-func refuse(model *ai.Model, err error, yield func(ai.Event) bool) {
-	pending := ai.AssistantMessage{API: model.API, Provider: model.Provider, Model: model.ID, StopReason: ai.StopPending, Timestamp: ai.Now()}
-	failed := pending
-	failed.StopReason, failed.ErrorMessage, failed.Failure = ai.StopError, err.Error(), auth.FailureOf(err)
-	if yield(ai.Event{Type: ai.EventStart, Message: &pending}) {
-		yield(ai.Event{Type: ai.EventError, Message: &failed})
 	}
 }

@@ -55,12 +55,7 @@ func (e *Env) pickLogin(ctx context.Context, title, intro, query string) error {
 func (e *Env) signIns() (ways []picker.SignIn) {
 	credentials := backstage.Workspace(e.Session).Auth
 	for _, method := range credentials.Methods() {
-		way := picker.SignIn{Method: method, Kind: "API key"}
-		if method.Type == auth.TypeOAuth {
-			way.Kind = "subscription"
-		} else if auth.IsServer(method.Provider) {
-			way.Kind = "local server"
-		}
+		way := picker.SignIn{Method: method, Kind: method.Kind()}
 		if status := credentials.Status(method.Provider); status.Ready && status.OAuth == (method.Type == auth.TypeOAuth) {
 			way.Using = cmp.Or(status.Label, "ready")
 		}
@@ -81,21 +76,18 @@ func (e *Env) signIn(ctx context.Context, way picker.SignIn) error {
 	loginCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ui := e.openSignIn(way.Name, cancel)
-	err := space.Auth.Login(loginCtx, way.Provider, way.Type, ui)
+	connection, err := space.Auth.Connect(loginCtx, way.Provider, way.Type, ui)
 	e.post(ui.close)
 	switch {
 	case err != nil && loginCtx.Err() != nil:
 		return harness.ErrCancelled
 	case err != nil:
-		return fmt.Errorf("could not log in to %s: %w", way.Name, err)
+		return fmt.Errorf("could not log in: %w", err)
 	}
-	e.post(func() { e.Transcript.Info("Logged in to " + text.OneLine(way.Name) + ".") })
-	if current := e.Session.Model(); current != nil && space.Auth.Has(current.Provider) {
-		return nil
-	}
-	model := space.Catalog.Default(func(provider string) bool { return provider == way.Provider })
+	e.post(func() { e.Transcript.Info("Logged in to " + text.OneLine(connection.Name) + ".") })
+	model, err := space.Auth.ModelAfter(connection, e.Session.Model())
 	if model == nil {
-		return errors.New(way.Name + " offers no model yet")
+		return err
 	}
 	return e.useModel(ctx, model, space.Settings.Get().DefaultModel == "")
 }
