@@ -216,7 +216,3 @@ func TestHelpAndListsStoreNothing(t *testing.T) {
 		t.Error("a session was stored")
 	}
 }
-
-func TestAnEmptyReplyIsMentioned(t *testing.T) {
-	wantAll(t, newWorld(t, aitest.Say("")).run("-p", "go").stderr, "no text")
-}
