@@ -10,11 +10,12 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mask"
 	"github.com/tau/tau/internal/textdiff"
 )
 
 const (
-	// maxEditSize is the largest file that edit loads.
+	// maxEditSize is the largest file that edit and write load.
 	maxEditSize = 256 << 20
 	diffContext = 4 // lines
 )
@@ -29,8 +30,8 @@ type edit struct {
 	New string `json:"newText"`
 }
 
-// Edit returns the tool that replaces pieces of a file. It changes the matched
-// bytes and no others, whatever the file's encoding and line ends.
+// Edit returns the tool that replaces pieces of a file. It changes no byte
+// outside the lines that really differ, whatever the file's encoding and line ends.
 func (s *Set) Edit() agent.Tool {
 	return s.onFile(newTool("edit", func(ctx context.Context, args editArgs, _ agent.Call) (agent.Result, error) {
 		result, err := s.edit(ctx, args)
@@ -42,24 +43,25 @@ func (s *Set) Edit() agent.Tool {
 }
 
 func (s *Set) edit(ctx context.Context, args editArgs) (agent.Result, error) {
-	end, err := s.beginChange(ctx)
+	path := s.resolve(args.Path)
+	file := s.identity(path)
+	end, err := s.beginChange(ctx, file)
 	if err != nil {
 		return agent.Result{}, err
 	}
 	defer end()
 
-	path := s.resolve(args.Path)
 	data, err := s.readFile(ctx, path, maxEditSize)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	file := s.identity(path)
-	stale := s.changedUnseen(ctx, path, file, s.seen.sum(data))
+	sum := s.seen.sum(data)
+	stale := s.changedUnseen(ctx, path, file, sum)
 	before, format, err := decode(data)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	replacements, err := plan(ctx, before, format, args.Edits)
+	replacements, err := plan(ctx, before, format, args.Edits, s.opts.masker())
 	if err != nil {
 		return agent.Result{}, err
 	}
@@ -67,49 +69,81 @@ func (s *Set) edit(ctx context.Context, args editArgs) (agent.Result, error) {
 	if after == before {
 		return agent.Result{}, errors.New("the edits change nothing")
 	}
+	if err := checkCharacterSet(before, after); err != nil {
+		return agent.Result{}, err
+	}
 	data = format.encode(after)
 	if err := s.opts.Files.WriteFile(ctx, path, data); err != nil {
 		return agent.Result{}, err
 	}
 	if stale {
 		// An edit does not show the model what others changed, so a later write must still be refused.
-		s.seen.record(file, ^s.seen.sum(data))
+		s.seen.record(file, ^s.seen.sum(data), false)
 	} else {
-		s.seen.record(file, s.seen.sum(data))
+		s.seen.record(file, s.seen.sum(data), s.seen.whole(file, sum))
 	}
 	result := agent.TextResult(fmt.Sprintf("Made %s in %s.", plural(len(replacements), "edit"), args.Path))
 	result.Details = jsonx.Must(textdiff.DescribeReplacements(args.Path, before, replacements, diffContext))
 	return result, nil
 }
 
-// plan finds the place of every edit, and returns the replacements in the order of the text.
-func plan(ctx context.Context, text string, format format, edits []edit) ([]textdiff.Replacement, error) {
+// A placedEdit is an edit with the range of the text that its Old stands for.
+type placedEdit struct {
+	edit
+	start, end int
+}
+
+// plan returns the replacements that the edits come to, in the order of the text.
+func plan(ctx context.Context, text string, format format, edits []edit, masker mask.Masker) ([]textdiff.Replacement, error) {
+	placed, err := place(ctx, text, format, edits, masker)
+	if err != nil {
+		return nil, err
+	}
+	replacements := make([]textdiff.Replacement, len(placed))
+	for i, e := range placed {
+		limit := len(text)
+		if i+1 < len(placed) {
+			limit = placed[i+1].start
+		}
+		if limit < e.end {
+			return nil, fmt.Errorf("nothing was changed, because two edits overlap at line %d. Merge them into one", lineOf(text, limit))
+		}
+		passage, end := passageAt(text, e.start, e.end, limit, e.Old)
+		if strings.Contains(e.New, "\n") {
+			passage.lineEnd = lineEndAt(text, e.start)
+		}
+		replacements[i] = textdiff.Replacement{Start: e.start, End: end, Text: passage.rewrite(e.New)}
+	}
+	return replacements, nil
+}
+
+// place finds every edit in the text, and sorts them.
+func place(ctx context.Context, text string, format format, edits []edit, masker mask.Masker) ([]placedEdit, error) {
 	if len(edits) == 0 {
 		return nil, errors.New("edits is empty")
 	}
-	matcher := newMatcher(text, len(edits))
-	replacements := make([]textdiff.Replacement, len(edits))
-	for i, edit := range edits {
-		if err := ctx.Err(); err != nil {
+	matcher := newMatcher(text, len(edits), masker)
+	placed := make([]placedEdit, len(edits))
+	for i, e := range edits {
+		e, err := e.normalized(format).unmasked(masker, text)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		edit = edit.normalized(format)
-		start, end, err := matcher.find(edit.Old)
+		start, end, err := matcher.find(e.Old)
 		if err != nil {
 			return nil, fmt.Errorf("nothing was changed, because edits[%d].oldText %w", i, err)
 		}
-		if strings.Contains(edit.New, "\n") {
-			edit.New = strings.ReplaceAll(edit.New, "\n", lineEndAt(text, start))
-		}
-		replacements[i] = textdiff.Replacement{Start: start, End: end, Text: edit.New}
+		placed[i] = placedEdit{e, start, end}
 	}
-	sorted := slices.SortedFunc(slices.Values(replacements), func(a, b textdiff.Replacement) int { return cmp.Compare(a.Start, b.Start) })
-	for i := 1; i < len(sorted); i++ {
-		if at := sorted[i].Start; at < sorted[i-1].End {
-			return nil, fmt.Errorf("nothing was changed, because two edits overlap at line %d. Merge them into one", lineOf(text, at))
-		}
-	}
-	return sorted, nil
+	slices.SortFunc(placed, func(a, b placedEdit) int { return cmp.Compare(a.start, b.start) })
+	return placed, nil
+}
+
+// unmasked returns the edit with the credentials of text in the place of their masks.
+func (e edit) unmasked(masker mask.Masker, text string) (edit, error) {
+	old, oldErr := masker.Restore(e.Old, text)
+	replacement, err := masker.Restore(e.New, text)
+	return edit{old, replacement}, cmp.Or(oldErr, err)
 }
 
 // normalized returns the edit with the line ends that matching uses.
@@ -121,19 +155,3 @@ func (e edit) normalized(format format) edit {
 	}
 	return e
 }
-
-// lineEndAt returns the end of the line at offset or, if that has none, of the line before.
-func lineEndAt(text string, offset int) string {
-	newline := strings.IndexByte(text[offset:], '\n')
-	if newline >= 0 {
-		newline += offset
-	} else {
-		newline = strings.LastIndexByte(text, '\n')
-	}
-	if newline > 0 && text[newline-1] == '\r' {
-		return "\r\n"
-	}
-	return "\n"
-}
-
-func lineOf(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }

@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/tools"
 )
 
 func oneEdit(old, replacement string) args {
@@ -17,22 +19,30 @@ func oneEdit(old, replacement string) args {
 
 func TestEditChangesTheMatchedBytesAndNoOthers(t *testing.T) {
 	for name, test := range map[string][4]string{
-		"BOM and CRLF":           {"\ufeffa\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "\ufeffx\r\ny\r\nz\r\nc\r\n"},
-		"CRLF from the model":    {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
-		"mixed line ends":        {"a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
-		"last line of CRLF":      {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
-		"starts at a line end":   {"a\r\nb\r\n", "\nb", "", "a\r\n"},
-		"half a line end":        {"a\r\nb\r\n", "a\r", "x\r", "x\r\nb\r\n"},
-		"blanks at the very end": {"a\nb", "b ", "x", "a\nx"},
-		"CR alone":               {"a\rb\rc", "a\nb", "x\ry", "x\ry\rc"},
-		"not UTF-8":              {"caf\xe9\nold\n", "old", "new", "caf\xe9\nnew\n"},
-		"UTF-16":                 {"\xff\xfea\x00\r\x00\n\x00b\x00", "a\nb", "é\n", "\xff\xfe\xe9\x00\r\x00\n\x00"},
-		"curly quotes":           {"“a”  \nsay(“hi”)   \nnext\n— \n", "say(\"hi\")\nnext", "gone", "“a”  \ngone\n— \n"},
-		"blanks that are not":    {"one\ntwo\nthree", "one  \ntwo ", "x", "x\nthree"},
-		"blanks after a match":   {"a–b  \nc", "a-b", "x", "x  \nc"},
-		"decomposed accent":      {"e\u0301 cafe\u0301!", "café", "tea", "e\u0301 tea!"},
-		"exact beats tolerant":   {"“a” \"a\"", `"a"`, "x", "“a” x"},
-		"dollars are just text":  {"a", "a", "$& $1", "$& $1"},
+		"BOM and CRLF":               {"\ufeffa\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "\ufeffx\r\ny\r\nz\r\nc\r\n"},
+		"CRLF from the model":        {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
+		"mixed line ends":            {"a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
+		"last line of CRLF":          {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
+		"starts at a line end":       {"a\r\nb\r\n", "\nb", "", "a\r\n"},
+		"half a line end":            {"a\r\nb\r\n", "a\r", "x\r", "x\r\nb\r\n"},
+		"blanks at the very end":     {"a\nb", "b ", "x", "a\nx"},
+		"CR alone":                   {"a\rb\rc", "a\nb", "x\ry", "x\ry\rc"},
+		"not UTF-8":                  {"caf\xe9\nold\n", "old", "new", "caf\xe9\nnew\n"},
+		"UTF-16":                     {"\xff\xfea\x00\r\x00\n\x00b\x00", "a\nb", "é\n", "\xff\xfe\xe9\x00\r\x00\n\x00"},
+		"curly quotes":               {"“a”  \nsay(“hi”)   \nnext\n— \n", "say(\"hi\")\nnext", "gone", "“a”  \ngone\n— \n"},
+		"blanks that are not":        {"one\ntwo\nthree", "one  \ntwo ", "x", "x\nthree"},
+		"blanks after a match":       {"a–b  \nc", "a-b", "x", "x  \nc"},
+		"decomposed accent":          {"e\u0301 cafe\u0301!", "café", "tea", "e\u0301 tea!"},
+		"exact beats tolerant":       {"“a” \"a\"", `"a"`, "x", "“a” x"},
+		"quoted context":             {"“a”\u00a01 \r\nb\nv1\r\n", "\"a\" 1\nb\nv1", "\"a\" 1\nb\nv2", "“a”\u00a01 \r\nb\nv2\r\n"},
+		"added after context":        {"a  \r\nb\n", "a", "a\nx", "a  \r\nx\r\nb\n"},
+		"removed after context":      {"a \r\nb\nc", "a\nb", "a", "a \r\nc"},
+		"moved line":                 {"“a”\nb\nc\n", "\"a\"\nb\nc", "b\nc\n\"a\"", "b\nc\n“a”\n"},
+		"context not UTF-8":          {"\x95\x5c\x8e\xa6\nold\n", "\uFFFD\\\uFFFD\nold", "\uFFFD\\\uFFFD\nnew", "\x95\x5c\x8e\xa6\nnew\n"},
+		"UTF-8 in Windows-1252":      {"caf\xe9\nold", "old", "été", "caf\xe9\nold"},
+		"half of a Shift-JIS letter": {"\x95\x5c", "\\", "/", "\x95\x5c"},
+		"UTF-16 without a mark":      {"a\x00b\x00", "a", "xy", "a\x00b\x00"},
+		"dollars are just text":      {"a", "a", "$& $1", "$& $1"},
 	} {
 		p := newProject(t, files{"f": test[0]})
 		if text := p.call(p.Edit(), oneEdit(test[1], test[2])).Content.Text(); p.content("f") != test[3] {
@@ -48,7 +58,7 @@ func TestAFailedEditSaysWhyAndChangesNothing(t *testing.T) {
 	p.fails(p.Edit(), oneEdit("something else entirely", "x"), "read the file again")
 	p.fails(p.Edit(), oneEdit("zero", "x"), "lines 1, 2, ", "and others")
 	p.fails(p.Edit(), oneEdit("aa", "x"), "lines 44, 44")
-	p.fails(p.Edit(), oneEdit("caf\uFFFD", "x"), "not UTF-8")
+	p.fails(p.Edit(), oneEdit("caf\uFFFD", "caf\uFFFD!"), "not UTF-8")
 	p.fails(p.Edit(), oneEdit("", "x"), "is empty")
 	p.fails(p.Edit(), oneEdit("ready", "ready"), "change nothing")
 	p.fails(p.Edit(), args{"path": "f", "edits": []args{}}, "edits is empty")
@@ -76,7 +86,7 @@ func TestEditProperty(t *testing.T) {
 			end := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")
 			first, second := fmt.Sprintf("<%d%s|", i, word.Draw(t, "first")), word.Draw(t, "second")+">"
 			piece := first + rapid.SampledFrom([]string{"", " ", " \t"}).Draw(t, "blanks") + end + second
-			junk := rapid.SampledFrom([]string{"", "\n", "  \r\n", "\xff\x80", "“"}).Draw(t, "between")
+			junk := rapid.SampledFrom([]string{"", "\n", "  \r\n", "\xff\x80;", "“;"}).Draw(t, "between")
 			before += piece + junk
 			if i == 0 || rapid.Bool().Draw(t, "edit") {
 				edits = append(edits, args{"oldText": asSeen.Replace(first + "\n" + second), "newText": "new\ntext"})
@@ -88,6 +98,51 @@ func TestEditProperty(t *testing.T) {
 		result := p.call(p.Edit(), args{"path": "f", "edits": rapid.Permutation(edits).Draw(t, "order")})
 		if got := p.content("f"); got != want {
 			t.Fatalf("got %q, want %q (%s)", got, want, result.Content.Text())
+		}
+	})
+}
+
+// The model quotes a stretch of lines as it sees them, and keeps, changes, removes
+// or adds to each. Every line that it keeps or does not quote must keep all its bytes.
+func TestAnEditChangesNoByteOutsideTheLinesThatDiffer(t *testing.T) {
+	p := newProject(t, nil)
+	asSeen := strings.NewReplacer("“", `"`, "—", "-", "\u00a0", " ", "e\u0301", "é", "\xe9", "\uFFFD")
+	word := rapid.SliceOfN(rapid.SampledFrom([]string{"a", " ", "\t", "“", "—", "\u00a0", "e\u0301", "😀", "\xe9."}), 0, 4)
+	newLine := regexp.MustCompile(`(?m)^new[ \t]*\r?\n`)
+	testenv.Seed()
+	rapid.Check(t, func(t *rapid.T) {
+		count := rapid.IntRange(1, 10).Draw(t, "lines")
+		first := rapid.IntRange(0, count-1).Draw(t, "first")
+		last := rapid.IntRange(first, count-1).Draw(t, "last")
+		var before, kept string
+		var old, replacement []string
+		added := 0
+		for i := range count {
+			body := fmt.Sprintf("<%d %s>", i, strings.Join(word.Draw(t, "word"), ""))
+			line := body + rapid.SampledFrom([]string{"\n", "\r\n", "  \n", "\t\r\n"}).Draw(t, "end")
+			before += line
+			if i < first || i > last {
+				kept += line
+				continue
+			}
+			old = append(old, asSeen.Replace(body))
+			for _, step := range rapid.SampledFrom([]string{"k", "", "n", "nk", "kn", "nn"}).Draw(t, "keep or new") {
+				if step == 'k' {
+					kept, replacement = kept+line, append(replacement, asSeen.Replace(body))
+				} else {
+					added, replacement = added+1, append(replacement, "new")
+				}
+			}
+		}
+		end := rapid.SampledFrom([]string{"", "\n"}).Draw(t, "quoted end")
+		newText := strings.Join(replacement, "\n") + end
+		if len(replacement) == 0 {
+			end, newText = "\n", ""
+		}
+		p.save("f", before)
+		result := p.call(p.Edit(), oneEdit(strings.Join(old, "\n")+end, newText))
+		if got := p.content("f"); newLine.ReplaceAllString(got, "") != kept || len(newLine.FindAllString(got, -1)) != added {
+			t.Fatalf("got %q, want %q and %d new lines (%s)", got, kept, added, result.Content.Text())
 		}
 	})
 }
@@ -126,7 +181,8 @@ func TestConcurrentEditsAllApply(t *testing.T) {
 	p := newProject(t, files{"f": "a b c d e f"})
 	var group sync.WaitGroup
 	for _, letter := range strings.Fields("a b c d e f") {
-		group.Go(func() { p.call(p.Edit(), oneEdit(letter, strings.ToUpper(letter))) })
+		other := tools.New(tools.Options{Dir: p.dir}) // it shares only the lock file, as another process would
+		group.Go(func() { p.call(other.Edit(), oneEdit(letter, strings.ToUpper(letter))) })
 	}
 	if group.Wait(); p.content("f") != "A B C D E F" {
 		t.Errorf("got %q", p.content("f"))

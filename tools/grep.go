@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/agent"
+	"github.com/tau/tau/internal/mask"
 	"github.com/tau/tau/internal/walk"
 )
 
@@ -59,6 +60,7 @@ func (s *Set) grep(ctx context.Context, args grepArgs, _ agent.Call) (agent.Resu
 // A search is one call of grep. Its methods return [fs.SkipAll] when the result is full.
 type search struct {
 	set            *Set
+	masker         mask.Masker
 	pattern        *regexp.Regexp
 	context, limit int
 
@@ -82,7 +84,7 @@ func newSearch(set *Set, args grepArgs) (*search, error) {
 		return nil, fmt.Errorf("%w. To search for plain text, set literal", err)
 	}
 	return &search{
-		set: set, pattern: pattern, context: min(count(args.Context, 0), maxGrepContext), limit: count(args.Limit, 100),
+		set: set, masker: set.opts.masker(), pattern: pattern, context: min(count(args.Context, 0), maxGrepContext), limit: count(args.Limit, 100),
 		reader: bufio.NewReaderSize(nil, sniffSize), buffer: make([]byte, 64<<10),
 	}, nil
 }
@@ -148,7 +150,8 @@ func (s *search) scan(lines *bufio.Scanner, name string) error {
 			s.show(name, '-', number, string(line), 0)
 			after--
 		case s.context > 0:
-			before = append(before, string(line[:min(len(line), maxGrepLine+1)]))
+			text := s.masker.Text(string(line))
+			before = append(before, strings.Clone(text[:min(len(text), maxGrepLine+1)]))
 			before = before[max(len(before)-s.context, 0):]
 		}
 	}
@@ -160,7 +163,10 @@ func (s *search) scan(lines *bufio.Scanner, name string) error {
 
 // show adds a line to the result. Of a long one, it shows the part around the offset focus.
 func (s *search) show(name string, mark rune, number int, line string, focus int) {
+	// Half of a credential would not be masked later.
+	line, focus = s.masker.Text(line), len(s.masker.Text(line[:focus]))
 	if len(line) > maxGrepLine {
+		focus = min(focus, len(line))
 		s.out.details.LinesTruncated = true
 		if focus > maxGrepLine/2 {
 			line = "…" + line[runeStart(line, focus-maxGrepLine/4):]

@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tau/tau/internal/mask"
 )
 
 // A matcher finds the one place in a text that an edit means. It looks for the
@@ -20,16 +22,17 @@ import (
 type matcher struct {
 	exact    view
 	tolerant func() view
+	masker   mask.Masker // for the lines that an error quotes
 }
 
 // newMatcher returns a matcher that is to find so many places.
-func newMatcher(text string, places int) matcher {
+func newMatcher(text string, places int, masker mask.Masker) matcher {
 	exact := view{text: text}
 	if strings.Contains(text, "\r\n") {
 		exact = newView(text, foldLineEnd)
 	}
 	tolerant := func() view { return newView(text, foldLookalike).indexedFor(places) }
-	return matcher{exact.indexedFor(places), sync.OnceValue(tolerant)}
+	return matcher{exact.indexedFor(places), sync.OnceValue(tolerant), masker}
 }
 
 // find returns the range of the text that old stands for. Its errors complete
@@ -46,7 +49,7 @@ func (m matcher) find(old string) (start, end int, err error) {
 	}
 	switch len(places) {
 	case 0:
-		return 0, 0, errors.New("is not in the file." + explainMiss(m.exact.text, old))
+		return 0, 0, errors.New("is not in the file." + explainMiss(m.masker.Text(m.exact.text), m.masker.Text(old)))
 	case 1:
 		return v.origin(places[0]), v.origin(places[0] + size), nil
 	}
@@ -167,6 +170,11 @@ func foldLookalike(text string) (int, string) {
 	}
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
+	case isInvalid(text):
+		for size < len(text) && isInvalid(text[size:]) {
+			size++
+		}
+		return size, "\uFFFD" // as read shows them
 	case strings.ContainsRune("‘’‚‛", r):
 		return size, "'"
 	case strings.ContainsRune("“”„‟", r):
@@ -182,4 +190,10 @@ func foldLookalike(text string) (int, string) {
 		return end, composed
 	}
 	return size, text[:size]
+}
+
+// isInvalid reports whether text starts with a byte that is not UTF-8.
+func isInvalid(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return r == utf8.RuneError && size == 1
 }

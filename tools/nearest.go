@@ -3,7 +3,6 @@ package tools
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
@@ -16,18 +15,14 @@ const (
 // explainMiss shows the lines of text that are most like old, so that the
 // model can correct its edit without reading the file again.
 func explainMiss(text, old string) string {
-	var hint string
-	if strings.ContainsRune(old, utf8.RuneError) && !utf8.ValidString(text) {
-		hint = " The file is not UTF-8: leave the characters shown as \uFFFD out of oldText."
-	}
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	wanted := strings.Split(strings.Trim(old, "\n"), "\n")
 	first, likeness := mostAlike(lines, wanted)
 	if likeness < minLikeness {
-		return hint + " Nothing in it is close; read the file again."
+		return " Nothing in it is close; read the file again."
 	}
 	var out strings.Builder
-	out.WriteString(hint + " The nearest lines are:")
+	out.WriteString(" The nearest lines are:")
 	// Of a long passage, the part where it starts to differ matters.
 	skip := 0
 	for len(wanted)-skip > maxShown && first+skip+2 < len(lines) && lines[first+skip+2] == wanted[skip+2] {

@@ -14,6 +14,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mask"
 	"github.com/tau/tau/internal/picture"
 )
 
@@ -63,13 +64,14 @@ func (s *Set) read(ctx context.Context, args readArgs) (agent.Result, error) {
 	if content, err = asText(content); err != nil {
 		return agent.Result{}, err
 	}
-	page := page{first: count(args.Offset, 1), limit: count(args.Limit, math.MaxInt)}
+	page := page{first: count(args.Offset, 1), limit: count(args.Limit, math.MaxInt), masker: s.opts.masker}
 	if _, err := content.WriteTo(&page); err != nil {
 		return agent.Result{}, err
 	}
 	result, err := page.result()
 	if err == nil {
-		s.seen.record(s.identity(path), sum.Sum64())
+		file := s.identity(path)
+		s.seen.record(file, sum.Sum64(), page.whole || s.seen.whole(file, sum.Sum64()))
 		result.StructuredContent = jsonx.Must(result.Content.Text())
 	}
 	return result, err
@@ -111,11 +113,13 @@ func (s *Set) readImage(file io.Reader) (agent.Result, error) {
 // A page is a writer that keeps the wanted lines of a file and counts the others.
 type page struct {
 	first, limit int // the first line, from 1, and the most lines
+	masker       func() mask.Masker
 
 	kept     []byte // from the first line on, until it is over maxBytes
 	size     int    // bytes from the first line on
 	newlines int
 	openLine bool // the last byte was no newline
+	whole    bool // the result has all of the file
 }
 
 func (p *page) Write(chunk []byte) (int, error) {
@@ -146,6 +150,7 @@ func (p *page) result() (agent.Result, error) {
 	available := total - p.first + 1
 	text, shown := p.wholeLines()
 	if shown == available {
+		p.whole = p.first == 1
 		return agent.TextResult(text), nil
 	}
 	if shown == 0 {
@@ -175,6 +180,7 @@ func (p *page) wholeLines() (text string, lines int) {
 // longLine returns the start of a line that alone is over the limit.
 func (p *page) longLine(available int) agent.Result {
 	text := clip(string(p.kept), maxBytes)
+	text = text[:len(text)-p.masker().Unfinished(text)] // half of a credential would not be masked
 	note := fmt.Sprintf("Line %d is cut after %d bytes. For more of it, use bash: sed -n %dp FILE | tail -c +%d | head -c %d", p.first, len(text), p.first, len(text)+1, maxBytes)
 	if available > 1 {
 		note += fmt.Sprintf(". The next line is at offset=%d.", p.first+1)

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"hash/maphash"
 	"slices"
 	"sync"
@@ -13,7 +14,12 @@ import (
 // it. Times of modification would not do: they are coarse, and change without the content.
 type seenFiles struct {
 	seed maphash.Seed
-	sums sync.Map // a file's identity to the hash of its content
+	last sync.Map // a file's identity to its sighting
+}
+
+type sighting struct {
+	sum   uint64 // the hash of the file's content
+	whole bool   // the conversation holds all of that content, and not just a page or an edit
 }
 
 func (s *seenFiles) newHash() *maphash.Hash {
@@ -24,12 +30,27 @@ func (s *seenFiles) newHash() *maphash.Hash {
 
 func (s *seenFiles) sum(content []byte) uint64 { return maphash.Bytes(s.seed, content) }
 
-func (s *seenFiles) record(file string, sum uint64) { s.sums.Store(file, sum) }
+func (s *seenFiles) record(file string, sum uint64, whole bool) {
+	s.last.Store(file, sighting{sum, whole})
+}
 
-// differs reports whether the model knows the file with other content than sum stands for.
-func (s *seenFiles) differs(file string, sum uint64) (differs, known bool) {
-	last, known := s.sums.Load(file)
-	return known && last != sum, known
+// whole reports whether the model has seen all of the content that sum stands for.
+func (s *seenFiles) whole(file string, sum uint64) bool {
+	last, _ := s.last.Load(file)
+	return last == sighting{sum, true}
+}
+
+// changedUnseen reports whether a file has changed since the model last saw it.
+func (s *Set) changedUnseen(ctx context.Context, path, file string, sum uint64) bool {
+	if last, known := s.seen.last.Load(file); known {
+		return last.(sighting).sum != sum
+	}
+	used, found := s.earlierUses()[file]
+	if !found {
+		return false
+	}
+	info, err := s.opts.Files.Stat(ctx, path)
+	return err == nil && info.ModTime().After(used)
 }
 
 // lastUses returns when a read, edit or write of each file last succeeded in the history.

@@ -41,9 +41,13 @@ type Options struct {
 	Jobs *jobs.Table
 	// Images returns the limits for an image that is being read.
 	Images func() ImageLimits
-	// History returns the conversation so far. With it, write also notices
-	// changes to files that the model read before the Set was made.
+	// History returns the conversation so far, with what compaction has replaced. With
+	// it, write also notices changes to files that the model read before the Set was made.
 	History func() []ai.Message
+	// Secrets returns credentials, as a map from each value to a name for it.
+	// Commands' output has masks in their place, and edit and write turn a mask
+	// back into the value. Package harness masks all other results.
+	Secrets func() map[string]string
 }
 
 // A Set is the tools of one conversation. They share a record of the files
@@ -65,6 +69,9 @@ func New(opts Options) *Set {
 	if opts.Shell == nil {
 		opts.Shell = LocalShell{}
 	}
+	if opts.Secrets != nil {
+		opts.Shell = maskingShell{opts.Shell, opts.masker}
+	}
 	s := &Set{opts: opts, seen: seenFiles{seed: maphash.MakeSeed()}, changing: make(chan struct{}, 1)}
 	s.earlierUses = sync.OnceValue(s.lastUses)
 	return s
@@ -75,20 +82,6 @@ func (s *Set) Default() []agent.Tool { return []agent.Tool{s.Read(), s.Bash(), s
 
 // All returns the default tools, then grep, find and ls.
 func (s *Set) All() []agent.Tool { return append(s.Default(), s.Grep(), s.Find(), s.Ls()) }
-
-// beginChange waits for other changes to end. Resource orders the calls of one
-// reply; this also covers hard links, and callers other than the loop.
-func (s *Set) beginChange(ctx context.Context) (end func(), err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	select {
-	case s.changing <- struct{}{}:
-		return func() { <-s.changing }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
 
 //go:embed declarations
 var declarations embed.FS

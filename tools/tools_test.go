@@ -27,6 +27,7 @@ type project struct {
 
 func newProject(t *testing.T, content files) project {
 	dir := t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	testenv.WriteFiles(t, dir, content)
 	return project{tools.New(tools.Options{Dir: dir, OutputDir: t.TempDir()}), t, dir}
 }

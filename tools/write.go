@@ -1,14 +1,20 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
+	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tau/tau/agent"
+	"github.com/tau/tau/internal/atomicfile"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/textdiff"
 	"github.com/tau/tau/internal/textfile"
 )
@@ -22,7 +28,8 @@ var errChanged = errors.New("it has changed since you last read it, and writing 
 	"Nothing was written. Read it again and keep what is new, or repeat this call to overwrite it anyway")
 
 // Write returns the tool that creates or replaces a file. It refuses once to
-// replace a file that has changed since the model last saw it.
+// replace a file that has changed since the model last saw it, and keeps a copy
+// of one that the model has not seen whole.
 func (s *Set) Write() agent.Tool {
 	return s.onFile(newTool("write", func(ctx context.Context, args writeArgs, _ agent.Call) (agent.Result, error) {
 		result, err := s.write(ctx, args)
@@ -37,61 +44,113 @@ func (s *Set) write(ctx context.Context, args writeArgs) (agent.Result, error) {
 	if strings.HasSuffix(args.Path, "/") { // a file of that name would be in the way of the folder that is meant
 		return agent.Result{}, errors.New("the path names a folder; writing a file makes its folders")
 	}
-	end, err := s.beginChange(ctx)
+	path := s.resolve(args.Path)
+	file := s.identity(path)
+	end, err := s.beginChange(ctx, file)
 	if err != nil {
 		return agent.Result{}, err
 	}
 	defer end()
 
-	path := s.resolve(args.Path)
-	file := s.identity(path)
-	// If the old file cannot be read for a reason that matters, writing fails too.
-	old, sum, exists := s.readOld(ctx, path)
+	old, err := s.readFile(ctx, path, maxEditSize)
+	exists := err == nil
+	if !exists && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errors.ErrUnsupported) {
+		return agent.Result{}, err
+	}
+	sum := s.seen.sum(old)
 	if exists && s.changedUnseen(ctx, path, file, sum) {
-		s.seen.record(file, sum)
+		s.seen.record(file, sum, false)
 		return agent.Result{}, errChanged
 	}
-	if err := ctx.Err(); err != nil {
+	masker := s.opts.masker()
+	content, kept, err := inFormatOf(old, args.Content, masker)
+	if err != nil {
 		return agent.Result{}, err
 	}
-	content := []byte(args.Content)
-	if err := s.opts.Files.WriteFile(ctx, path, content); err != nil {
+	var copyPath string
+	if len(old) > 0 && !bytes.Equal(old, content) && !(s.seen.whole(file, sum) && isShownAsItIs(old, masker)) {
+		if copyPath, err = atomicfile.KeepCopy(path, old); err != nil {
+			// Not wrapped, because the path in this error is the copy's.
+			return agent.Result{}, errors.New("you have not read all of it, and no copy of it can be kept: " + err.Error())
+		}
+	}
+	if err = ctx.Err(); err == nil {
+		err = s.opts.Files.WriteFile(ctx, path, content)
+	}
+	if err != nil {
+		s.dropNeedlessCopy(ctx, path, copyPath, old)
 		return agent.Result{}, err
 	}
-	s.seen.record(file, s.seen.sum(content))
+	s.seen.record(file, s.seen.sum(content), true)
 
-	result := agent.TextResult(fmt.Sprintf("Wrote %s to %s.", plural(len(content), "byte"), args.Path))
+	result := agent.TextResult(writeReport(args.Path, len(content), kept, copyPath))
 	if exists && len(old) <= textdiff.MaxSize && len(content) <= textdiff.MaxSize {
 		if before, after := textfile.Decode(old), textfile.Decode(content); before != after && !strings.ContainsRune(before, 0) {
-			result.Details = jsonx.Must(textdiff.Describe(args.Path, before, after, diffContext))
+			result.Details = jsonx.Must(textdiff.Describe(args.Path, masker.Text(before), masker.Text(after), diffContext))
 		}
 	}
 	return result, nil
 }
 
-// readOld returns the start of a file, more than textdiff.MaxSize if there is more, and the hash of all of it.
-func (s *Set) readOld(ctx context.Context, path string) (start []byte, sum uint64, ok bool) {
-	file, err := s.open(ctx, path)
-	if err != nil {
-		return nil, 0, false
+// dropNeedlessCopy removes the copy of a file that a failed write has left as it was.
+func (s *Set) dropNeedlessCopy(ctx context.Context, path, copyPath string, old []byte) {
+	if copyPath == "" {
+		return
 	}
-	defer file.Close()
-	hash := s.seen.newHash()
-	if start, err = io.ReadAll(io.TeeReader(io.LimitReader(file, textdiff.MaxSize+1), hash)); err == nil {
-		_, err = io.Copy(hash, file)
+	if now, err := s.readFile(ctx, path, maxEditSize); err == nil && bytes.Equal(now, old) {
+		os.Remove(copyPath)
 	}
-	return start, hash.Sum64(), err == nil
 }
 
-// changedUnseen reports whether a file has changed since the model last saw it.
-func (s *Set) changedUnseen(ctx context.Context, path, file string, sum uint64) bool {
-	if differs, known := s.seen.differs(file, sum); known {
-		return differs
+// isShownAsItIs reports whether reading a file tells the model all that it holds.
+func isShownAsItIs(data []byte, masker mask.Masker) bool {
+	text, _, err := decode(data)
+	return err == nil && utf8.ValidString(text) && masker.Text(text) == text
+}
+
+func writeReport(path string, size int, kept []string, copyPath string) string {
+	report := fmt.Sprintf("Wrote %s to %s.", plural(size, "byte"), path)
+	if len(kept) > 0 {
+		report += " It keeps its " + strings.Join(kept, " and ") + "; only a command changes that."
 	}
-	used, found := s.earlierUses()[file]
-	if !found {
-		return false
+	if copyPath != "" {
+		report += fmt.Sprintf(" It replaced content that you had not read in full, which is kept for %d days in %s", scratch.KeptDays, copyPath)
 	}
-	info, err := s.opts.Files.Stat(ctx, path)
-	return err == nil && info.ModTime().After(used)
+	return report
+}
+
+// inFormatOf returns content as the file that now holds old stores its text, and names what that kept.
+func inFormatOf(old []byte, content string, masker mask.Masker) (data []byte, kept []string, err error) {
+	before, format, _ := decode(old) // what is not text has no lines to keep
+	if content, err = masker.Restore(content, before); err != nil || content == "" {
+		return nil, nil, err
+	}
+	if format.mark.Wide() {
+		kept = append(kept, "UTF-16 encoding")
+	} else if format.mark != "" {
+		kept = append(kept, "byte order mark")
+	}
+	if format.mark != "" {
+		content = strings.TrimPrefix(content, "\uFEFF")
+	}
+	after := keepLines(before, content, format)
+	if strings.Count(after, "\r\n") > strings.Count(content, "\r\n") {
+		kept = append(kept, "CRLF line ends")
+	} else if format.crOnly && strings.Contains(content, "\n") {
+		kept = append(kept, "CR line ends")
+	}
+	return format.encode(after), kept, checkCharacterSet(before, after)
+}
+
+// keepLines gives content the line ends of before, and the very bytes of the lines that it repeats.
+func keepLines(before, content string, format format) string {
+	crlf, valid := strings.Count(before, "\r\n"), utf8.ValidString(before)
+	switch {
+	case valid && crlf == 0 && !format.crOnly:
+		return content // a model that sends CRLF here has a reason
+	case valid && crlf == strings.Count(before, "\n"):
+		return strings.ReplaceAll(format.normalize(content), "\n", "\r\n")
+	}
+	whole := passage{actual: before, typed: format.normalize(strings.ToValidUTF8(before, "\uFFFD")), lineEnd: lineEndAt(before, 0)}
+	return whole.rewrite(format.normalize(content))
 }

@@ -3,7 +3,6 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +16,11 @@ const maxLinks = 40
 // errNoSubstitute means that no new file can stand in for the old one.
 var errNoSubstitute = errors.New("the file cannot be replaced by another")
 
+// errNoName means that a file without a name cannot be given one, as where there is no /proc.
+var errNoName = errors.New("the temporary file cannot be named")
+
+var errNotRestored = errors.New("the old content could not be restored")
+
 // Write sets the content of the file at path. A new file gets perm, less the
 // umask; its folder must exist. An existing file keeps its mode, owner, extended
 // attributes and hard links, and a symbolic link is written through.
@@ -24,7 +28,7 @@ var errNoSubstitute = errors.New("the file cannot be replaced by another")
 // Normally a complete copy is renamed over the file, so that readers and
 // crashes see either content whole. Where that would lose something (hard links,
 // another owner, a mount point, a read-only folder), the file is overwritten
-// in place and restored on failure.
+// in place and restored on failure. Meanwhile [KeepCopy] has the old content.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	err := write(path, data, perm)
 	if err == nil {
@@ -90,32 +94,39 @@ func follow(path string) (target string, info fs.FileInfo, err error) {
 // replace renames a complete temporary file to target. old describes the file
 // that is there now, if any.
 func replace(target string, data []byte, perm fs.FileMode, old fs.FileInfo) error {
-	dir, _ := filepath.Split(target)
-	temp, err := os.OpenFile(dir+".tau-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	err := replaceThrough(target, data, perm, old, false)
+	if errors.Is(err, errNoName) {
+		return replaceThrough(target, data, perm, old, true)
+	}
+	return err
+}
+
+func replaceThrough(target string, data []byte, perm fs.FileMode, old fs.FileInfo, named bool) error {
+	temp, err := newTemp(target, perm, named)
 	if err != nil {
 		if old != nil {
 			return errNoSubstitute
 		}
 		return err
 	}
-	if err = fill(temp, data, target, old); err == nil {
-		err = rename(temp.Name(), target, old != nil)
-	}
-	if err != nil {
-		os.Remove(temp.Name())
-	}
-	return err
-}
-
-func fill(temp *os.File, data []byte, target string, old fs.FileInfo) (err error) {
-	defer func() { err = errors.Join(err, temp.Close()) }()
+	defer temp.discard()
 	if _, err := temp.Write(data); err != nil {
 		return err
 	}
-	if old != nil && copyMetadata(temp, target, old) != nil {
+	if old != nil && copyMetadata(temp.File, target, old) != nil {
 		return errNoSubstitute
 	}
-	return temp.Sync()
+	if err := temp.Sync(); err != nil {
+		return err
+	}
+	if temp.name() != nil {
+		return errNoName
+	}
+	releaseName(temp.File)
+	if err = rename(temp.path, target, old != nil); err == nil {
+		temp.path = ""
+	}
+	return err
 }
 
 func rename(from, to string, exists bool) error {
@@ -132,6 +143,19 @@ func overwrite(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	// A crash from here on leaves the file mixed, and this copy behind.
+	copyPath, err := KeepCopy(path, old)
+	if err != nil {
+		return overwriteKnown(path, old, data)
+	}
+	if err = overwriteKnown(path, old, data); errors.Is(err, errNotRestored) {
+		return fmt.Errorf("%w; it is in %s", err, copyPath)
+	}
+	os.Remove(copyPath)
+	return err
+}
+
+func overwriteKnown(path string, old, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -163,5 +187,5 @@ func restored(cause, undo error) error {
 	if undo == nil {
 		return cause
 	}
-	return fmt.Errorf("%s; the old content could not be restored: %s", cause.Error(), undo.Error())
+	return fmt.Errorf("%s; %w: %s", cause.Error(), errNotRestored, undo.Error())
 }

@@ -32,7 +32,7 @@ func copyMetadata(temp *os.File, path string, info fs.FileInfo) error {
 		if err != nil {
 			return err
 		}
-		if err := unix.Setxattr(temp.Name(), name, value, 0); err != nil {
+		if err := unix.Fsetxattr(int(temp.Fd()), name, value, 0); err != nil {
 			return err
 		}
 	}
