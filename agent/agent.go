@@ -50,6 +50,9 @@ type Hooks struct {
 	BeforeToolCall func(ctx context.Context, use *ToolUse) *Result
 	// AfterToolCall may change the result of a tool that ran. Calls may overlap.
 	AfterToolCall func(ctx context.Context, use *ToolUse, result *Result)
+	// Redact returns the form in which a result, or a partial one, is announced and
+	// stored. It runs after AfterToolCall. Calls may overlap.
+	Redact func(result Result, partial bool) Result
 	// FinishTurn runs when a turn's messages are stored, and says how to go on.
 	// A failed reply ends the run whatever it says.
 	FinishTurn func(ctx context.Context, turn *TurnEnd) Decision

@@ -24,7 +24,8 @@ type job struct {
 	cutOff   bool  // the reply hit the output limit, so the arguments may be incomplete
 	observe  func(Result)
 	refused  bool
-	result   Result
+	result   Result // for a tool that made the call, which may save it in a file
+	shown    Result // for events and the history
 	duration time.Duration
 }
 
@@ -138,7 +139,7 @@ func (a *Agent) invoke(ctx context.Context, j *job) (result Result) {
 		if j.observe != nil {
 			j.observe(partial)
 		}
-		a.emit(ctx, &ToolUpdate{CallInfo: j.CallInfo, Args: j.call.Arguments, Partial: partial})
+		a.emit(ctx, &ToolUpdate{CallInfo: j.CallInfo, Args: j.call.Arguments, Partial: a.redact(partial, true)})
 	}
 	defer func() {
 		mu.Lock()
@@ -159,7 +160,15 @@ func (a *Agent) invoke(ctx context.Context, j *job) (result Result) {
 }
 
 func (a *Agent) end(ctx context.Context, j *job) {
-	a.emit(ctx, &ToolEnd{CallInfo: j.CallInfo, Result: j.result, IsError: j.result.IsError, DurationMs: j.milliseconds()})
+	j.shown = a.redact(j.result, false)
+	a.emit(ctx, &ToolEnd{CallInfo: j.CallInfo, Result: j.shown, IsError: j.shown.IsError, DurationMs: j.milliseconds()})
+}
+
+func (a *Agent) redact(result Result, partial bool) Result {
+	if a.Hooks.Redact == nil {
+		return result
+	}
+	return a.Hooks.Redact(result, partial)
 }
 
 func (j *job) milliseconds() float64 { return float64(j.duration.Microseconds()) / 1000 }
@@ -168,12 +177,12 @@ func (j *job) message() *ai.ToolResultMessage {
 	return &ai.ToolResultMessage{
 		ToolCallID: j.ToolCallID,
 		ToolName:   j.ToolName,
-		Content:    j.result.Content,
-		Details:    j.result.Details,
-		Usage:      j.result.Usage,
-		IsError:    j.result.IsError,
+		Content:    j.shown.Content,
+		Details:    j.shown.Details,
+		Usage:      j.shown.Usage,
+		IsError:    j.shown.IsError,
 		Timestamp:  ai.Now(),
 		DurationMs: j.milliseconds(),
-		Extra:      j.result.Extra,
+		Extra:      j.shown.Extra,
 	}
 }

@@ -22,6 +22,16 @@ type history struct {
 
 func (h history) Messages() []ai.Message { return h.store().Context().Messages }
 
+// toolUses returns the replies and tool results of the whole branch, also those that a compaction has replaced.
+func (h history) toolUses() (messages []ai.Message) {
+	for _, entry := range h.store().Branch() {
+		if role := entry.Role(); role == "assistant" || role == "toolResult" {
+			messages = append(messages, entry.Message())
+		}
+	}
+	return messages
+}
+
 func (h history) Append(message ai.Message) { h.record(&session.Message{Message: message}) }
 
 // Replace can change only the content, since the file is append-only.

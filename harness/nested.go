@@ -29,7 +29,7 @@ func (s *Session) CallableTools() []Tool { return s.registry().tools.callable() 
 // result. The parent's result lists the call, and counts its usage.
 func (s *Session) CallTool(ctx context.Context, parent string, call ai.ToolCall, update func(agent.Result)) agent.Result {
 	finish := s.nesting.begin(parent, call)
-	nested := agent.Agent{Hooks: agent.Hooks{BeforeToolCall: s.gate, AfterToolCall: s.reviewResult}, OnEvent: s.relay}
+	nested := agent.Agent{Hooks: agent.Hooks{BeforeToolCall: s.gate, AfterToolCall: s.reviewResult, Redact: s.redact}, OnEvent: s.relay}
 	result := nested.CallTool(ctx, agentTools(s.CallableTools()), parent, call, update)
 	finish(result)
 	return result

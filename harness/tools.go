@@ -8,6 +8,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mask"
 	"github.com/tau/tau/tools"
 )
 
@@ -40,7 +41,8 @@ func (s *Session) defaultToolOptions() tools.Options {
 		Env:           s.commandEnvironment,
 		Images:        s.imageLimits,
 		Jobs:          s.jobs.Table,
-		History:       s.history.Messages,
+		History:       s.history.toolUses,
+		Secrets:       s.credentials,
 	}
 }
 
@@ -119,6 +121,8 @@ func (s *Session) Bash(ctx context.Context, command string, hidden bool, onOutpu
 	if err := registry.dispatch(ctx, event); err != nil {
 		return nil, fmt.Errorf("the command did not run, because an extension that checks commands failed: %w", err)
 	}
+	masker := mask.New(s.credentials())
+	onOutput, flush := maskedOutput(masker, onOutput)
 	record := event.Result
 	if record == nil {
 		options := s.ToolOptions()
@@ -131,6 +135,8 @@ func (s *Session) Bash(ctx context.Context, command string, hidden bool, onOutpu
 	} else if onOutput != nil {
 		onOutput(record.Output)
 	}
+	flush()
+	record.Output = masker.Text(record.Output)
 	record.Command, record.ExcludeFromContext, record.Timestamp = command, hidden, ai.Now()
 	s.storeBetweenTurns(ctx, record)
 	return record, nil

@@ -106,6 +106,7 @@ func (t *toolSet) register(tool Tool) {
 	case i < 0:
 		t.tools = append(t.tools, tool)
 	case !isBuiltIn(tool) || isBuiltIn(t.tools[i]): // an extension's replacement stays
+		tool.RefuseUnknown = tool.RefuseUnknown || t.tools[i].RefuseUnknown // most replacements only draw the tool differently
 		t.tools[i] = tool
 	}
 }

@@ -29,6 +29,7 @@ func (r *run) hooks() agent.Hooks {
 			r.reviewResult(ctx, use, result)
 			r.nesting.attach(use.ToolCallID, result)
 		},
+		Redact:     r.redact,
 		FinishTurn: r.finishTurn,
 	}
 }
@@ -55,6 +56,9 @@ func (r *run) finishMessage(ctx context.Context, message ai.Message) ai.Message 
 
 // gate asks the extensions whether a call may run. If one of them cannot say, it may not.
 func (s *Session) gate(ctx context.Context, use *agent.ToolUse) *agent.Result {
+	if refusal := s.refuseMasks(use); refusal != nil {
+		return refusal
+	}
 	event := &hook.ToolCall{CallInfo: use.CallInfo, Input: use.Arguments}
 	if err := s.registry().dispatch(ctx, event); err != nil {
 		if ctx.Err() != nil {

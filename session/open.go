@@ -11,8 +11,7 @@ import (
 	"slices"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/tau/tau/internal/textfile"
 )
 
 // ErrReplaced means that a file no longer starts with what was read from it.
@@ -117,10 +116,10 @@ func decoded(file *os.File, size int64) (r io.Reader, wide bool) {
 	r = io.NewSectionReader(file, 0, size)
 	var start [2]byte
 	_, _ = file.ReadAt(start[:], 0) // reading r runs into the same error
-	if start != [2]byte{0xff, 0xfe} && start != [2]byte{0xfe, 0xff} {
+	if !textfile.MarkOf(start[:]).Wide() {
 		return r, false
 	}
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), true
+	return textfile.NewReader(r), true
 }
 
 // Refresh reads the entries that have been appended to the file of a [View],

@@ -45,6 +45,7 @@ func (s *Server) newEndpoint(ctx context.Context) (transport, error) {
 		if err != nil {
 			return nil, fmt.Errorf("headers.%s: %w", name, err)
 		}
+		s.options.Secrets.AddIfSecret(name, value)
 		e.headers.Set(name, value)
 	}
 	e.Endpoint, e.HTTPClient, e.MaxEventSize = s.Entry.URL, &http.Client{Transport: e}, maxMessage

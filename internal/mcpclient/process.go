@@ -39,6 +39,7 @@ func (s *Server) command(ctx context.Context) (*exec.Cmd, error) {
 		if err != nil {
 			return nil, fmt.Errorf("env.%s: %w", name, err)
 		}
+		s.options.Secrets.AddIfSecret(name, value)
 		if env = append(env, name+"="+value); name == "PATH" {
 			program = findIn(value, program)
 		}

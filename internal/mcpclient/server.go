@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/mask"
 )
 
 // State is how a server is doing.
@@ -39,6 +40,8 @@ type Options struct {
 	Dir, AgentDir string
 	// Providers has the credentials that an entry's "auth" can name.
 	Providers *auth.Store
+	// Secrets, if set, learns the credentials in an entry's headers and variables.
+	Secrets *mask.Known
 	// OnChange, if set, is called after each change of the status, one call at a time.
 	OnChange func(*Server)
 }

@@ -33,7 +33,7 @@ func (s Skill) command() (name, path string) { return s.Name, s.FilePath }
 
 func loadSkill(entry Entry, problems *diagnostics) (Skill, bool) {
 	path := entry.Path
-	text, err := readText(path)
+	text, err := readText(path, problems)
 	if err != nil {
 		problems.add(Warning, path, "not loaded: %v", cause(err))
 		return Skill{}, false
@@ -80,7 +80,7 @@ func isPortableName(name string) bool {
 // expand reads the skill anew, and puts the user's request after it. Pi's
 // sessions have the same wrapper, so each agent folds the other's for display.
 func (s Skill) expand(request string) (string, error) {
-	text, err := readText(s.FilePath)
+	text, err := readText(s.FilePath, new(diagnostics)) // loading has reported them
 	if err != nil {
 		return "", fmt.Errorf("cannot load the skill %s from %s: %w", s.Name, s.FilePath, cause(err))
 	}

@@ -23,7 +23,7 @@ type Template struct {
 func (t Template) command() (name, path string) { return t.Name, t.FilePath }
 
 func loadTemplate(entry Entry, problems *diagnostics) (Template, bool) {
-	text, err := readText(entry.Path)
+	text, err := readText(entry.Path, problems)
 	if err != nil {
 		problems.add(Warning, entry.Path, "not loaded: %v", cause(err))
 		return Template{}, false

@@ -18,8 +18,8 @@ const maxFileSize = 8 << 20
 
 var errFolder = errors.New("it is a folder")
 
-// readText returns the text of a regular file.
-func readText(path string) (string, error) {
+// readText returns the text of a regular file. One that is not UTF-8 is named, and serves as far as it can be read.
+func readText(path string, problems *diagnostics) (string, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -31,9 +31,13 @@ func readText(path string) (string, error) {
 	case info.Size() > maxFileSize:
 		return "", fmt.Errorf("it is over the limit of %d MB", maxFileSize>>20)
 	}
-	text, err := textfile.Read(path)
+	data, err := os.ReadFile(path)
+	text := textfile.Decode(data)
 	if strings.ContainsRune(text, 0) {
 		return "", errors.New("it is not text; save it as UTF-8")
+	}
+	if line := textfile.InvalidLine(textfile.Exact(data)); line > 0 {
+		problems.add(Warning, path, "line %d is not UTF-8, so the model gets \uFFFD for some characters; save the file as UTF-8", line)
 	}
 	return strings.ReplaceAll(text, "\r", "\n"), err
 }
@@ -49,7 +53,7 @@ func cause(err error) error {
 // firstFile reads the first of some files that exists.
 func firstFile(paths []string, problems *diagnostics) (File, bool) {
 	for _, path := range paths {
-		text, err := readText(path)
+		text, err := readText(path, problems)
 		if err == nil {
 			return File{path, text}, true
 		}
@@ -69,6 +73,9 @@ func contextFiles(opts Options, problems *diagnostics) (files []File) {
 		for i, name := range paths {
 			paths[i] = filepath.Join(dir, name)
 		}
+		if dir != opts.AgentDir {
+			paths = slices.DeleteFunc(paths, func(path string) bool { return leadsAstray(path, problems) })
+		}
 		if file, ok := firstFile(paths, problems); ok && !isOuterCheckout(dir, inner) {
 			found, inner = append(found, file), append(inner, dir)
 		}
@@ -80,6 +87,26 @@ func contextFiles(opts Options, problems *diagnostics) (files []File) {
 		}
 	}
 	return files
+}
+
+// leadsAstray reports whether a context file is a link to something that is
+// neither Markdown nor a visible file in its own folder. Context files need no
+// trust, so a cloned repository could otherwise have ~/.ssh/id_rsa sent to the provider.
+func leadsAstray(path string, problems *diagnostics) bool {
+	if _, err := os.Readlink(path); err != nil {
+		return false
+	}
+	target, err := filepath.EvalSymlinks(path)
+	name := strings.ToLower(filepath.Base(target))
+	if err != nil || slices.ContainsFunc([]string{".md", ".mdc", ".markdown", "rules"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
+		return false
+	}
+	dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	if inner, err := filepath.Rel(dir, target); err == nil && !strings.Contains("/"+filepath.ToSlash(inner), "/.") {
+		return false
+	}
+	problems.add(Warning, path, "not loaded: it is a link to %s, whose name does not end in .md", target)
+	return true
 }
 
 func systemPrompts(opts Options, problems *diagnostics) (system File, appended []File) {
@@ -120,7 +147,7 @@ func textOrFile(cwd, argument string, problems *diagnostics) File {
 		}
 		return File{Content: argument}
 	}
-	read := readText
+	read := func(path string) (string, error) { return readText(path, problems) }
 	if info.Mode()&fs.ModeNamedPipe != 0 {
 		read = textfile.Read // a shell's <(command)
 	}

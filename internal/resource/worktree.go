@@ -27,13 +27,13 @@ func sameFolder(a, b string) bool {
 // commonDir returns the git folder of the repository whose linked worktree has
 // its top at dir, or "". A submodule has a .git file too, but no commondir.
 func commonDir(dir string) string {
-	link, _ := readText(filepath.Join(dir, ".git")) // in an ordinary checkout it is a folder
+	link, _ := readText(filepath.Join(dir, ".git"), new(diagnostics)) // in an ordinary checkout it is a folder
 	own, isLink := strings.CutPrefix(strings.TrimSpace(link), "gitdir: ")
 	if !isLink {
 		return ""
 	}
 	own = from(dir, own)
-	common, err := readText(filepath.Join(own, "commondir"))
+	common, err := readText(filepath.Join(own, "commondir"), new(diagnostics))
 	if err != nil {
 		return ""
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/mask"
 	"github.com/tau/tau/internal/modeldata"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
@@ -38,6 +39,7 @@ type Workspace struct {
 	Catalog       *catalog.Catalog
 	Auth          *auth.Store
 	MCPServers    MCPServers
+	Secrets       mask.Known // see [Workspace.Credentials]
 
 	flags      Resources
 	resources  atomic.Pointer[resource.Set]

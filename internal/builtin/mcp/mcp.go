@@ -126,7 +126,7 @@ func (h *hub) reconcile(entries []mcpclient.Entry) {
 	defer h.mu.Unlock()
 	for _, entry := range entries {
 		if h.servers[entry.Name] == nil {
-			h.servers[entry.Name] = mcpclient.Open(entry, mcpclient.Options{Dir: space.Dir, AgentDir: space.AgentDir, Providers: space.Auth, OnChange: h.changed})
+			h.servers[entry.Name] = mcpclient.Open(entry, mcpclient.Options{Dir: space.Dir, AgentDir: space.AgentDir, Providers: space.Auth, Secrets: &space.Secrets, OnChange: h.changed})
 		}
 	}
 }

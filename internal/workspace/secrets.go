@@ -1,0 +1,72 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/jsonfile"
+)
+
+// Credentials returns the values of all credentials that Tau knows, each with a
+// name. It runs no command, so a key that a command prints is known from the
+// first request that uses it.
+func (w *Workspace) Credentials() map[string]string {
+	for name := range strings.FieldsSeq("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN") {
+		w.Secrets.Add(name, os.Getenv(name))
+	}
+	providers := w.Catalog.Providers()
+	for _, provider := range providers {
+		w.Secrets.Add(provider.KeyVariable, os.Getenv(provider.KeyVariable))
+	}
+	for _, provider := range providers {
+		w.noteConfiguredKey(provider.ID, provider.APIKey, nil)
+	}
+	// The files are read anew, because another process may have refreshed a token.
+	for _, file := range []string{"auth.json", "mcp-auth.json"} {
+		var saved map[string]auth.Credential
+		_ = jsonfile.Read(filepath.Join(w.AgentDir, file), &saved) // their owners report what is wrong
+		for owner, credential := range saved {
+			if file != "auth.json" {
+				owner = "mcp" // its keys are long, and hold addresses
+			}
+			w.noteSaved(owner, credential)
+		}
+	}
+	return w.Secrets.All()
+}
+
+func (w *Workspace) noteSaved(owner string, credential auth.Credential) {
+	w.noteConfiguredKey(owner, credential.Key, credential.Env)
+	w.Secrets.Add(owner, credential.Access)
+	w.Secrets.Add(owner, credential.Refresh)
+	for name, value := range credential.Env {
+		w.Secrets.AddIfSecret(name, value)
+	}
+}
+
+func (w *Workspace) noteConfiguredKey(owner, text string, env map[string]string) {
+	if strings.HasPrefix(text, "!") {
+		return
+	}
+	key, _ := auth.Value(context.Background(), text, env) // an unset variable holds no secret
+	// The mask names the variable where there is one, so that a model can use it in a command.
+	if variable := strings.Trim(text, "${}"); key != "" && os.Getenv(variable) == key {
+		owner = variable
+	}
+	w.Secrets.Add(owner, key)
+}
+
+// noteCredentials remembers what a request was authorized with.
+func (w *Workspace) noteCredentials(req *ai.Request) {
+	w.Credentials() // first, since it knows better names
+	w.Secrets.Add(req.Model.Provider, req.APIKey)
+	for _, values := range []map[string]string{req.Headers, req.Env} {
+		for name, value := range values {
+			w.Secrets.AddIfSecret(name, value)
+		}
+	}
+}
