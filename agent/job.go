@@ -103,7 +103,7 @@ func toolNames(tools []Tool) string {
 }
 
 func (j *job) resource() string {
-	if j.tool.Resource == nil {
+	if j.refused || j.tool.Resource == nil {
 		return ""
 	}
 	return j.tool.Resource(j.Arguments)

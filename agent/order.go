@@ -24,20 +24,27 @@ type started struct {
 // stretch all jobs run at once, except those whose resources conflict.
 func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 	finished := make(chan *job, len(jobs))
+	resources := make([]string, len(jobs))
+	for i, j := range jobs {
+		resources[i] = j.resource() // here, where a panic ends only the run
+	}
 	crash.Go(func() {
 		var stretch []started
-		for _, j := range jobs {
+		mayHaveMoved := false
+		for i, j := range jobs {
 			if j.refused {
 				finished <- j
 				continue
 			}
-			this := started{j.resource(), j.tool.ReadOnly, make(chan struct{})}
+			this := started{resources[i], j.tool.ReadOnly, make(chan struct{})}
 			if len(stretch) > 0 && (stretch[0].resource == "") != (this.resource == "") {
 				for _, earlier := range stretch {
 					<-earlier.done
 				}
-				// A command may have made a link, so that a path now leads elsewhere.
-				stretch, this.resource = nil, j.resource()
+				stretch, mayHaveMoved = nil, true
+			}
+			if mayHaveMoved { // a command may have made a link, so that a path now leads elsewhere
+				this.resource = j.resource()
 			}
 			before := stretch
 			stretch = append(stretch, this)
