@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 )
 
@@ -23,10 +24,13 @@ func (s *Session) sync() error {
 	s.mu.Unlock()
 
 	// Windows syncs only a file that is open for writing, and no folder.
-	err := syncPath(path, os.O_WRONLY)
+	// Asking for both at once lets the file system serve them with one commit.
+	var folder sync.WaitGroup
 	if created {
-		_ = syncPath(filepath.Dir(path), os.O_RDONLY)
+		folder.Go(func() { _ = syncPath(filepath.Dir(path), os.O_RDONLY) })
 	}
+	err := syncPath(path, os.O_WRONLY)
+	folder.Wait()
 	// Some file systems cannot sync. A file that is gone is replaced with the next entry.
 	if err == nil || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) || errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -34,7 +34,7 @@ func TestNoToolRunsWhileAnExtensionIsMissing(t *testing.T) {
 		"wrong path":        {settings, `{"extensions": ["gaet.ts"]}`},
 		"wrong builtin":     {settings, `{"extensions": ["+builtin:permision-gate"]}`},
 		"wrong type":        {settings, `{"extensions": "gate.ts"}`},
-		"wrong name":        {settings, `{"extentions": ["gate.ts"]}`},
+		"wrong name":        {settings, `{"Extensions_": ["gate.ts"]}`},
 		"broken settings":   {settings, `{"extensions": ["gate.ts"] "theme": "dark"}`},
 		"absent package":    {settings, `{"packages": ["./absent"]}`},
 		"empty manifest":    {"agent/extensions/gate/package.json", ""},
