@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/scratch"
 )
 
 // jobNewsTime bounds the extensions' handlers for the message about a job's end, which an exit waits for.
@@ -28,6 +29,7 @@ func newSessionJobs(s *Session) *sessionJobs {
 	j := &sessionJobs{session: s}
 	j.Table = jobs.New(jobs.Hooks{YieldAfter: j.yieldAfter, Changed: j.showCount, Begun: j.begun})
 	s.Subscribe(j.observe)
+	crash.Go(scratch.Sweep) // the logs and saved files of earlier sessions
 	return j
 }
 

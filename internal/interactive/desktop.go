@@ -3,7 +3,6 @@ package interactive
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +12,7 @@ import (
 	"github.com/tau/tau/internal/browser"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/picture"
+	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/term/clipboard"
 	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/internal/tui/screen"
@@ -57,7 +57,7 @@ func (d desktop) paste(c *composer) {
 		if err != nil {
 			return fmt.Errorf("the image on the clipboard: %w", err)
 		}
-		path, err := writeTemp("tau-image-*.png", data)
+		path, err := scratch.Save("tau-image-*.png", data)
 		if err == nil {
 			d.screen.Post(func() {
 				c.images = append(c.images, pastedImage{path, image})
@@ -75,7 +75,7 @@ func (d desktop) open(url string) {
 
 // editExternally lets the user change text in their own editor. If that fails, the text stays as it was.
 func (s *stage) editExternally(text string) string {
-	path, err := writeTemp("tau-prompt-*.md", []byte(text))
+	path, err := scratch.Save("tau-prompt-*.md", []byte(text))
 	if err != nil {
 		s.report(err)
 		return text
@@ -102,13 +102,4 @@ func editorCommand(configured, path string) *exec.Cmd {
 		return exec.Command(words[0], append(words[1:], path)...)
 	}
 	return exec.Command("sh", "-c", cmp.Or(editor, "nano")+` "$@"`, "sh", path)
-}
-
-func writeTemp(pattern string, data []byte) (path string, err error) {
-	file, err := os.CreateTemp("", pattern)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(data)
-	return file.Name(), errors.Join(err, file.Close())
 }

@@ -90,6 +90,9 @@ func helper(script string, args ...string) *exec.Cmd {
 // Outlive keeps the processes' output open after this process has ended, and has
 // it appended to a log from then on. A closed pipe would kill a server at its next line.
 func (l *Leftover) Outlive(log string) error {
+	if !l.Prints() {
+		return os.ErrClosed
+	}
 	r, w, err := os.Pipe()
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ read -r _ <&3
 trap '' XFSZ
 umask 077
 until (ulimit -f "$2" && exec cat >>"$1"); do
-	if ! { printf %s "$4" && tail -c "$3" "$1"; } >"$1.new" || ! mv -f "$1.new" "$1"; then
+	if [ ! -f "$1" ] || ! { printf %s "$4" && tail -c "$3" "$1"; } >"$1.new" || ! mv -f "$1.new" "$1"; then
 		exec cat >/dev/null
 	fi
 done

@@ -52,6 +52,7 @@ func Run(ctx context.Context, cmd *exec.Cmd, out io.Writer) (exitCode int, err e
 		output.settle()
 		if !supervised {
 			output.detach()
+			_ = (&Leftover{output: output}).Outlive(os.DevNull) // fails in the usual case, that nothing is left
 		} else if left := leftBehind(cmd.Process.Pid, output); left != nil {
 			supervisor.Adopt(left)
 		}

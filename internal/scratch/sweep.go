@@ -32,11 +32,12 @@ func Sweep() {
 	}
 }
 
-// inUse reports whether an entry is a folder whose maker still runs.
+// inUse reports whether an entry is a folder whose maker still runs. A folder
+// that [Mkdir] did not make is shared by all processes, and is always in use.
 func inUse(entry fs.DirEntry) bool {
 	_, owner, _ := strings.Cut(entry.Name(), ownerMark)
 	pid, err := strconv.Atoi(owner)
-	return entry.IsDir() && err == nil && running(pid)
+	return entry.IsDir() && (err != nil || running(pid))
 }
 
 // changedSince reports whether path, or anything below it, is newer than limit.

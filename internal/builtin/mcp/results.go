@@ -3,7 +3,6 @@ package mcp
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/picture"
+	"github.com/tau/tau/internal/scratch"
 )
 
 // maxText is the most text that one result puts into the context.
@@ -97,7 +97,7 @@ func (a *answer) result() agent.Result {
 
 // save writes a private temporary file, and says where it is or why it is not.
 func (a *answer) save(data []byte) string {
-	file, err := os.CreateTemp(a.dir, "tau-mcp-*")
+	file, err := scratch.CreateIn(a.dir, "tau-mcp-*")
 	if err == nil {
 		_, err = file.Write(data)
 		err = errors.Join(err, file.Close())

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/shellfs"
 	"github.com/tau/tau/tools"
 )
@@ -33,7 +34,7 @@ type machine struct {
 }
 
 func connect(ctx context.Context, target Target) (*machine, error) {
-	private, err := os.MkdirTemp("", "tau-remote-")
+	private, err := scratch.Mkdir("remote")
 	if err != nil {
 		return nil, err
 	}
@@ -138,5 +139,5 @@ func (m *machine) close() {
 		// If this fails, there is no shared connection, or it ends by itself in a minute.
 		_ = exec.Command("ssh", "-F", os.DevNull, "-S", socket, "-O", "exit", "--", m.name).Run()
 	}
-	os.RemoveAll(m.private)
+	os.Remove(m.private) // saved output and logs keep it there until they are swept away
 }

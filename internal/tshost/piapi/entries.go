@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/compact"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/session"
 )
@@ -103,7 +104,7 @@ func inMemory(entries []json.RawMessage, options session.Options) (_ *session.Se
 	if len(entries) == 0 {
 		return session.New(options)
 	}
-	file, err := os.CreateTemp("", "tau-entries-*.jsonl")
+	file, err := scratch.Create("tau-entries-*.jsonl")
 	if err != nil {
 		return nil, err
 	}
