@@ -30,6 +30,11 @@ func (b bubblewrap) wrap(rules []rule) []string {
 		switch {
 		case r.access == writable:
 			args = append(args, "--bind", r.path, r.path)
+		case r.vacant:
+			// `git clean -x` would fail to remove a mount point, but it passes over what looks like a repository.
+			git := r.path + "/.git"
+			args = append(args, "--tmpfs", r.path, "--dir", git+"/objects", "--dir", git+"/refs", "--symlink", "refs/heads/none", git+"/HEAD")
+			sealed = append(sealed, "--remount-ro", r.path)
 		case r.access == readable:
 			args = append(args, "--ro-bind", r.path, r.path)
 		case r.isDir:

@@ -37,7 +37,8 @@ func (e *Extension) Load(ctx context.Context, api *harness.API) error {
 	if err := e.renew(ctx, session); err != nil {
 		return confine.Refuse(api, "sandbox", err)
 	}
-	confine.Tools(api, "sandbox", e.sandbox.Configure)
+	box := e.sandbox
+	confine.Tools(api, "sandbox", box.Configure)
 
 	status, network := "sandbox", "There is no network."
 	if e.sandbox.config.Network {
@@ -48,6 +49,7 @@ func (e *Extension) Load(ctx context.Context, api *harness.API) error {
 		return nil
 	})
 	harness.On(api, func(_ context.Context, event *hook.BeforeRun) error {
+		box.caches.renew()
 		if event.Prompt.Extra == nil {
 			event.Prompt.Extra = map[string]string{}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/scratch"
 )
 
 // access is what may be done with a path and all below it. What no rule covers is readable.
@@ -29,12 +30,19 @@ type rule struct {
 	path   string
 	access access
 	isDir  bool
+	// vacant marks a placeholder in the work tree.
+	vacant bool
+	// unlessInGit lifts the rule while git has the same content.
+	unlessInGit bool
 }
 
 // A policy is the rules for a project. It names paths that may not exist yet.
 type policy struct {
-	project string
-	wanted  []rule // later ones override earlier ones for the same path
+	project, home string
+	repository    repository
+	// builders holds the programs that the project has a manifest for.
+	builders map[string]bool
+	wanted   []rule // later ones override earlier ones for the same path
 	// fixed lists paths in the project that must stay what they are.
 	fixed []string
 	// forbidden lists files that a tool must not make. A mount can only protect what is there.
@@ -54,11 +62,12 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 			return nil, fmt.Errorf("tau.sandbox takes paths, so the pattern %s would have no effect", path)
 		}
 	}
-	p := &policy{project: realPath(c.Dir)}
+	p := &policy{project: realPath(c.Dir), home: home, builders: map[string]bool{}}
 	if within(realPath(home), p.project) {
 		return nil, fmt.Errorf("%s holds your home folder, whose start-up files would be writable; start Tau in a project", c.Dir)
 	}
-	p.add(readable, home)
+	p.repository = findRepository(ctx, p.project, realPath(home))
+	p.add(readable, home, p.repository.top)
 	p.add(writable, p.project)
 	for _, path := range credentialPaths(home) {
 		p.add(hidden, path)
@@ -68,12 +77,13 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 	if i := slices.IndexFunc(p.wanted, func(r rule) bool { return r.access == hidden && within(p.project, realPath(r.path)) }); i >= 0 {
 		return nil, fmt.Errorf("the project is inside %s, which the sandbox hides", p.wanted[i].path)
 	}
-	p.add(hidden, filepath.Join(config.ProjectDir(p.project), "mcp.json"))
+	p.add(hidden, scratch.Places()...)
+	p.wanted = append(p.wanted, rule{path: filepath.Join(config.ProjectDir(p.project), "mcp.json"), access: hidden, unlessInGit: true})
 	for _, path := range slices.Concat(c.Code, c.Readable, c.Hidden) {
 		p.pinFoldersOf(config.ResolvePath(p.project, path))
 	}
 	p.add(readable, c.Code...)
-	if err := errors.Join(p.protectProject(ctx), p.protectWritable(c.Writable)); err != nil {
+	if err := errors.Join(p.makeWritable(c.Writable), p.protectProject(ctx), p.protectWritable(c.Writable)); err != nil {
 		p.close()
 		return nil, err
 	}
@@ -81,6 +91,29 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 	p.add(writable, c.Writable...)
 	p.add(hidden, c.Hidden...)
 	return p, nil
+}
+
+// makeWritable makes the folders that the user has opened and that do not exist yet, since a rule needs something to apply to.
+func (p *policy) makeWritable(paths []string) error {
+	for _, path := range paths {
+		if path = config.ResolvePath(p.project, path); !exists(path) && !within(path, p.project) {
+			if err := os.MkdirAll(path, 0o700); err != nil {
+				return fmt.Errorf("tau.sandbox.writable names a folder that cannot be made: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+// isOpen reports whether the last rule about a path, or a folder above it, makes it writable.
+func (p *policy) isOpen(path string) bool {
+	var nearest rule
+	for _, r := range p.wanted {
+		if within(path, r.path) && len(r.path) >= len(nearest.path) {
+			nearest = r
+		}
+	}
+	return nearest.access == writable
 }
 
 func (p *policy) add(access access, paths ...string) {
@@ -112,7 +145,8 @@ func (p *policy) rules() ([]rule, error) {
 	}
 	byPath := map[string]rule{}
 	for _, r := range p.wanted {
-		if info, err := os.Stat(r.path); err == nil {
+		if info, err := os.Stat(r.path); err == nil && (!r.unlessInGit || !isAsInGit(r.path)) {
+			r.vacant = filepath.Base(r.path) == ".pi" && r.access == readable && p.isPlaceholder(r.path)
 			r.path, r.isDir = realPath(r.path), info.IsDir()
 			byPath[r.path] = r
 		}
@@ -123,7 +157,7 @@ func (p *policy) rules() ([]rule, error) {
 			above = filepath.Dir(above)
 		}
 		if byPath[above].access == writable && exists(dir) {
-			byPath[dir] = rule{dir, writable, true}
+			byPath[dir] = rule{path: dir, access: writable, isDir: true}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b rule) int { return cmp.Compare(a.path, b.path) }), nil
@@ -135,7 +169,7 @@ func (p *policy) watch(tool func() error) error {
 	absent := slices.DeleteFunc(slices.Clone(p.forbidden), exists)
 	errs := []error{tool()}
 	for _, path := range absent {
-		if exists(path) {
+		if exists(path) && !isInert(path) {
 			aside := path + ".refused-" + rand.Text()[:6]
 			errs = append(errs, fmt.Errorf("the sandbox does not allow %s, and has moved it to %s", path, aside), os.Rename(path, aside))
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,15 +20,23 @@ import (
 // protectProject makes read-only what Tau or git would later run outside the
 // sandbox: .pi folders, and the hooks and configuration of repositories.
 func (p *policy) protectProject(ctx context.Context) error {
-	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.reserveGit(), p.protectFolder(p.project)); err != nil {
+	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.protectGit(), p.protectFolder(p.project)); err != nil {
 		return err
 	}
 	if hooks := configuredHooks(ctx, p.project); within(hooks, p.project) && hooks != p.project {
 		p.pinFoldersOf(hooks)
 		p.forbid(hooks)
 	}
+	for dir := p.project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, name := range []string{"go.mod", "Cargo.toml"} {
+			if exists(filepath.Join(dir, name)) {
+				p.noteManifest(name)
+			}
+		}
+	}
 	return walk.Walk(ctx, walk.OS{}, p.project, func(path string, entry fs.DirEntry) error {
 		if !entry.IsDir() {
+			p.noteManifest(entry.Name())
 			return nil
 		}
 		if entry.Name() == ".pi" {
@@ -37,17 +46,32 @@ func (p *policy) protectProject(ctx context.Context) error {
 	})
 }
 
-// reserveGit keeps the project from becoming a repository of the model's making.
-func (p *policy) reserveGit() error {
-	git := filepath.Join(p.project, ".git")
-	for dir := p.project; dir != filepath.Dir(dir) && !exists(git); {
-		// A placeholder would pass for the repository's top, and cut off its ignore rules and skills.
-		if dir = filepath.Dir(dir); exists(filepath.Join(dir, ".git")) {
-			p.forbid(git)
-			return nil
-		}
+// noteManifest notes which program builds the project, if a file's name tells.
+func (p *policy) noteManifest(name string) {
+	switch name {
+	case "go.mod":
+		p.builders["go"] = true
+	case "Cargo.toml":
+		p.builders["cargo"] = true
 	}
-	return p.reserve(git)
+}
+
+// protectGit opens the project's repository for commits, wherever it is.
+//
+// The rules for .git are made even if there is none. They apply from the end of the
+// command that makes one, when [policy.watch] has checked its hooks and config.
+func (p *policy) protectGit() error {
+	git := filepath.Join(p.project, ".git")
+	p.fixed, p.forbidden = append(p.fixed, git), append(p.forbidden, git)
+	var err error
+	if info, missing := os.Lstat(git); missing != nil || info.IsDir() && !exists(filepath.Join(git, "HEAD")) {
+		err = p.protectRepository(git)
+	}
+	if common := p.repository.commonDir; common != git {
+		err = errors.Join(err, p.protectRepository(common))
+		p.pinFoldersOf(common)
+	}
+	return err
 }
 
 // protectWritable protects the repositories that the user has opened, such as that of a linked work tree.
@@ -75,8 +99,8 @@ func (p *policy) protectFolder(dir string) error {
 	git := filepath.Join(dir, ".git")
 	if info, err := os.Lstat(git); err == nil && info.IsDir() && exists(filepath.Join(git, "HEAD")) {
 		return p.protectRepository(git)
-	} else if err == nil || dir == p.project {
-		p.fix(git) // a placeholder, or a file that says where the repository is
+	} else if err == nil && (!info.IsDir() || dir != p.project) {
+		p.fix(git) // such as a file that says where the repository is
 	}
 	return nil
 }
@@ -184,6 +208,10 @@ func (p *policy) reserve(dir string) error {
 		}
 		lock.Close()
 	}
+}
+
+func (p *policy) isPlaceholder(path string) bool {
+	return slices.ContainsFunc(p.placeholders, func(held placeholder) bool { return held.lock.Path() == path }) && isEmpty(path)
 }
 
 func (p placeholder) release() {

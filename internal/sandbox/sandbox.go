@@ -6,15 +6,22 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 
+	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/shellfs"
 	"github.com/tau/tau/tools"
 )
@@ -55,8 +62,10 @@ type Sandbox struct {
 	config    Config
 	mechanism mechanism
 	policy    *policy
+	caches    *caches
+	git       *gitView
 	env       []string
-	private   string // holds the temporary folder, and the full output of commands
+	private   string // holds the temporary folder, the full output of commands, and settings for git and npm
 	files     *shellfs.Files
 }
 
@@ -64,11 +73,7 @@ type Sandbox struct {
 func New(ctx context.Context, config Config) (*Sandbox, error) {
 	s := &Sandbox{config: config}
 	s.files = shellfs.New(func() (*exec.Cmd, error) { return s.prepare(exec.Command("/bin/sh"), nil) })
-	err := s.setUp(ctx)
-	if err == nil {
-		_, err = s.files.Stat(ctx, config.Dir)
-	}
-	if err != nil {
+	if err := s.setUp(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("the sandbox cannot be enforced: %w", err)
 	}
@@ -76,12 +81,12 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 }
 
 func (s *Sandbox) setUp(ctx context.Context) (err error) {
-	if s.private, err = os.MkdirTemp("", "tau-sandbox-"); err != nil {
+	if s.private, err = scratch.Mkdir("sandbox"); err != nil {
 		return err
 	}
 	s.private = realPath(s.private)
 	temp := filepath.Join(s.private, "tmp")
-	if err := errors.Join(os.Mkdir(temp, 0o700), os.Mkdir(s.outputDir(), 0o700)); err != nil {
+	if err := errors.Join(os.Mkdir(temp, 0o700), os.Mkdir(s.outputDir(), 0o700), os.Mkdir(s.settingsDir(), 0o700)); err != nil {
 		return err
 	}
 	if s.mechanism, err = newMechanism(temp, s.config.Network); err != nil {
@@ -90,9 +95,61 @@ func (s *Sandbox) setUp(ctx context.Context) (err error) {
 	if s.policy, err = newPolicy(ctx, s.config); err != nil {
 		return err
 	}
-	s.policy.add(readable, s.outputDir())
-	s.env = environment(os.Environ(), s.config, s.mechanism.tempDir())
+	s.policy.add(readable, s.outputDir(), s.settingsDir())
+	s.policy.add(writable, temp)
+	s.env = proc.ChangeEnv(withoutSecrets(os.Environ(), s.config), []string{"TMPDIR=" + s.mechanism.tempDir(), "TMP", "TEMP", "XDG_RUNTIME_DIR", Variable})
+	if err := s.setUpCaches(); err != nil {
+		return err
+	}
+	if _, err := s.files.Stat(ctx, s.config.Dir); err != nil {
+		return err
+	}
+	return errors.Join(s.setUpGit(ctx), s.setUpNpm(ctx))
+}
+
+func (s *Sandbox) setUpCaches() error {
+	all, own := cacheDirs(s.policy.project)
+	if own == "" {
+		own = filepath.Join(s.private, "caches") // they last only as long as the sandbox
+		if err := os.Mkdir(own, 0o700); err != nil {
+			return err
+		}
+	} else {
+		s.policy.add(hidden, all)
+		s.policy.pinFoldersOf(all)
+		crash.Go(func() { pruneCaches(all) })
+	}
+	s.caches = newCaches(realPath(own), s.policy.home, s.env, s.policy.isOpen)
+	s.policy.add(writable, own)
+	s.env = proc.ChangeEnv(s.env, s.caches.env)
 	return nil
+}
+
+func (s *Sandbox) setUpGit(ctx context.Context) (err error) {
+	// It is read from inside, because it could be a link to something hidden.
+	var own []byte
+	if file, err := s.files.Open(ctx, ownIgnoreFile(ctx, s.policy.project, s.policy.home)); err == nil {
+		own, _ = io.ReadAll(file) // git also goes on without rules that it cannot read
+		file.Close()
+	}
+	if s.git, err = newGitView(s.policy, s.settingsDir(), strings.TrimPrefix(string(own), "\ufeff")); err == nil {
+		s.git.inside, s.git.journal = s.prepare, s.caches.dir+".skipped"
+	}
+	return err
+}
+
+// setUpNpm gives npm the user's settings without the credentials, if their file is hidden.
+func (s *Sandbox) setUpNpm(ctx context.Context) error {
+	users := filepath.Join(s.policy.home, ".npmrc")
+	if !exists(users) || lookup(s.env, "npm_config_userconfig")+lookup(s.env, "NPM_CONFIG_USERCONFIG") != "" {
+		return nil
+	}
+	if file, err := s.files.Open(ctx, users); err == nil {
+		return file.Close()
+	}
+	own := filepath.Join(s.settingsDir(), "npmrc")
+	s.env = append(s.env, "NPM_CONFIG_USERCONFIG="+own)
+	return os.WriteFile(own, npmSettings(s.policy.home), 0o600)
 }
 
 func newMechanism(temp string, network bool) (mechanism, error) {
@@ -111,6 +168,8 @@ func newMechanism(temp string, network bool) (mechanism, error) {
 
 func (s *Sandbox) outputDir() string { return filepath.Join(s.private, "output") }
 
+func (s *Sandbox) settingsDir() string { return filepath.Join(s.private, "settings") }
+
 // Configure makes tools work inside the sandbox.
 func (s *Sandbox) Configure(options *tools.Options) {
 	options.Files, options.Shell, options.OutputDir = watchedFiles{s.files, s.policy}, s, s.outputDir()
@@ -123,9 +182,10 @@ func (s *Sandbox) prepare(cmd *exec.Cmd, envChanges []string) (*exec.Cmd, error)
 		return nil, err
 	}
 	cmd.Args = append(s.mechanism.wrap(rules), cmd.Args...)
-	cmd.Path, cmd.Dir = cmd.Args[0], s.policy.project
+	cmd.Path, cmd.Dir, cmd.Err = cmd.Args[0], s.policy.project, nil
 	// The wrapper must not have the secrets either: its environment can be read from inside.
 	cmd.Env = proc.ChangeEnv(append([]string{}, s.env...), envChanges)
+	cmd.Env = proc.ChangeEnv(cmd.Env, []string{"PATH=" + cmp.Or(lookup(cmd.Env, "PATH"), "/usr/bin:/bin") + ":" + s.caches.programs()})
 	return cmd, nil
 }
 
@@ -142,9 +202,14 @@ func (s *Sandbox) Exec(ctx context.Context, command tools.Command) (int, error) 
 	if err != nil {
 		return 0, err
 	}
+	s.caches.fill(ctx, func(program string) bool {
+		return s.policy.builders[program] || regexp.MustCompile(`\b`+program+`\s`).MatchString(command.Script)
+	})
+	skipped := s.git.skippedFor(command.Script)
+	defer s.git.skip(ctx, skipped)()
 	var code int
 	err = s.policy.watch(func() error {
-		if cmd, err = s.prepare(cmd, command.Env); err == nil {
+		if cmd, err = s.prepare(cmd, slices.Concat(command.Env, s.git.variables(s.env, skipped))); err == nil {
 			code, err = proc.Run(ctx, cmd, command.Output)
 		}
 		return err
@@ -168,5 +233,5 @@ func (s *Sandbox) Close() {
 	if s.policy != nil {
 		s.policy.close()
 	}
-	os.RemoveAll(s.private)
+	removeAll(s.private)
 }

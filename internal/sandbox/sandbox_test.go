@@ -32,6 +32,7 @@ func newWorld(t *testing.T) *world {
 	root := realPath(t.TempDir())
 	w := &world{t: t, root: root, home: root + "/home", config: Config{Dir: root + "/project", AgentDir: root + "/home/.pi/agent"}}
 	t.Setenv("HOME", w.home)
+	t.Setenv("XDG_CACHE_HOME", w.home+"/.cache")
 	testenv.WriteFiles(t, root, map[string]string{
 		"project/file": "text\n", "home/notes": "notes", "home/.ssh/id": "leak", "home/dotfiles/auth": "leak",
 		"home/.pi/agent/models.json": `{"apiKey": "${ODD_NAME}", "x": "leak"}`, "home/.pi/agent/skills/s/SKILL.md": "skill",
@@ -101,7 +102,7 @@ func TestWritesStayInTheProjectAndThePrivateTemp(t *testing.T) {
 	s := w.start()
 	w.allows("touch new", "echo kept > $TMPDIR/tau-note", "grep kept /tmp/tau-note", "cat ~/notes ~/.pi/agent/skills/s/SKILL.md")
 	w.blocks("touch ~/new", "touch ../new", "echo >> notes-link", "ln ~/notes hard", "touch ~/.pi/agent/new", "touch ~/.pi/agent/skills/new",
-		"mkdir .pi/extensions", "mv .pi x", "git init", "umount .pi")
+		"mkdir .pi/extensions", "mv .pi x", "umount .pi")
 	for path, want := range map[string]bool{"sub/new": true, "/tmp/tau-note": true, "~/new": false, "notes-link": false, ".pi/SYSTEM.md": false} {
 		if text, ok := w.call(w.Write(), "path", path, "content", "x"); ok != want {
 			t.Errorf("write %s: %s", path, text)
@@ -193,9 +194,8 @@ func TestInPartOfARepository(t *testing.T) {
 	if found, _ := w.call(w.Grep(), "pattern", "text"); found != "source:1: text" {
 		t.Errorf("found %q", found)
 	}
-	w.blocks("git init", "git commit --allow-empty -m two")
+	w.blocks("touch ../new")
 
-	w.config.Writable = []string{repository + "/.git"}
 	for _, w.config.Dir = range []string{repository + "/part", w.root + "/linked"} {
 		w.start()
 		w.allows("echo >> new && git add new && git commit -qm more")

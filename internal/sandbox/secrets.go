@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/textfile"
 )
 
@@ -38,48 +37,18 @@ func credentialPaths(home string) []string {
 	return append(paths, "/etc/shadow", "/etc/gshadow", "/etc/ssl/private")
 }
 
-// environment returns env without secrets, and with caches in the temporary folder.
-func environment(env []string, c Config, temp string) []string {
-	named := namedVariables(c.AgentDir)
-	env = slices.DeleteFunc(env, func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return (named[name] || looksSecret(name, value)) && !slices.Contains(c.Env, name)
-	})
-	cache := filepath.Join(temp, ".cache")
-	return proc.ChangeEnv(env, []string{
-		"TMPDIR=" + temp, "XDG_CACHE_HOME=" + cache, "GOCACHE=" + cache + "/go-build", "npm_config_cache=" + cache + "/npm",
-		"TMP", "TEMP", "XDG_RUNTIME_DIR", Variable,
-	})
-}
-
-func looksSecret(name, value string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToUpper(name), func(r rune) bool { return r == '_' || r == '-' }) {
-		if slices.Contains([]string{"AUTH", "AUTHORIZATION", "PASS", "PAT", "JWT", "DSN", "BEARER", "COOKIE", "HEADERS"}, word) {
-			return true
-		}
-		for _, end := range []string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL"} {
-			if strings.HasSuffix(strings.TrimSuffix(word, "S"), end) {
-				return true
-			}
+// npmSettings returns the user's .npmrc without its credentials, so that npm still finds its registry.
+func npmSettings(home string) []byte {
+	text, _ := textfile.Read(filepath.Join(home, ".npmrc"))
+	var kept []byte
+	for line := range strings.Lines(text) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		name = strings.TrimSpace(name)
+		// Credentials are for one registry (//host/:_authToken) or start with an underscore. A comment may hold an old one.
+		isCredential := name == "" || strings.ContainsAny(name[:1], "/_;#")
+		if !isCredential && !hasSecretName(name, value) && !holdsSecret(value) {
+			kept = append(kept, line...)
 		}
 	}
-	// A password in a URL, as in DATABASE_URL.
-	_, rest, isURL := strings.Cut(value, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	user, _, hasUser := strings.Cut(authority, "@")
-	return isURL && hasUser && strings.Contains(user, ":")
-}
-
-// namedVariables returns those that the files with keys refer to as $NAME, whatever they are called.
-func namedVariables(agentDir string) map[string]bool {
-	named := map[string]bool{}
-	for _, file := range secretFiles() {
-		text, _ := textfile.Read(filepath.Join(agentDir, file))
-		os.Expand(text, func(name string) string {
-			name, _, _ = strings.Cut(name, ":")
-			named[name] = !slices.Contains([]string{"HOME", "PATH", "USER", "SHELL", "LANG"}, name)
-			return ""
-		})
-	}
-	return named
+	return kept
 }
