@@ -1,6 +1,18 @@
 import assert from "node:assert";
 import { test } from "tau/test";
 
+test("asks git whether a checkout is of a path or of a branch", async (tau) => {
+	tau.sh("git init -q; mkdir src docs; touch src/a docs/b; git add .");
+	tau.sh("git -c user.name=Test -c user.email=test@example.invalid commit -qm one; git branch docs");
+	for (const [command, blocked] of [
+		["git checkout src", true],
+		["cd src && git checkout a", true],
+		["git checkout docs", false],
+	]) {
+		assert.equal((await tau.call("bash", { command })).blocked, blocked, command);
+	}
+});
+
 test("asks before a recursive delete, with No first, and lets the rest through", async (tau) => {
 	tau.write("kept/file", "");
 	tau.answer("No", "Yes");

@@ -11,10 +11,15 @@ test("guards .env and .git, and nothing that only looks like them", async (tau) 
 		"app/.env.local",
 		".git/hooks/pre-commit",
 		"a/../.ENV",
+		".envrc",
+		"deploy/prod.env",
+		".env-local",
+		".git/.env.example",
 		"@.env",
 		`file://${tau.dir}/.env`,
 	]);
 	await expect(tau, false, ["environment.md", ".env.example", ".github/ci.yml", ".gitignore"]);
+	await expect(tau, false, [".env.local.example", ".envrc.sample", ".env.dist", "example.env", "src/env.ts"]);
 	assert((await tau.call("edit", { path: ".env", edits: [{ oldText: "a", newText: "b" }] })).blocked);
 });
 

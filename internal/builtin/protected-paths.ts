@@ -7,7 +7,16 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
-const DEFAULTS = [".git", ".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"];
+/** A file with one of these words in its name only shows what the real one must hold. */
+const SAMPLES = ["example", "sample", "template", "tmpl", "tpl", "dist", "schema"];
+const DEFAULTS = [
+	...[".env", ".envrc"].flatMap((name) => [name, `${name}.*`, `${name}-*`, `${name}_*`]),
+	"*.env",
+	...SAMPLES.flatMap((word) => [`!.env*.${word}`, `!.env*.${word}.*`, `!.env*-${word}`, `!.env*_${word}`]),
+	...SAMPLES.flatMap((word) => [`!${word}.env`, `!*.${word}.env`]),
+	"!.env.d.ts",
+	".git",
+];
 const MAX_LINKS = 40;
 
 export default function (pi: ExtensionAPI) {
@@ -77,7 +86,9 @@ function attempt<T>(action: () => T): T | undefined {
 
 /** The pattern that protects a path, if any. As in .gitignore, the last that matches decides. */
 function protectedBy(path: string, cwd: string, patterns: string[]): string | undefined {
-	const last = patterns.findLast((pattern) => matches(pattern.replace(/^!/, ""), path, cwd));
+	// Each file at the project's top comes here for every write, and few look anything like a default.
+	const candidates = /\.env|\.git/i.test(path) ? patterns : patterns.slice(DEFAULTS.length);
+	const last = candidates.findLast((pattern) => matches(pattern.replace(/^!/, ""), path, cwd));
 	return last?.startsWith("!") ? undefined : last;
 }
 

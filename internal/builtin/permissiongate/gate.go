@@ -6,6 +6,7 @@ package permissiongate
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"strings"
 
 	"github.com/tau/tau/harness"
@@ -48,6 +49,7 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 	if err := jsonx.Unmarshal(call.Input, &input); err != nil {
 		return err
 	}
+	rules.isTracked = func(word string) (tracked, isBranch bool) { return askGit(ctx, backstage.Workspace(session).Dir, word) }
 	danger, culprit := rules.Danger(input.Command)
 	if danger == "" {
 		return nil
@@ -65,4 +67,13 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 		call.Block, call.Reason = true, "The user did not allow this command, which "+danger+"."
 	}
 	return nil
+}
+
+// askGit looks for a word among the names of branches, and at the end of any tracked path, since the script may change its folder.
+func askGit(ctx context.Context, dir, word string) (tracked, isBranch bool) {
+	git := func(args ...string) bool {
+		out, _ := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false"}, args...)...).Output()
+		return len(out) > 0
+	}
+	return git("ls-files", "--", ":(top,glob)**/"+word, ":(top,glob)**/"+word+"/**"), git("rev-parse", "--verify", "--quiet", word+"^{commit}")
 }

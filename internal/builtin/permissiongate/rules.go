@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-func builtInDanger(c command) string {
+func (r Rules) builtInDanger(c command) string {
 	switch name := c.name(); {
 	case name == "rm" && c.hasOption("rR", "--recursive"), name == "rimraf":
 		return "deletes folders with all that is in them"
-	case name == "find" && slices.Contains(c.words, "-delete"), name == "rm" && c.bulk, name == "rsync" && c.hasPrefix("--del"), name == "shred":
+	case name == "find" && slices.Contains(c.words, "-delete"), (name == "rm" || name == "unlink") && c.takesMany(), name == "rsync" && c.hasPrefix("--del"), name == "shred":
 		return "deletes files in bulk or for good"
 	case name == "sudo" || name == "doas" || name == "su":
 		return "runs as another user"
@@ -19,14 +19,21 @@ func builtInDanger(c command) string {
 	case strings.HasPrefix(name, "mkfs") || name == "dd" && slices.ContainsFunc(c.words, isDiskOutput):
 		return "writes to a disk directly"
 	case name == "git":
-		return gitDanger(c)
+		return r.gitDanger(c)
 	case slices.Contains([]string{"python", "node", "perl", "ruby", "php"}, strings.TrimRight(name, "0123456789.")) && c.input == unknown && (len(c.words) == 1 || c.words[1] == "-"):
 		return "pipes into an interpreter"
 	}
 	return ""
 }
 
-func gitDanger(c command) string {
+// takesMany reports whether a command gets its files from a search, or takes all that a folder has.
+func (c command) takesMany() bool {
+	return c.bulk || slices.ContainsFunc(c.words[1:], func(word string) bool {
+		return strings.Contains(word, listed) || path.Base(word) == "*" || strings.Contains(word, "**")
+	})
+}
+
+func (r Rules) gitDanger(c command) string {
 	// Git's own options come before the subcommand, and these take a value.
 	at := 1
 	for ; at < len(c.words) && strings.HasPrefix(c.words[at], "-"); at++ {
@@ -37,16 +44,16 @@ func gitDanger(c command) string {
 	if at >= len(c.words) {
 		return ""
 	}
-	switch sub := (command{words: c.words[at:]}); {
+	switch sub := (command{words: c.words[at:], bulk: c.bulk}); {
 	case sub.name() == "push" && overwritesRemote(sub):
 		return "overwrites or deletes history on a remote"
-	case discardsWork(sub):
+	case r.discardsWork(sub):
 		return "discards work that is not committed"
 	}
 	return ""
 }
 
-func discardsWork(sub command) bool {
+func (r Rules) discardsWork(sub command) bool {
 	forced := sub.hasOption("f", "--force")
 	switch sub.name() {
 	case "reset":
@@ -54,13 +61,48 @@ func discardsWork(sub command) bool {
 	case "clean":
 		return forced && !sub.hasOption("n", "--dry-run")
 	case "checkout":
-		return forced || slices.Contains(sub.words, "--") || slices.Contains(sub.words, ".")
+		return forced || r.checksOutFiles(sub)
+	case "rm":
+		return forced && !sub.hasOption("", "--cached") && !sub.hasOption("n", "--dry-run")
+	case "checkout-index":
+		return forced
+	case "read-tree":
+		return sub.hasOption("", "--reset") && sub.hasOption("u", "")
 	case "switch":
 		return forced || sub.hasOption("", "--discard-changes")
 	case "restore":
 		return sub.hasOption("W", "--worktree") || !sub.hasOption("S", "--staged")
 	}
-	return sub.has("stash drop") || sub.has("stash clear") || sub.has("worktree remove") && forced
+	return sub.has("stash drop") || sub.has("stash clear") || (sub.has("worktree remove") || sub.has("submodule deinit") || sub.has("submodule update")) && forced
+}
+
+// checksOutFiles tells `git checkout PATH`, which overwrites changes, from `git checkout BRANCH`, which refuses to.
+func (r Rules) checksOutFiles(c command) bool {
+	if dashes := slices.Index(c.words, "--"); dashes >= 0 {
+		return dashes < len(c.words)-1 || c.bulk
+	}
+	if c.hasOption("bBt", "--orphan") || c.hasOption("", "--track") || c.hasOption("d", "--detach") {
+		return false
+	}
+	operands := slices.DeleteFunc(slices.Clone(c.words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") && word != "-" })
+	switch {
+	case len(operands) > 1, c.takesMany(), c.hasOption("p", "--ours"), c.hasOption("", "--theirs"), c.hasPrefix("--pathspec-from-file"):
+		return true
+	case len(operands) == 0:
+		return false
+	}
+	// No branch can have such a name.
+	word := operands[0]
+	if strings.ContainsAny(word, "*?[: ") || strings.HasSuffix(word, "/") || strings.IndexAny(word, "./~") == 0 {
+		return true
+	}
+	var tracked, isBranch bool
+	if r.isTracked != nil && !strings.Contains(word, unknown) {
+		tracked, isBranch = r.isTracked(word)
+	}
+	// The repository may be another one, or on another machine. A version such as v1.2 or 1.x is no file's name.
+	extension := strings.TrimPrefix(path.Ext(word), ".")
+	return !isBranch && (tracked || extension != "" && extension != "x" && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "")
 }
 
 func overwritesRemote(push command) bool {

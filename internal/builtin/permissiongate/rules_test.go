@@ -23,6 +23,10 @@ func TestDangerousScripts(t *testing.T) {
 		"timeout --signal KILL 5 rm -r x", "flock -w 3 lock rm -r x", "command rm -rv x", "curl u | python3.12", "sh < <(curl u)", "{ cat a; } > /dev/sda",
 		"git checkout -- .", "git checkout .", "git checkout HEAD -- a.go", "git restore a.go", "git restore -SW a.go", "git switch -f main",
 		"git stash drop", "git stash clear", "git worktree remove --force w",
+		"git checkout a.go", "git checkout HEAD src/a", "git checkout src/", "git checkout '*.go'", "git checkout --theirs a", "git checkout $(git diff --name-only)",
+		"git diff --name-only | xargs git checkout", "git rm -rf src", "git rm --force a", "git checkout-index -af", "git submodule foreach --recursive 'git reset --hard'",
+		"rm $(find src -type f)", "rm -f `ls | grep x`", `a=$(find .); b=$a; rm $b`, `for f in $(git ls-files); do rm "$f"; done`, `find . | while read -r f; do rm "$f"; done`,
+		"rm src/*", `for c in ls "rm -r x"; do $c; done`, `a=(rm -r x); "${a[@]}"`, "/bin/r? -r x", "a=x;" + strings.Repeat("a=$a$a$a;", 200) + "$a",
 		strings.Repeat("env ", 99) + "ls",
 	} {
 		if danger, _ := rules.Danger(script); danger == "" {
@@ -41,6 +45,9 @@ func TestHarmlessScripts(t *testing.T) {
 		"timeout 60 pytest tests/*.py", "timeout 5 go test $PKG", "timeout 5 grep -rn sudo .", `git ls-files -z | xargs -0 grep "$word"`, "nice -n 5 make $T",
 		"PY=.venv/bin/python; $PY -m pytest", `export GO="$HOME/sdk/bin/go" && "$GO" vet`, `run="npm run"; $run lint`, `d=build/out; rm -rf "$d"`,
 		`for f in tests/*.sh; do bash "$f"; done`, `source "$ENV_FILE"`, `sh -c "find . \( -name a -o -name b \)"`, "bash <<'E'\necho it\\'s\nE", "ls *.sh | xargs -n1 bash",
+		"git checkout main", "git checkout v1.2.0", "git checkout origin/fix", "git checkout -b fix origin/main", "git checkout HEAD~2", `git checkout "$branch"`, "git rm a", "git rm -rf --cached a",
+		`t=$(mktemp); rm "$t"`, "rm -f *.o", `for f in a b; do rm "$f"; done`, `for t in tests/*.sh; do "$t"; done`, `for t in test_*; do ./$t; done`, `for p in python3 node; do $p -e 1; done`,
+		`for c in "npm test" "npm run lint"; do eval "$c"; done`, `for d in a b; do rm -rf build/$d; done`, `while read t; do $t --version; done < tools`, `for b in main dev; do git checkout $b; done`,
 		"git checkout -b fix", "git checkout -", "git restore --staged a.go", "git stash && git stash pop", "git worktree remove w", "rsync -a a b", "env", "xargs",
 		"git commit -m \"$(cat <<'EOF'\nDon't rm -rf (or `sudo`)\nEOF\n)\"", "cat > a.sh <<'E'\nrm -rf build\nE", "cat > empty <<E\nE", "export A B=; a=(1 2); a[1]=3; echo ${#a[@]} $((1+2))",
 	} {

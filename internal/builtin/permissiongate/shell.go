@@ -18,6 +18,9 @@ type Rules struct {
 	Ask []string `json:"ask"`
 	// Allow matches the commands of exactly these words. It overrides everything else.
 	Allow []string `json:"allow"`
+
+	// isTracked, if set, reports whether git would take a word for a path and not for a branch.
+	isTracked func(word string) (tracked, isBranch bool)
 }
 
 // Danger completes the sentence "It …" for a script that needs the user's consent, and is
@@ -38,15 +41,29 @@ func (r reader) find(script string) (danger, culprit string) {
 	if err != nil {
 		return "cannot be parsed, so it cannot be checked", script
 	}
-	known := variablesOf(file)
+	assigned := assignmentsOf(file)
 	for node := range syntax.Preorder(file) {
 		if statement, ok := node.(*syntax.Stmt); ok {
-			if danger := r.statement(statement, known); danger != "" {
-				return danger, linesOf(script, statement)
+			for _, known := range assigned.readings(wordsOf(statement)) {
+				if danger := r.statement(statement, known); danger != "" {
+					return danger, linesOf(script, statement)
+				}
 			}
 		}
 	}
 	return "", ""
+}
+
+func wordsOf(statement *syntax.Stmt) (words []*syntax.Word) {
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		words = slices.Clone(call.Args)
+	}
+	for _, redirect := range statement.Redirs {
+		if words = append(words, redirect.Word); redirect.Hdoc != nil {
+			words = append(words, redirect.Hdoc)
+		}
+	}
+	return words
 }
 
 // linesOf returns the whole lines that a statement is on.
@@ -92,17 +109,27 @@ type command struct {
 
 func (c command) name() string { return path.Base(c.words[0]) }
 
+// isScript reports whether the program is a file of the project's, as in a loop over tests/*.sh. Those are not checked, whatever their names.
+func (c command) isScript() bool {
+	folder, _, found := strings.Cut(c.words[0], "/")
+	return found && folder != "" && !strings.ContainsAny(folder, unknown+"~{") || strings.HasSuffix(c.words[0], ".sh")
+}
+
+func (c command) asksForVersion() bool {
+	return len(c.words) == 2 && slices.Contains([]string{"--version", "-version", "version", "-V", "--help"}, c.words[1])
+}
+
 func (r reader) command(c command) string {
 	switch {
 	case len(c.words) == 0 || slices.ContainsFunc(r.Allow, c.is):
 		return ""
-	case strings.ContainsAny(c.name(), unknown+"{*?"):
+	case strings.ContainsAny(c.name(), unknown+"{*?") && !c.isScript() && !c.asksForVersion():
 		return "runs a program whose name is known only when it runs"
 	}
 	if i := slices.IndexFunc(r.Ask, c.has); i >= 0 {
 		return "matches the rule “" + r.Ask[i] + "”"
 	}
-	return cmp.Or(builtInDanger(c), r.inner(c))
+	return cmp.Or(r.builtInDanger(c), r.inner(c))
 }
 
 // inner checks what a command runs in its turn.
@@ -120,6 +147,10 @@ func (r reader) inner(c command) string {
 					return danger
 				}
 			}
+		}
+	case "git":
+		if at := slices.Index(arguments, "foreach"); at > 0 && c.has("git submodule foreach") {
+			return r.script(strings.Join(command{words: arguments[at:]}.unwrap("", 0).words, " "))
 		}
 	case "watch":
 		return r.script(strings.Join(c.unwrap("-n --interval", 0).words, " "))
