@@ -218,3 +218,37 @@ test("a snapshot of many files takes breaks, or it would be ended as a busy loop
 	const { total, longest } = JSON.parse(tau.sh("cat counts"));
 	assert.ok(total >= 2500 && longest <= 1000, `${longest} of ${total} in a row`);
 });
+
+test("a restore keeps the files of what was an inner repository, also where it was moved", async (tau) => {
+	withGoto(tau);
+	tau.sh("echo 1 > f; for name in lib other; do git init -q $name; echo code > $name/c; done");
+	await bash(tau, "echo 2 > f; mkdir vendor; mv other vendor/moved; rm -rf lib/.git vendor/moved/.git");
+	await restore(tau, 0);
+	assert.equal(files(tau), "./f:1\n./lib/c:code\n./vendor/moved/c:code");
+});
+
+test("a git that dies costs a try, and one that keeps dying only the checkpoints until it works again", async (tau) => {
+	withGoto(tau);
+	const dies = `{ [ -e ../broken ] || rm ../once 2>/dev/null; } && touch "$GIT_INDEX_FILE.lock" && kill -9 $$`;
+	tau.write(
+		`${tau.agentDir}/bin/git`,
+		`#!/bin/sh\ncase "$*" in *"update-index --add"*) ${dies};; esac\nexec ${tau.sh("command -v git")} "$@"`,
+	);
+	tau.sh(`chmod +x ${tau.agentDir}/bin/git`);
+	tau.write(
+		`${tau.agentDir}/extensions/path.ts`,
+		`export default () => { process.env.PATH = "${tau.agentDir}/bin:" + process.env.PATH; };`,
+	);
+	tau.expectErrors = true;
+	await bash(tau, "echo 1 > f; touch ../once");
+	await bash(tau, "echo 22 > f; touch ../broken");
+	await bash(tau, "echo 333 > f; rm ../broken");
+	await bash(tau, "echo 4444 > f");
+	const entries = [await userEntry(tau, 3), await userEntry(tau, 2), await userEntry(tau, 1)];
+	tau.answer(RESTORE, RESTORE);
+	for (const [i, content] of ["333\n", "333\n", "1\n"].entries()) {
+		await tau.prompt(`/goto ${entries[i]}`);
+		assert.equal(tau.read("f"), content);
+	}
+	assert(tau.notices.includes("No checkpoint could be made at this point."));
+});

@@ -22,9 +22,12 @@ const DIFF_LINES = 5000;
 const UNDO_CHOICES = 50;
 const KEEP_DAYS = 90;
 const NAMES_PER_BREAK = 1000;
+const TRIES = 3;
+const TOO_SLOW = "it took over two minutes";
 const [KEEP, RESTORE, SHOW] = ["Keep the files as they are", "Restore the files", "Show the whole diff"];
 
 interface Checkpoint {
+	/** It is empty if the snapshot failed, so that an earlier one is not taken for this point. */
 	tree: string;
 	/** The tool results whose effects it holds. */
 	after?: string[];
@@ -47,15 +50,21 @@ export default function (pi: ExtensionAPI) {
 			if (tree && tree !== latest) pi.appendEntry<Checkpoint>(ENTRY, { tree, after });
 			latest = tree;
 		} catch (error) {
-			store = undefined;
+			const { message } = error as Error;
+			if (latest === "" && !message.endsWith(TOO_SLOW)) return;
+			latest = "";
+			pi.appendEntry<Checkpoint>(ENTRY, { tree: "", after });
+			if (!message.endsWith(TOO_SLOW)) throw new Error(`no checkpoint was made; each turn tries again: ${message}`);
+			store = undefined; // or every turn would wait as long
 			ctx.ui.setStatus("checkpoints", "checkpoints off");
-			throw new Error(`checkpoints are off until /reload: ${(error as Error).message}`);
+			throw new Error(`checkpoints are off until /reload: ${message}`);
 		}
 	}
 
 	async function offer(ctx: ExtensionContext, title: string, tree: string | undefined) {
 		latest = undefined;
-		if (!store || !tree || !ctx.hasUI) return;
+		if (!store || tree === undefined || !ctx.hasUI) return;
+		if (!tree) return ctx.ui.notify("No checkpoint could be made at this point.", "warning");
 		if (!(await store.has(tree)))
 			return ctx.ui.notify(
 				`The files of this point are not stored here. They are kept for ${KEEP_DAYS} days.`,
@@ -135,6 +144,8 @@ async function agrees(ctx: ExtensionContext, title: string, diff: string): Promi
 
 /** A file's path from the project's top, one character for each byte, since not every name is UTF-8. */
 type Name = string;
+/** An inner repository or an unreadable file that was there when a tree was made. */
+type LeftOut = [tree: string, name: Name, inode: number];
 /** Runs git on the store, with names as its input. */
 type Run = (args: string[], names?: Name[], variables?: Record<string, string>) => Promise<string>;
 
@@ -154,6 +165,8 @@ const SETTINGS = ["fsmonitor", "splitIndex", "sparseCheckout", "ignoreStat", "qu
 
 /** A git store that holds trees of one project, and no commits. */
 class Store {
+	private lastNoted = "";
+
 	private constructor(
 		private readonly cwd: string,
 		private readonly root: string,
@@ -194,8 +207,16 @@ class Store {
 	}
 
 	/** Stores the files that the user's git tracks or would add, and returns their tree. */
-	snapshot({ midRun }: { midRun: boolean }): Promise<string> {
-		return this.withIndex(async (run) => this.keep(await this.refresh(run, midRun)));
+	async snapshot({ midRun }: { midRun: boolean }): Promise<string> {
+		// Git dies if a file shrinks while it reads it. Each try has an index, and so a lock, of its own.
+		for (let tries = 1; ; tries++) {
+			try {
+				return await this.withIndex(async (run) => this.keep(await this.refresh(run, midRun && tries === 1)));
+			} catch (error) {
+				if (tries === TRIES || (error as Error).message.endsWith(TOO_SLOW)) throw error;
+				if (/index file|invalid object/.test(`${error}`)) fs.rmSync(join(this.dir, "index"), { force: true });
+			}
+		}
 	}
 
 	/** Once a day, deletes what only old checkpoints hold, and the stores of projects that have had no new one. */
@@ -267,12 +288,17 @@ class Store {
 		const fresh = [...untracked, ...changed(false), ...tracked.filter((name) => !held.has(name))];
 		await update(run, "--force-remove", [...dropped]);
 		const belongs = (name: Name) => !dropped.has(name) && !name.endsWith("/") && !this.isOwn(this.path(name));
-		await this.add(run, await only(fresh, belongs));
-		return writeTree(run);
+		const unreadable = await this.add(run, await only(fresh, belongs));
+		const tree = await writeTree(run);
+		const left = [...untracked.filter((name) => name.endsWith("/")), ...unreadable];
+		const note = left.map((name): LeftOut => [tree, name, this.stat(name)?.ino ?? -1]);
+		if (`${note}` !== this.lastNoted) this.append("left-out", note);
+		this.lastNoted = `${note}`;
+		return tree;
 	}
 
-	/** Adds what can be read. Git keeps no rights but that to execute, so narrow ones are noted. */
-	private async add(run: Run, names: Name[]) {
+	/** Adds what can be read, and returns the rest. Git keeps no rights but that to execute, so narrow ones are noted. */
+	private async add(run: Run, names: Name[]): Promise<Name[]> {
 		const usual = 0o644 & ~process.umask();
 		const narrow: [Name, number][] = [];
 		const storable: Name[] = [];
@@ -285,7 +311,11 @@ class Store {
 		this.append("modes", narrow);
 		await update(run, "--force-remove", special);
 		const readable = (name: Name) => attempt(() => fs.accessSync(this.path(name), fs.constants.R_OK)) !== "EACCES";
-		await update(run, "--add", storable).catch(async () => update(run, "--add", await only(storable, readable)));
+		const withoutUnreadable = async () => {
+			await update(run, "--add", await only(storable, readable));
+			return only(storable, (name) => !readable(name));
+		};
+		return update(run, "--add", storable).then(() => [], withoutUnreadable);
 	}
 
 	/** Returns all that a restore would replace, and what would replace it. It leaves the first in the index. */
@@ -300,11 +330,21 @@ class Store {
 		await update(run, "--add", inTheWay);
 		const from = await writeTree(run);
 
-		// A file that was ignored then is not in the checkpoint, but it may well have been there.
+		// A file that was ignored or left out then is not in the checkpoint, but it may well have been there.
 		const extra = new Set(await differences(run, now, tree, "D"));
-		const unseen = await only(await this.ignoredAt(run, tree), (name) => extra.has(name) && !collides(name));
+		const absent = [...(await this.ignoredAt(run, tree)), ...(await only([...extra], this.leftOutOf(tree)))];
+		const unseen = await only(absent, (name) => extra.has(name) && !collides(name));
 		const own = await only(await differences(run, from, tree, "ADMT"), (name) => this.isOwn(this.path(name)));
 		return { from, to: await this.withFilesOf(run, tree, from, new Set([...unseen, ...own])) };
+	}
+
+	/** Recognises what a tree was made without. A repository is known by its inode too, since it may have been moved. */
+	private leftOutOf(tree: string): (name: Name) => boolean {
+		const notes = this.load<LeftOut>("left-out").filter(([of]) => of === tree);
+		const names = new Set(notes.map(([, name]) => name.replace(/\/$/, "")));
+		const moved = new Set(notes.flatMap(([, name, inode]) => (name.endsWith("/") && !this.stat(name) ? inode : [])));
+		const isOne = (path: Name) => names.has(path) || (moved.size > 0 && moved.has(this.stat(path)?.ino ?? 0));
+		return (name) => names.has(name) || foldersOf(name).some(isOne);
 	}
 
 	/** Returns the files in the index that a tree's own .gitignore files ignore. */
@@ -450,7 +490,8 @@ function git(cwd: string, args: string[], names: Name[] = [], variables: Record<
 	const options = { cwd, env, encoding: "latin1", timeout: TIME_LIMIT_MS, maxBuffer: MAX_OUTPUT } as const;
 	return new Promise((done, fail) => {
 		const { stdin } = execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) => {
-			if (error) fail(new Error(`git ${args[0]} failed: ${text(stderr).trim() || error.signal || error.message}`));
+			const why = error?.killed && !error.code ? TOO_SLOW : text(stderr).trim() || error?.signal || error?.message;
+			if (error) fail(new Error(`git ${args[0]} failed: ${why}`));
 			else done(stdout);
 		});
 		stdin?.on("error", () => {}); // a git that exits early says why
