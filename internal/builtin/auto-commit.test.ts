@@ -94,3 +94,55 @@ test("a long list of changes is committed whole", async (tau) => {
 	await tau.call("bash", { command: "seq 2500 | xargs touch" });
 	assert.strictEqual(tau.sh("git show --format= --name-only | wc -l").trim(), "2500");
 });
+
+test("the user's work stays out when the agent moves, edits or copies it", async (tau) => {
+	tau.sh("seq 50 > long; printf '.env\\ndata\\n' > .gitignore");
+	repository(tau);
+	tau.sh("echo draft >> long; echo a > notes; echo TOKEN=secret > .env; mkdir data; echo b > data/dump");
+	await bash(tau, "git mv long moved; sed -i.bak 1d moved; rm moved.bak; mv notes data/dump .. ; mkdir docs; mv ../notes ../dump docs; cp .env copy; git mv old new");
+	assert.equal(tau.sh("git show --format= --name-status --no-renames"), "A\tnew\nD\told");
+});
+
+test("what changes while the model thinks, or through another agent, stays out", async (tau) => {
+	repository(tau);
+	tau.write(
+		`${tau.agentDir}/extensions/meanwhile.ts`,
+		`export default (pi) => pi.on("context", () => require("node:fs").appendFileSync("by-hand", "x"));`,
+	);
+	tau.args = ["--session-dir", "../shared"];
+	const theirs = { type: "toolCall", id: "1", name: "write", arguments: { path: "theirs" } };
+	const entry = { type: "message", timestamp: new Date(), message: { role: "assistant", content: [theirs] } };
+	tau.write("../entry", JSON.stringify(entry));
+	await bash(tau, "echo own > own; echo other > theirs; cp ../entry ../shared/other.jsonl");
+	assert.equal(committed(tau), "A\town");
+	assert.equal(tau.sh("git status --porcelain"), "?? by-hand\n?? theirs");
+});
+
+test("a run that ends in an error commits nothing", async (tau) => {
+	repository(tau);
+	tau.reply(call("write", { path: "half", content: "x" }), { error: "400 refused" });
+	await tau.prompt("work");
+	assert.equal(tau.sh("git rev-list --count HEAD; git status --porcelain"), "1\n?? half");
+});
+
+test("the subject is what the user typed, without attached files", async (tau) => {
+	repository(tau);
+	tau.reply(call("write", { path: "new", content: "x" }));
+	await tau.prompt('<file name="/a">\nrules\n</file>\n\nFix the parser');
+	assert.equal(tau.sh("git log -1 --format=%s"), "Fix the parser");
+});
+
+for (const hook of ["pre-commit", "post-commit"]) {
+	test(`an end of Tau in the ${hook} hook leaves nothing staged`, async (tau) => {
+		repository(tau);
+		tau.expectErrors = true; // Tau reports the handler that it did not wait for
+		tau.write(`.git/hooks/${hook}`, '#!/bin/sh\necho "$TAU_COMMIT_DIR" > ../inside\nexec sleep 600\n');
+		tau.sh(`chmod +x .git/hooks/${hook}`);
+		tau.reply(call("bash", { command: "echo 2 | tee old new" }));
+		await tau.send({ type: "prompt", message: "work" });
+		tau.sh("until [ -s ../inside ]; do sleep 0.02; done");
+		await tau.stop();
+		tau.sh('while [ -e "$(cat ../inside)" ]; do sleep 0.02; done');
+		assert.equal(tau.sh("git status --porcelain"), hook === "pre-commit" ? "M old\n?? new" : "");
+	});
+}
