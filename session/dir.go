@@ -72,12 +72,13 @@ func ReadHeader(path string) (Header, error) {
 
 // Latest returns the file in dir that was last written, or "" if there is
 // none. Unless cwd is "" it passes over the sessions of other working
-// directories, which can share a folder.
+// directories, which can share a folder. It always passes over subagents' sessions.
 func Latest(dir, cwd string) (string, error) {
 	paths, _, err := readDir(dir)
 	sortByWriting(paths)
 	for _, path := range paths {
-		if header, err := ReadHeader(path); err == nil && (cwd == "" || header.CWD == "" || sameDir(header.CWD, cwd)) {
+		header, err := ReadHeader(path)
+		if err == nil && (cwd == "" || header.CWD == "" || sameDir(header.CWD, cwd)) && !isSubagents(path, header.ID) {
 			return path, nil
 		}
 	}

@@ -18,6 +18,7 @@ import (
 func main() {
 	jobs.OfferProgram()
 	ctx, stop := untilSignal()
+	ctx = untilParentEnds(ctx)
 	err := dispatch(ctx, os.Args[1:])
 	stop()
 	if cause := context.Cause(ctx); errors.As(cause, new(exitCode)) {

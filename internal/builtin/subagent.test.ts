@@ -34,6 +34,24 @@ test("--max-cost stops a child while it works", async (tau) => {
 	assert.match(result.text, /Task 1: stopped/);
 	assert.match(JSON.stringify(tau.records), /The run was stopped: .*--max-cost/);
 	assert.equal(tau.requests.length, 2);
+	assert.equal((await tau.send({ type: "get_session_stats" })).tokens.input, 200);
+});
+
+test("a child ends with a parent that is killed, and --continue takes the parent's session", async (tau) => {
+	tau.reply(call("subagent", { tasks: ["wait"] }), call("bash", { command: "echo $$ > pid; exec sleep 600" }));
+	tau.write(
+		`${tau.agentDir}/extensions/pid.ts`,
+		`export default () => { if (!process.env.TAU_SUBAGENT) require("node:fs").writeFileSync("host", \`\${process.pid}\`); };`,
+	);
+	tau.expectErrors = true;
+	const { sessionId } = await tau.send({ type: "get_state" });
+	await tau.send({ type: "prompt", message: "delegate" });
+	tau.sh("until [ -s pid ]; do sleep 0.02; done; kill -9 $(cat host)");
+	tau.sh("while kill -0 $(cat pid) 2>/dev/null; do sleep 0.02; done");
+	await tau.stop();
+	tau.sh(`grep -rl tau.subagent '${tau.agentDir}/sessions' | xargs touch -t 209901010000`);
+	tau.args = ["--continue"];
+	assert.equal((await tau.send({ type: "get_state" })).sessionId, sessionId);
 });
 
 test("a child has its parent's gates", async (tau) => {

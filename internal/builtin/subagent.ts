@@ -11,6 +11,8 @@ const NAME = "subagent";
 const MAX_TASKS = 16;
 const AT_ONCE = 4;
 const ERROR_TAIL = 2000;
+/** Tau waits a second for an aborted tool. A later result would be dropped, and its cost with it. */
+const STOP_MS = 600;
 
 interface Child {
 	task: string;
@@ -24,6 +26,7 @@ interface Child {
 interface Launch {
 	args: string[];
 	cwd: string;
+	parent: string;
 	key?: string;
 }
 
@@ -35,9 +38,19 @@ interface ChildEvent {
 	args?: unknown;
 	message?: { role: string; usage?: Usage };
 	result?: { usage?: Usage };
+	entry?: { type: string; usage?: Usage };
 }
 
 export default function (pi: ExtensionAPI) {
+	// This entry keeps --continue from taking a child's session for the user's.
+	const parent = process.env.TAU_SUBAGENT;
+	if (parent) {
+		pi.on("session_start", (_event, { sessionManager }) => {
+			const isNew = !sessionManager.getEntries().some(({ type }) => type === "message");
+			if (isNew) pi.appendEntry("tau.subagent", { session: sessionManager.getSessionId(), parent });
+		});
+	}
+
 	pi.registerTool({
 		name: NAME,
 		label: "Subagent",
@@ -50,7 +63,8 @@ Tasks run at the same time: give no two the same file to change.`,
 		}),
 		async execute(_id, { tasks, model }: { tasks: string[]; model?: string }, signal, onUpdate, ctx) {
 			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
-			const launch = { args: childArguments(pi, ctx, model), cwd: ctx.cwd, key: await givenKey(ctx, model) };
+			const [args, key] = [childArguments(pi, ctx, model), await givenKey(ctx, model)];
+			const launch = { args, key, cwd: ctx.cwd, parent: ctx.sessionManager.getSessionId() };
 			const spent = () => sum(children.map(({ usage }) => usage));
 			// With the usage in each report, --max-cost can stop the children while they work.
 			const report = () =>
@@ -100,7 +114,8 @@ async function givenKey({ modelRegistry, model: own }: ExtensionContext, name?: 
 	return modelRegistry.getApiKeyForProvider(model.provider);
 }
 
-async function run(child: Child, { args, cwd, key }: Launch, signal: AbortSignal | undefined, report: () => void) {
+async function run(child: Child, launch: Launch, signal: AbortSignal | undefined, report: () => void) {
+	const { args, cwd, parent, key } = launch;
 	if (signal?.aborted) {
 		child.state = "stopped";
 		return;
@@ -109,20 +124,27 @@ async function run(child: Child, { args, cwd, key }: Launch, signal: AbortSignal
 	report();
 	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, `--name=subagent: ${brief(child.task)}`], {
 		cwd,
-		env: { ...process.env, TAU_SUBAGENT: "1", TAU_API_KEY: key ?? "" }, // other users can read arguments
+		// The key is no argument, because other users can read those.
+		env: { ...process.env, TAU_SUBAGENT: parent, TAU_PARENT_PID: `${process.pid}`, TAU_API_KEY: key ?? "" },
+		// The terminal's signal and then this process's would be two, and on a second one Tau exits without tidying up.
+		detached: process.platform !== "win32",
 	});
-	const stop = () => agent.kill("SIGTERM");
-	signal?.addEventListener("abort", stop);
+	let stop = () => {};
 	let errors = "";
 	agent.stderr.on("data", (data) => {
 		errors = (errors + data).slice(-ERROR_TAIL);
 	});
 	createInterface({ input: agent.stdout }).on("line", (line) => {
-		if (!line.startsWith('{"type":"message_update"') && follow(child, line)) report();
+		if (child.state === "working" && !line.startsWith('{"type":"message_update"') && follow(child, line)) report();
 	});
 	agent.stdin.on("error", () => {}); // an agent that exits early says why on stderr
 	agent.stdin.end(`Your task:\n\n${child.task}`); // the first words keep a task from being taken for a /command
 	const code = await new Promise((resolve) => {
+		stop = () => {
+			agent.kill("SIGTERM");
+			setTimeout(() => resolve(1), STOP_MS);
+		};
+		signal?.addEventListener("abort", stop);
 		agent.on("close", resolve).on("error", (error) => {
 			errors = error.message;
 			resolve(1);
@@ -136,10 +158,16 @@ async function run(child: Child, { args, cwd, key }: Launch, signal: AbortSignal
 
 /** Notes what an event says of a child, and returns whether that is news. */
 function follow(child: Child, line: string): boolean {
-	const event = JSON.parse(line) as ChildEvent;
+	let event: ChildEvent;
+	try {
+		event = JSON.parse(line) as ChildEvent;
+	} catch {
+		return false; // the last line of a child that was killed
+	}
 	if (event.type === "session") child.sessionId = event.id;
 	else if (event.type === "tool_execution_start") child.text = `${event.toolName} ${JSON.stringify(event.args)}`;
 	else if (event.type === "compaction_end" && event.result?.usage) child.usage = sum([child.usage, event.result.usage]);
+	else if (event.entry?.type === "usage" && event.entry.usage) child.usage = sum([child.usage, event.entry.usage]);
 	else if (event.type !== "message_end" || !event.message?.usage) return false;
 	else {
 		child.usage = sum([child.usage, event.message.usage]);
