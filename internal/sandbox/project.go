@@ -23,9 +23,11 @@ func (p *policy) protectProject(ctx context.Context) error {
 	if err := errors.Join(p.reserve(filepath.Join(p.project, ".pi")), p.protectGit(), p.protectFolder(p.project)); err != nil {
 		return err
 	}
-	if hooks := configuredHooks(ctx, p.project); within(hooks, p.project) && hooks != p.project {
-		p.pinFoldersOf(hooks)
-		p.forbid(hooks)
+	for _, path := range append(includedConfigs(ctx, p.repository.top), configuredHooks(ctx, p.repository.top)) {
+		if within(path, p.project) && path != p.project || within(path, p.repository.commonDir) && path != p.repository.commonDir {
+			p.pinFoldersOf(path)
+			p.forbid(path)
+		}
 	}
 	for dir := p.project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		for _, name := range []string{"go.mod", "Cargo.toml"} {
@@ -167,6 +169,18 @@ func configuredHooks(ctx context.Context, project string) string {
 	}
 	// Husky's hooks are in .husky/_, and run the scripts beside that folder.
 	return filepath.Join(project, strings.TrimSuffix(strings.TrimSpace(string(out)), "/_"))
+}
+
+// includedConfigs returns the files that git's config includes, such as a team's .gitconfig in the project. They need not exist.
+func includedConfigs(ctx context.Context, top string) (paths []string) {
+	out, _ := exec.CommandContext(ctx, "git", "-C", top, "config", "-z", "--show-origin", "--type=path", "--get-regexp", `^include(if\..*)?\.path$`).Output()
+	for pair := range slices.Chunk(strings.Split(string(out), "\x00"), 2) {
+		if origin, isFile := strings.CutPrefix(pair[0], "file:"); isFile && len(pair) == 2 {
+			_, path, _ := strings.Cut(pair[1], "\n")
+			paths = append(paths, config.ResolvePath(filepath.Dir(config.ResolvePath(top, origin)), path))
+		}
+	}
+	return paths
 }
 
 func exists(path string) bool {

@@ -144,11 +144,11 @@ func TestGitCanCommitButNotBeRigged(t *testing.T) {
 	testenv.Need(t, "git")
 	w := newWorld(t)
 	w.host("git init -q --template=; git config core.hooksPath .husky/_; mkdir -p .husky/_ sub/.pi .git/modules; touch .husky/pre-commit script" +
-		"; ln -s ../../script .husky/_/post-commit; git init -q --separate-git-dir .git/modules/lib lib; git init -q nested")
+		"; ln -s ../../script .husky/_/post-commit; git init -q --separate-git-dir .git/modules/lib lib; git init -q nested; touch team; git config include.path ../team")
 	w.start()
 	w.allows("git add file && git commit -qnm one && git checkout -qb topic")
 	w.blocks("git config core.pager x", "touch .git/hooks/pre-commit", "mv .git x", "mv .git/hooks .git/x", "echo x > .git/commondir",
-		"echo >> .husky/pre-commit", "echo >> script", "touch sub/.pi/x", "git -C nested config a.b c", "git -C lib config a.b c", "mv .git/modules .git/x", "echo > lib/.git")
+		"echo >> .husky/pre-commit", "echo >> script", "echo >> team", "touch sub/.pi/x", "git -C nested config a.b c", "git -C lib config a.b c", "mv .git/modules .git/x", "echo > lib/.git")
 	if _, ok := w.call(w.Write(), "path", ".git/commondir", "content", "x"); ok {
 		t.Error("write made commondir")
 	}

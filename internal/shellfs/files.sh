@@ -50,6 +50,8 @@ tau_write() (
 		case $link in /*) file=$link ;; *) file=${file%/*}/$link ;; esac
 	done
 	temp=${file%/*}/.tau-$3.tmp
+	# No trap runs after a kill, so each write removes what earlier ones have left in its folder.
+	find "${file%/*}/" -maxdepth 1 -name '.tau-*.tmp*' -cmin +10 -exec rm -f {} + 2>/dev/null
 	trap 'rm -f "$temp" 2>/dev/null' EXIT
 	trap exit HUP PIPE TERM
 	if [ -e "$file" ] || [ -L "$file" ]; then
