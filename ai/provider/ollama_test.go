@@ -106,6 +106,15 @@ func TestOllamaGetsTheWholeRequestAndTheWindow(t *testing.T) {
 		`{"role":"tool","content":"found","tool_name":"read","tool_call_id":"c"}`)
 }
 
+func TestOllamaIsNotAskedForAnUnstatedWindow(t *testing.T) {
+	t.Setenv("OLLAMA_CONTEXT_LENGTH", "6000")
+	server := &fakeOllama{chat: ollamaHi}
+	req := server.request(t)
+	req.Model.ContextWindow = 128_000
+	complete(t, req)
+	contains(t, server.body, `"num_ctx":6000`)
+}
+
 func TestOllamaFailures(t *testing.T) {
 	const half = `{"message":{"content":"half"},"done":false}` + "\n"
 	for name, c := range map[string]struct {

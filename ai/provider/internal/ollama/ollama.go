@@ -22,6 +22,7 @@ import (
 	"github.com/tau/tau/ai/provider/internal/tuning"
 	"github.com/tau/tau/ai/provider/internal/wire"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/ollamamodel"
 )
 
 const (
@@ -29,6 +30,8 @@ const (
 	usualPort      = "11434"
 	patience       = time.Second
 	askTimeout     = 10 * time.Second
+	// unstatedWindow is what models.json gives a model without a contextWindow. Few machines have the memory for it.
+	unstatedWindow = 128_000
 )
 
 // Servers remembers which models an Ollama server runs. The zero value is
@@ -41,6 +44,7 @@ type Servers struct {
 type facts struct {
 	native bool // Ollama runs the model itself
 	most   int  // the largest window that the model takes, or zero if that is unknown
+	usual  int  // the window for a model whose definition gives none
 }
 
 // Detour returns the way to Ollama's own API for a request to address, or nil if that cannot be Ollama's.
@@ -129,10 +133,7 @@ func (d *detour) ask(req *http.Request) facts {
 	var server struct {
 		Version string `json:"version"`
 	}
-	var model struct {
-		RemoteHost string         `json:"remote_host"`
-		Info       map[string]any `json:"model_info"`
-	}
+	var model ollamamodel.Details
 	err := fetch(req, http.MethodGet, "/api/version", nil, &server)
 	if errors.Is(err, errNotOllama) || err == nil && server.Version == "" {
 		d.servers.known.Store(d.key, facts{})
@@ -141,10 +142,7 @@ func (d *detour) ask(req *http.Request) facts {
 	if err != nil || fetch(req, http.MethodPost, "/api/show", jsonx.Must(wire.Object{"model": d.model.ID}), &model) != nil {
 		return facts{}
 	}
-	architecture, _ := model.Info["general.architecture"].(string)
-	most, _ := model.Info[architecture+".context_length"].(float64)
-	inCloud := model.RemoteHost != "" || strings.HasSuffix(d.model.ID, ":cloud") || strings.HasSuffix(d.model.ID, "-cloud")
-	found := facts{native: !inCloud, most: int(most)}
+	found := facts{native: !model.InCloud(d.model.ID), most: model.Maximum(), usual: model.Window()}
 	d.servers.known.Store(d.key, found)
 	return found
 }
@@ -179,7 +177,11 @@ func sibling(ctx context.Context, of *http.Request, method, path string, body []
 func (d *detour) sendNative(req *http.Request, found facts) (*http.Response, error) {
 	body, _ := req.GetBody() // it is in memory, so neither step can fail
 	payload, _ := io.ReadAll(body)
-	native, err := translateRequest(payload, d.model.ContextWindow)
+	window := d.model.ContextWindow
+	if window <= 0 || window == unstatedWindow || d.model.Guessed.ContextWindow {
+		window = found.usual
+	}
+	native, err := translateRequest(payload, window)
 	if err != nil {
 		return nil, err
 	}

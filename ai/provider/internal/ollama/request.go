@@ -113,10 +113,7 @@ func translateRequest(payload []byte, window int) (*request, error) {
 const sampling = "temperature top_p top_k min_p typical_p seed stop frequency_penalty presence_penalty repeat_penalty repeat_last_n"
 
 func (c *chatRequest) options(window int) wire.Object {
-	options := wire.Object{}
-	if window > 0 {
-		options["num_ctx"] = float64(window)
-	}
+	options := wire.Object{"num_ctx": float64(window)}
 	if limit := cmp.Or(c.MaxTokens, c.MaxCompletionTokens); limit > 0 {
 		options["num_predict"] = limit
 	}
