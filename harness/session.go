@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/cachewarm"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/supervise"
 	"github.com/tau/tau/internal/workspace"
@@ -36,6 +37,7 @@ type Session struct {
 	prompter      prompter
 	recorder      recorder
 	nesting       nesting
+	warmer        cachewarm.Warmer
 	jobs          *sessionJobs
 	compacting    atomic.Bool
 	startExpected atomic.Bool

@@ -43,9 +43,10 @@ func (r *run) reasonToStop() error { return cmp.Or(r.progress.Stuck(), r.budget.
 func (r *run) ask(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 	reason := r.reasonToStop()
 	if reason == nil {
-		return r.Stream(ctx, request)
+		return r.streamTurn(ctx, request)
 	}
 	r.budget.Enforce()
+	r.warmer.Stop() // a run that was stopped spends nothing more
 	reply := &ai.AssistantMessage{
 		Content: ai.Contents{}, API: request.Model.API, Provider: request.Model.Provider, Model: request.Model.ID, Timestamp: ai.Now(),
 		StopReason: ai.StopError, RawStopReason: supervise.Stopped,

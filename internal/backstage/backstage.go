@@ -18,6 +18,8 @@ type Access interface {
 	SetVisit(Visit)
 	// ExpectStart makes input wait for the start, for a front end that starts the session on another goroutine.
 	ExpectStart()
+	// CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
+	CacheWarming() string
 	// Rehearse calls use while nothing else can happen in the session. It fails with harness.ErrBusy during a run.
 	Rehearse(ctx context.Context, use func(context.Context, Rehearsal) error) error
 }

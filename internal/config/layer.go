@@ -31,7 +31,7 @@ func newLayer(doc *jsonfile.Doc, scope Scope) layer {
 	doc.DeleteNulls()
 	upgrade(doc)
 	if scope == Project {
-		for _, key := range [...]string{"defaultProjectTrust", "httpProxy"} {
+		for _, key := range [...]string{"defaultProjectTrust", "httpProxy", "cacheWarming"} {
 			l.reject(doc, []string{key}, "only the user's own settings can set this")
 		}
 	}
@@ -55,6 +55,7 @@ const thinkingLevels = "off minimal low medium high xhigh max"
 // choices is a list and not a map, so that it costs nothing at start-up.
 var choices = [...]struct{ key, values string }{
 	{"defaultThinkingLevel", thinkingLevels},
+	{"cacheWarming", "off streaming idle"},
 	{"steeringMode", "one-at-a-time all"},
 	{"followUpMode", "one-at-a-time all"},
 	{"doubleEscapeAction", "tree fork none"},

@@ -19,6 +19,7 @@ type Settings struct {
 	EnabledModels        []string                    `json:"enabledModels"`
 	HideThinkingBlock    bool                        `json:"hideThinkingBlock"`
 	Notices              Notices                     `json:"notices"`
+	CacheWarming         string                      `json:"cacheWarming"`
 
 	SteeringMode        string `json:"steeringMode"`
 	FollowUpMode        string `json:"followUpMode"`
@@ -70,7 +71,8 @@ type Settings struct {
 
 // Notices says which costs the transcript points out.
 type Notices struct {
-	CacheMisses bool `json:"cacheMisses"`
+	CacheMisses  bool `json:"cacheMisses"`
+	CacheWarming bool `json:"cacheWarming"`
 }
 
 // Compaction says when history is summarized, and how much of it stays.
@@ -145,6 +147,7 @@ type ProviderRetry struct {
 func Defaults() *Settings {
 	return &Settings{
 		DefaultThinkingLevel: ai.ThinkingMedium,
+		CacheWarming:         "off",
 
 		SteeringMode:        "one-at-a-time",
 		FollowUpMode:        "one-at-a-time",

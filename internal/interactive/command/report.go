@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/keys"
 	"github.com/tau/tau/internal/tui/text"
@@ -73,6 +74,7 @@ func (e *Env) sessionInfo(context.Context, string) error {
 		line("Cache write", usage.CacheWrite, usage.Cost.CacheWrite)
 	}
 	line("Total", usage.Input+usage.Output+usage.CacheRead+usage.CacheWrite, usage.Cost.Total)
+	tokens.add("Cache warming", backstage.Of(e.Session).CacheWarming())
 	e.report(about, tokens)
 	return nil
 }

@@ -142,6 +142,14 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 		return changes.any ? { payload: event.payload, steps: trace.steps } : undefined;
 	},
 
+	async cache_warming_decision(chain) {
+		let { action } = chain.event;
+		await chain.run((result) => {
+			if (result?.action === "warm" || result?.action === "stop") action = result.action;
+		});
+		return { action };
+	},
+
 	async tool_call(chain) {
 		let verdict: object | undefined;
 		await chain.run(

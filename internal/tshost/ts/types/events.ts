@@ -119,6 +119,11 @@ export interface Events {
 	before_provider_request: [{ payload: unknown }, unknown];
 	after_provider_response: [{ status: number; headers: Record<string, string> }];
 	provider_stream_event: [{ provider: string; api: string; model: string; data: unknown }];
+	/** Before each refresh of the prompt cache. Costs are in dollars, and the last action returned wins. */
+	cache_warming_decision: [
+		{ warmCost: number; missCost: number; continuationProbability: number; action: "warm" | "stop" },
+		{ action?: "warm" | "stop" },
+	];
 
 	tool_execution_start: [ToolUse & { args: unknown }];
 	/** Change `input` in place, or block the call. A handler that throws blocks it too. */

@@ -1,0 +1,83 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/cachewarm"
+	"github.com/tau/tau/session"
+)
+
+// streamTurn is [Session.Stream] for the conversation's own requests, which are the ones whose cache is worth keeping.
+func (s *Session) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	s.warmer.Stop()
+	if s.settings().CacheWarming == "off" {
+		return s.Stream(ctx, req)
+	}
+	return func(yield func(ai.Event) bool) {
+		entry := &cachewarm.Entry{Request: *req, Retention: os.Getenv("PI_CACHE_RETENTION"), Sent: time.Now()}
+		// The turn's own callbacks also write to the recorder, which belongs to the run.
+		s.registry().hookRequest(&entry.Request.Options, req.Model)
+		warmed := &warmedTurn{Session: s, request: req, registry: s.registry(), sources: s.Store().Context().Sources}
+		for event := range s.Stream(ctx, req) {
+			if event.Type == ai.EventDone {
+				entry.Usage = event.Message.Usage
+				s.warmer.Start(s.life, warmed, entry)
+			}
+			if !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+// warmedTurn is the [cachewarm.Session] of one request.
+type warmedTurn struct {
+	*Session
+	request  *ai.Request
+	registry *registry        // a reload or another session has a new one
+	sources  []*session.Entry // of the request's messages
+}
+
+func (w *warmedTurn) Mode() string { return w.settings().CacheWarming }
+
+func (w *warmedTurn) Continues() bool {
+	model, level := w.selection.get()
+	now, n := w.Store().Context().Sources, len(w.sources)
+	return w.registry == w.Session.registry() && sameModel(model, w.request.Model) && level == w.request.Thinking &&
+		n > 0 && len(now) >= n && now[0] == w.sources[0] && now[n-1] == w.sources[n-1]
+}
+
+func (w *warmedTurn) Decide(ctx context.Context, estimate cachewarm.Estimate) bool {
+	event := &hook.CacheWarmingDecision{WarmCost: estimate.WarmCost, MissCost: estimate.MissCost, ContinuationProbability: estimate.Probability, Action: "stop"}
+	if estimate.Pays() {
+		event.Action = "warm"
+	}
+	w.registry.notify(ctx, event)
+	return event.Action == "warm"
+}
+
+func (w *warmedTurn) Record(usage ai.Usage) {
+	if w.life.Err() != nil || w.registry != w.Session.registry() {
+		return // the session that paid is closed
+	}
+	model := w.request.Model
+	if entry := w.history.record(&session.Usage{Kind: "cache_warm", Provider: model.Provider, Model: model.ID, Usage: usage}); entry != nil {
+		w.bus.publish(&EntryAppended{Entry: entry})
+	}
+	if w.settings().Notices.CacheWarming {
+		w.Show(&Notice{Message: fmt.Sprintf("Kept the prompt cache warm for $%.4f.", usage.Cost.Total)})
+	}
+}
+
+func (i inside) CacheWarming() string {
+	if i.session.settings().CacheWarming == "off" {
+		return ""
+	}
+	return i.session.warmer.Status()
+}
