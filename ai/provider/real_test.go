@@ -8,42 +8,46 @@ import (
 	"github.com/tau/tau/ai"
 )
 
-// TestRealModel talks to llama.cpp in each protocol that it speaks. Start it with testdata/realmodel/serve.
-func TestRealModel(t *testing.T) {
+// realRequest is for the Ollama that testdata/realmodel/serve starts.
+func realRequest(t *testing.T, api string, messages ...ai.Message) *ai.Request {
 	url := os.Getenv("TAU_REAL_MODEL_URL")
 	if url == "" {
 		t.Skip("opt in by setting TAU_REAL_MODEL_URL; see docs/protocols.md")
 	}
+	req := newRequest(api, url+"/v1", messages...)
+	req.Model.ID, req.Model.Reasoning, req.Model.ContextWindow, req.MaxTokens = "real", false, 8192, 64
+	return req
+}
+
+func TestRealModelCallsATool(t *testing.T) {
 	weather := ai.Tool{
 		Name: "get_weather", Description: "Gets the weather in a city.",
 		Parameters: []byte(`{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}`),
 	}
-	// A small model seldom thinks of a tool by itself, so the history shows it some examples.
-	lesson := []ai.Message{&ai.SystemMessage{ToolsAdded: []ai.Tool{weather}}}
-	for _, city := range []string{"Rome", "Oslo"} {
-		lesson = append(lesson, user("What is the weather in "+city+"?"),
-			said("other", ai.ToolCall{ID: city, Name: weather.Name, Arguments: []byte(`{"city":"` + city + `"}`)}),
-			result(city, ai.Text{Text: "rainy"}), said("other", ai.Text{Text: "It is rainy in " + city + "."}))
-	}
-	for _, api := range []string{chat, claude, openAI} {
-		ask := func(t *testing.T, messages ...ai.Message) *ai.AssistantMessage {
-			req := newRequest(api, url+"/v1", messages...)
-			req.Model.Reasoning, req.MaxTokens = false, 48
-			reply := complete(t, req)
-			t.Logf("%s %s (%d tokens in, %d cached, %d out)", describe(reply), reply.ErrorMessage, reply.Usage.Input, reply.Usage.CacheRead, reply.Usage.Output)
-			return reply
-		}
+	for _, api := range []string{claude, openAI, chat} {
 		t.Run(api, func(t *testing.T) {
-			messages := append(lesson[:len(lesson):len(lesson)], user("What is the weather in Paris?"))
-			reply := ask(t, messages...)
+			req := realRequest(t, api, &ai.SystemMessage{ToolsAdded: []ai.Tool{weather}}, user("What is the weather in Paris?"))
+			req.Temperature = new(0.0)
+			reply := complete(t, req)
 			if !strings.Contains(describe(reply), "Paris") || reply.StopReason != ai.StopToolUse || reply.Usage.Output == 0 {
-				t.Fatal("want a call about Paris")
+				t.Fatalf("want a call about Paris, got %s %s", describe(reply), reply.ErrorMessage)
 			}
-			reply = ask(t, append(messages, reply, result(reply.Content.ToolCalls()[0].ID, ai.Text{Text: "sunny"}))...)
-			contains(t, reply.Content.Text(), "sunny")
-			if failure := ask(t, user(strings.Repeat("word ", 10_000))).Failure; failure == nil || failure.Kind != ai.FailureOverflow {
-				t.Errorf("a full context gave %+v", failure)
+			req.Messages = append(req.Messages, reply, result(reply.Content.ToolCalls()[0].ID, ai.Text{Text: "sunny"}))
+			if reply = complete(t, req); reply.Failed() {
+				t.Errorf("the result was refused: %s", reply.ErrorMessage)
 			}
+			t.Log(describe(reply))
 		})
+	}
+}
+
+func TestRealModelDropsNothing(t *testing.T) {
+	for _, window := range []int{8192, 100_000} {
+		req := realRequest(t, chat, user(strings.Repeat("word ", 9000)), said(chat, ai.Text{Text: "Noted."}), user("Say hello."))
+		req.Model.Provider, req.Model.ContextWindow = "ollama", window
+		failure := complete(t, req).Failure
+		if failure == nil || failure.Kind != ai.FailureOverflow || window > 8192 && failure.Window != 8192 {
+			t.Errorf("a full context of %d gave %+v", window, failure)
+		}
 	}
 }

@@ -94,13 +94,13 @@ func TestRoot(t *testing.T) {
 	}
 }
 
-func TestRealLlamaServer(t *testing.T) {
+func TestRealModelIsListed(t *testing.T) {
 	address := os.Getenv("TAU_REAL_MODEL_URL")
 	if address == "" {
 		t.Skip("set TAU_REAL_MODEL_URL to a server from ai/provider/testdata/realmodel/serve")
 	}
-	models, err := localmodels.LlamaCpp(t.Context(), localmodels.Server{Root: localmodels.Root(address, "")})
-	if err != nil || len(models) != 1 || models[0].ID != "real" || models[0].ContextWindow != 4096 {
+	models, err := localmodels.Ollama(t.Context(), localmodels.Server{Root: localmodels.Root(address, "")})
+	if err != nil || len(models) != 1 || models[0].ID != "real:latest" || models[0].ContextWindow != 8192 {
 		t.Errorf("got %+v, %v", models, err)
 	}
 }
