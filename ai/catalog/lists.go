@@ -16,7 +16,7 @@ import (
 var data embed.FS
 
 // A row is a model of a list, not yet decoded.
-type row struct{ id, json string }
+type row struct{ id, name, json string }
 
 // builtinRows prefers a list in dir to the embedded one. A damaged list is
 // passed over: the folder is a cache.
@@ -33,12 +33,16 @@ func builtinRows(dir, provider string) []row {
 }
 
 // splitList relies on the layout that the generator writes: a JSON array with
-// one model a line, each starting with its id.
+// one model a line, each starting with its id and its name.
 func splitList(text []byte) (rows []row) {
 	for line := range strings.Lines(string(text)) {
 		if rest, ok := strings.CutPrefix(line, `{"id":"`); ok {
-			id, _, _ := strings.Cut(rest, `"`)
-			rows = append(rows, row{id, strings.TrimRight(line, ",\r\n")})
+			id, rest, _ := strings.Cut(rest, `"`)
+			name := ""
+			if rest, named := strings.CutPrefix(rest, `,"name":"`); named {
+				name, _, _ = strings.Cut(rest, `"`)
+			}
+			rows = append(rows, row{id, name, strings.TrimRight(line, ",\r\n")})
 		}
 	}
 	return rows

@@ -41,10 +41,8 @@ func cutLevel(name string) (string, ai.ThinkingLevel) {
 	return name, ""
 }
 
-// partial returns the best model with part in its id or name, once for each provider that has its id.
-func partial(models []*ai.Model, part string) []*ai.Model {
-	part = folded(part)
-	found := filter(models, func(m *ai.Model) bool { return strings.Contains(folded(m.ID+"\n"+m.Name), part) })
+// best returns the best of the models that have part in their id or name, once for each provider that has its id.
+func best(found []*ai.Model, part string) []*ai.Model {
 	if len(found) == 0 {
 		return nil
 	}
@@ -55,8 +53,8 @@ func partial(models []*ai.Model, part string) []*ai.Model {
 	if whole := filter(rivals, func(m *ai.Model) bool { return strings.HasSuffix(folded(m.ID), "/"+part) }); len(whole) > 0 {
 		rivals = whole
 	}
-	best := slices.MinFunc(rivals, preference)
-	return filter(found, func(m *ai.Model) bool { return m.ID == best.ID })
+	winner := slices.MinFunc(rivals, preference)
+	return filter(found, func(m *ai.Model) bool { return m.ID == winner.ID })
 }
 
 // preference puts the lowest rank first, then aliases before dated snapshots, then the highest version.

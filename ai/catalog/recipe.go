@@ -25,22 +25,29 @@ type recipe struct {
 
 // An entry is a listed model, which is decoded when it is first needed.
 type entry struct {
-	id    string
-	model func() *ai.Model
+	id, name string
+	model    func() *ai.Model
 }
 
-func (r recipe) entries() []entry {
+func (r recipe) entries() (entries []entry) {
 	if r.registered.Models != nil {
-		return r.add(nil, r.registered.Models)
+		entries = r.add(nil, r.registered.Models)
+	} else {
+		entries = r.add(r.base(), r.file.Models)
 	}
-	return r.add(r.base(), r.file.Models)
+	for i, e := range entries {
+		if overrideOf(r.file, e.id) != nil || overrideOf(r.registered, e.id) != nil {
+			entries[i].name = e.model().Name
+		}
+	}
+	return entries
 }
 
 // base returns the models below the definitions.
 func (r recipe) base() (entries []entry) {
 	if r.source != nil && r.file.Models == nil {
 		for _, m := range r.source() {
-			entries = append(entries, entry{m.ID, sync.OnceValue(func() *ai.Model { return r.completeBase(m) })})
+			entries = append(entries, entry{m.ID, m.Name, sync.OnceValue(func() *ai.Model { return r.completeBase(m) })})
 		}
 		return entries
 	}
@@ -48,7 +55,7 @@ func (r recipe) base() (entries []entry) {
 		return nil
 	}
 	for _, row := range builtinRows(r.dir, r.id) {
-		entries = append(entries, entry{row.id, sync.OnceValue(func() *ai.Model {
+		entries = append(entries, entry{row.id, row.name, sync.OnceValue(func() *ai.Model {
 			m := ai.Model{ID: row.id}
 			_ = jsonx.Unmarshal([]byte(row.json), &m) // the generator encoded it from the same types
 			return r.completeBase(r.located(m))
@@ -84,7 +91,7 @@ func (r recipe) add(entries []entry, defined []ai.Model) []entry {
 		if kind, ok := m.Extra["type"]; ok && string(kind) != `"chat"` {
 			continue
 		}
-		e := entry{m.ID, sync.OnceValue(func() *ai.Model { return r.complete(m, r.file, r.registered) })}
+		e := entry{m.ID, m.Name, sync.OnceValue(func() *ai.Model { return r.complete(m, r.file, r.registered) })}
 		if i, exists := places[m.ID]; exists {
 			entries[i] = e
 		} else {

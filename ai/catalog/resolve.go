@@ -64,11 +64,9 @@ func (c *Catalog) within(provider, name string) []Match {
 func (c *Catalog) search(providers []string, name string) []Match {
 	matches := c.exact(providers, name)
 	if name, level := cutLevel(name); len(matches) == 0 && name != "" {
-		var models []*ai.Model
-		for _, provider := range providers {
-			models = append(models, c.Models(provider)...)
-		}
-		for _, model := range partial(models, name) {
+		part := folded(name)
+		found := c.decodeIf(providers, func(_ string, e entry) bool { return strings.Contains(folded(e.id+"\n"+e.name), part) })
+		for _, model := range best(found, part) {
 			if c.isWholeID(model.Provider, name) {
 				model = c.FindOrAssume(model.Provider, name)
 			}
@@ -78,6 +76,18 @@ func (c *Catalog) search(providers []string, name string) []Match {
 		}
 	}
 	return matches
+}
+
+// decodeIf returns the providers' models that keep accepts, and decodes no others.
+func (c *Catalog) decodeIf(providers []string, keep func(provider string, e entry) bool) (models []*ai.Model) {
+	for _, provider := range providers {
+		for _, e := range c.entries(provider) {
+			if keep(provider, e) {
+				models = append(models, e.model())
+			}
+		}
+	}
+	return models
 }
 
 // exact returns the models whose id is name. Ids may hold colons, so a level is cut off only if the whole is no id.
@@ -183,7 +193,7 @@ func (c *Catalog) Scope(patterns []string, usable func(provider string) bool) (s
 		if len(matches) > 1 {
 			warnings = append(warnings, fmt.Sprintf("model %q is offered by several providers: %s", pattern, refs(matches)))
 		} else if len(matches) == 0 {
-			matches = glob(c.All(usable), pattern)
+			matches = c.glob(providers, pattern)
 		}
 		if len(matches) == 0 && pattern != "" {
 			warnings = append(warnings, fmt.Sprintf("no usable model matches %q", pattern))
@@ -212,16 +222,18 @@ func (c *Catalog) named(providers []string, pattern string) []Match {
 	return c.search(providers, pattern)
 }
 
-func glob(models []*ai.Model, pattern string) (matches []Match) {
+func (c *Catalog) glob(providers []string, pattern string) (matches []Match) {
 	pattern, level := cutLevel(pattern)
 	// Many ids hold a slash, which a star must match too.
 	flatten := func(text string) string { return strings.ReplaceAll(folded(text), "/", "\x00") }
-	for _, model := range models {
-		byRef, _ := path.Match(flatten(pattern), flatten(model.Ref())) // a faulty pattern matches nothing
-		byID, _ := path.Match(flatten(pattern), flatten(model.ID))
-		if byRef || byID {
-			matches = append(matches, Match{Model: model, Thinking: level})
-		}
+	pattern = flatten(pattern)
+	fits := func(provider string, e entry) bool {
+		byRef, _ := path.Match(pattern, flatten(provider+"/"+e.id)) // a faulty pattern matches nothing
+		byID, _ := path.Match(pattern, flatten(e.id))
+		return byRef || byID
+	}
+	for _, model := range c.decodeIf(providers, fits) {
+		matches = append(matches, Match{Model: model, Thinking: level})
 	}
 	return matches
 }
