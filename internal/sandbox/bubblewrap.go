@@ -93,7 +93,7 @@ func socketRules(rules []rule) []rule {
 func inSight(path string, rules []rule) bool {
 	for _, r := range slices.Backward(rules) {
 		if within(path, r.path) {
-			return r.access != hidden
+			return r.access != hidden && !r.sockets
 		}
 	}
 	return !within(path, "/tmp") && !within(path, "/dev")

@@ -32,6 +32,8 @@ type rule struct {
 	isDir  bool
 	// vacant marks a placeholder in the work tree.
 	vacant bool
+	// sockets leaves the sockets in a folder in reach.
+	sockets bool
 	// unlessInGit lifts the rule while git has the same content.
 	unlessInGit bool
 }

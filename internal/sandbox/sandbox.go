@@ -95,7 +95,8 @@ func (s *Sandbox) setUp(ctx context.Context) (err error) {
 	if s.policy, err = newPolicy(ctx, s.config); err != nil {
 		return err
 	}
-	s.policy.add(readable, s.outputDir(), s.settingsDir())
+	s.policy.wanted = append(s.policy.wanted, rule{path: s.outputDir(), sockets: true}) // `tau jobs` has its socket there
+	s.policy.add(readable, s.settingsDir())
 	s.policy.add(writable, temp)
 	s.env = proc.ChangeEnv(withoutSecrets(os.Environ(), s.config), []string{"TMPDIR=" + s.mechanism.tempDir(), "TMP", "TEMP", "XDG_RUNTIME_DIR", Variable})
 	if err := s.setUpCaches(); err != nil {

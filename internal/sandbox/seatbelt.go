@@ -43,6 +43,9 @@ func (s seatbelt) wrap(rules []rule) []string {
 			writable: `(allow file-read* file-write* (subpath %[1]s)) (deny file-write-unlink (literal %[1]s))`,
 			hidden:   `(deny file-read-data file-write* (subpath %[1]s))`,
 		}[r.access]+"\n", fmt.Sprintf(`(param "P%d")`, i))
+		if r.sockets {
+			fmt.Fprintf(&profile, `(allow network-outbound (subpath (param "P%d")))`+"\n", i)
+		}
 	}
 	return append(args, "-p", profile.String(), "--")
 }
