@@ -99,7 +99,10 @@ test("the user's work stays out when the agent moves, edits or copies it", async
 	tau.sh("seq 50 > long; printf '.env\\ndata\\n' > .gitignore");
 	repository(tau);
 	tau.sh("echo draft >> long; echo a > notes; echo TOKEN=secret > .env; mkdir data; echo b > data/dump");
-	await bash(tau, "git mv long moved; sed -i.bak 1d moved; rm moved.bak; mv notes data/dump .. ; mkdir docs; mv ../notes ../dump docs; cp .env copy; git mv old new");
+	await bash(
+		tau,
+		"git mv long moved; sed -i.bak 1d moved; rm moved.bak; mv notes data/dump .. ; mkdir docs; mv ../notes ../dump docs; cp .env copy; git mv old new",
+	);
 	assert.equal(tau.sh("git show --format= --name-status --no-renames"), "A\tnew\nD\told");
 });
 
@@ -123,6 +126,20 @@ test("a run that ends in an error commits nothing", async (tau) => {
 	tau.reply(call("write", { path: "half", content: "x" }), { error: "400 refused" });
 	await tau.prompt("work");
 	assert.equal(tau.sh("git rev-list --count HEAD; git status --porcelain"), "1\n?? half");
+});
+
+test("a run that a limit stops commits nothing", async (tau) => {
+	repository(tau);
+	tau.args = ["--max-turns", "1"];
+	await tau.call("write", { path: "half", content: "x" });
+	assert.equal(tau.sh("git rev-list --count HEAD"), "1");
+});
+
+test("changes that git skipped at the start are the user's", async (tau) => {
+	repository(tau);
+	tau.sh("echo 2 > mine; git update-index --skip-worktree mine");
+	await bash(tau, "git update-index --no-skip-worktree mine; touch new");
+	assert.equal(committed(tau), "A\tnew");
 });
 
 test("the subject is what the user typed, without attached files", async (tau) => {

@@ -4,7 +4,7 @@
 import { execFile, spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
@@ -90,7 +90,11 @@ async function look(cwd: string): Promise<Run | undefined> {
 	if (!root) return undefined;
 	const [head, stash] = await Promise.all([revision(root, "HEAD"), revision(root, "refs/stash")]);
 	const found = await status(root, "--ignored=matching");
-	return { root, head, stash, began, others: new Set(names(found)), originals: await remember(root, found), replies: [] };
+	// A file that git skips may have changes, which would show as the agent's if the run took the mark away.
+	// Its tag is S or a small letter, and those sort last.
+	const skipped = (await git(root, ["ls-files", "-v", "-z"])).split("\0").filter((line) => line > "R");
+	const others = new Set([...names(found), ...skipped.map((line) => line.slice("S ".length))]);
+	return { root, head, stash, began, others, originals: await remember(root, found), replies: [] };
 }
 
 async function revision(root: string, name: string): Promise<string> {
@@ -193,14 +197,17 @@ function callsIn({ content }: AssistantMessage, from: number): Map<string, Call>
 }
 
 /** Reads the calls of another agent from the end of its session. A subagent's are its parent's. */
-function callsOfSession(file: string, size: number, ownId: string): Call[] {
+function callsOfSession(file: string, size: number, ownId: string, root: string): Call[] {
 	const tail = Buffer.alloc(Math.min(size, SESSION_TAIL));
 	const descriptor = fs.openSync(file, "r");
 	fs.readSync(descriptor, tail, 0, tail.length, size - tail.length);
 	fs.closeSync(descriptor);
 	const calls = new Map<string, Call>();
 	for (const line of tail.toString().split("\n")) {
-		const entry = attempt(() => JSON.parse(line) as SessionEntry);
+		const entry = attempt(() => JSON.parse(line) as SessionEntry | { type: "session"; cwd: string });
+		// Several projects can share a folder of sessions.
+		if (entry?.type === "session" && relative(root, attempt(() => fs.realpathSync(entry.cwd)) ?? root).startsWith(".."))
+			return [];
 		if (entry?.type === "custom" && entry.customType === "tau.subagent" && line.includes(ownId)) return [];
 		if (entry?.type !== "message") continue;
 		const [{ message }, time] = [entry, Date.parse(entry.timestamp)];
@@ -218,7 +225,7 @@ function fromOtherAgents({ root, began, replies }: Run, { cwd, sessionManager }:
 		.filter((name) => name.endsWith(".jsonl") && name !== basename(sessionManager.getSessionFile() ?? ""))
 		.flatMap((name) => {
 			const info = attempt(() => fs.statSync(join(dir, name)));
-			const read = (size: number) => callsOfSession(join(dir, name), size, sessionManager.getSessionId());
+			const read = (size: number) => callsOfSession(join(dir, name), size, sessionManager.getSessionId(), root);
 			return info && info.mtimeMs >= began - CLOCK_MS ? (attempt(() => read(info.size)) ?? []) : [];
 		})
 		.filter(({ to }) => to >= began);
@@ -269,9 +276,8 @@ async function finish(run: Run, message: string, ctx: ExtensionContext) {
 }
 
 async function whyNot({ root, head, stash, replies }: Run, changes: Change[]): Promise<string | undefined> {
-	const last = replies.at(-1);
-	const answered = last?.content.some((block) => block.type === "text" && block.text.trim() !== "");
-	if (last?.stopReason !== "stop" || !answered) return "the run did not end with an answer";
+	// A tool may end a run on purpose. Whatever else cuts one short leaves a failed reply.
+	if (!["stop", "toolUse"].includes(replies.at(-1)?.stopReason ?? "")) return "the run did not finish";
 	const dir = await gitDir(root);
 	if (UNFINISHED.some((name) => fs.existsSync(join(dir, name)))) return "a merge, a rebase or the like is under way";
 	if (changes.some(({ staged, unstaged }) => /U|AA|DD/.test(staged + unstaged))) return "files have conflicts";
