@@ -2,8 +2,10 @@ package tools
 
 import (
 	"context"
+	"sync"
 
 	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/proc"
 )
 
 func (o Options) masker() mask.Masker {
@@ -20,8 +22,29 @@ type maskingShell struct {
 }
 
 func (m maskingShell) Exec(ctx context.Context, command Command) (int, error) {
-	output := m.masker().Writer(command.Output)
-	defer func() { _ = output.Flush() }() // the writers of this package do not fail
+	output := &maskedOutput{Supervisor: command.Output.(proc.Supervisor), masked: m.masker().Writer(command.Output)}
+	defer output.flush()
 	command.Output = output
 	return m.Shell.Exec(ctx, command)
+}
+
+// maskedOutput stands in for the writer that package jobs gives every command.
+// It must still be a supervisor, or the command would lose `tau jobs` and its log.
+// The lock is for background processes, which go on writing during the flush.
+type maskedOutput struct {
+	proc.Supervisor
+	mu     sync.Mutex
+	masked *mask.Writer
+}
+
+func (m *maskedOutput) Write(p []byte) (int, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.masked.Write(p)
+}
+
+func (m *maskedOutput) flush() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_ = m.masked.Flush() // the writers of this package do not fail
 }

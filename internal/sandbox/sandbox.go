@@ -234,5 +234,12 @@ func (s *Sandbox) Close() {
 	if s.policy != nil {
 		s.policy.close()
 	}
-	removeAll(s.private)
+	entries, _ := os.ReadDir(s.private)
+	for _, entry := range entries {
+		if path := filepath.Join(s.private, entry.Name()); path != s.outputDir() {
+			removeAll(path)
+		}
+	}
+	// These fail if the session names saved output or logs there, which stay until they are swept away.
+	_, _ = os.Remove(s.outputDir()), os.Remove(s.private)
 }

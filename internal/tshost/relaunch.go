@@ -16,9 +16,11 @@ func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
 		env = append(env, "PI_SUBAGENT_PI_BINARY="+self)
 	}
 	sum := sha256.Sum256([]byte(self))
-	dir, err := cache.Store(fmt.Sprintf("bin-%x", sum[:8]), func(dir string) error {
-		if err := linkAsPi(dir, self); !os.IsExist(err) {
-			return err
+	dir, err := cache.Store(fmt.Sprintf("bin-pi-tau-%x", sum[:8]), func(dir string) error {
+		for _, name := range []string{"pi", "tau"} { // tau is for the commands of an extension's own bash tool
+			if err := linkAs(name, dir, self); err != nil && !os.IsExist(err) {
+				return err
+			}
 		}
 		return nil
 	})
@@ -28,12 +30,12 @@ func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
 	return append(env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
-func linkAsPi(dir, self string) error {
+func linkAs(name, dir, self string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	if runtime.GOOS == "windows" { // where links take a privilege
-		return os.WriteFile(filepath.Join(dir, "pi.cmd"), fmt.Appendf(nil, "@\"%s\" %%*\r\n", self), 0o700)
+		return os.WriteFile(filepath.Join(dir, name+".cmd"), fmt.Appendf(nil, "@\"%s\" %%*\r\n", self), 0o700)
 	}
-	return os.Symlink(self, filepath.Join(dir, "pi"))
+	return os.Symlink(self, filepath.Join(dir, name))
 }
