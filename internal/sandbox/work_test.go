@@ -74,7 +74,7 @@ func TestGoHasLastingCachesOfItsOwnAndFindsTheUsersModules(t *testing.T) {
 		var archive bytes.Buffer
 		writer := zip.NewWriter(&archive)
 		file, _ := writer.Create("example.com/" + name + "@v1.0.0/m.go")
-		file.Write([]byte("package m\n"))
+		_, _ = file.Write([]byte("package m\n")) // it writes to memory
 		writer.Close()
 		testenv.WriteFiles(t, w.home+"/proxy/example.com/"+name+"/@v", map[string]string{
 			"v1.0.0.info": `{"Version": "v1.0.0"}`, "v1.0.0.mod": "module example.com/" + name + "\n", "v1.0.0.zip": archive.String(),
