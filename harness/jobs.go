@@ -73,11 +73,11 @@ func (j *sessionJobs) showCount() {
 
 // begun returns the function that tells of a new job's end. The news starts no
 // run, since that would spend money unasked: the model reads it with its next request.
-func (j *sessionJobs) begun() func(news string) {
+func (j *sessionJobs) begun(byUser bool) func(news string) {
 	s := j.session
 	conversation := s.Store().Header().ID
 	return func(news string) {
-		if s.Store().Header().ID != conversation {
+		if byUser || s.Store().Header().ID != conversation {
 			s.Show(&Notice{Message: news}) // this conversation's model never heard of the job
 			return
 		}

@@ -25,7 +25,7 @@ func (s *Set) RunCommand(ctx context.Context, command string, onOutput func(text
 		output.live = transform.NewWriter(&proc.PlainWriter{Emit: onOutput}, unicode.UTF8.NewDecoder())
 	}
 	request := s.request(command, nil)
-	request.Output = output
+	request.Output, request.ByUser = output, true
 	ran := s.run(ctx, request)
 	if ran.Err != nil && ctx.Err() == nil {
 		return nil, ran.Err

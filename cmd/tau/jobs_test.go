@@ -159,6 +159,17 @@ func TestABackgroundServerOutlivesTauWithABoundedLog(t *testing.T) {
 	}
 }
 
+func TestTheModelDoesNotSeeTheJobOfAHiddenCommand(t *testing.T) {
+	w := newWorld(t, runs("tau jobs")...)
+	c := w.rpc()
+	wantAll(t, c.ask("bash", fmt.Sprintf(`"command":%q,"excludeFromContext":true`, ": private; "+untilGo+" &")), "as job 1")
+	w.write("go", "")
+	c.until(") ended.")
+	c.prompt("go")
+	wantAll(t, w.sent(), "There are no jobs")
+	wantNone(t, w.sent(), "private")
+}
+
 func TestBackgroundProcessesCanBeKilled(t *testing.T) {
 	w := newWorld(t, runs("(trap '' TERM; exec sleep 100) & echo $! > pid", "tau jobs kill 1")...)
 	wantNone(t, w.run("-p", "go").stderr, "Left running")

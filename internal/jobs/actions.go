@@ -43,13 +43,16 @@ A job is a command that yielded, or what a command left in the background.
 type action struct {
 	*Table
 	out io.Writer
-	// caller is the command that ran `tau jobs`, or nil for the user.
+	// caller is the command that ran `tau jobs`, if that is known.
 	caller *command
+	byUser bool
 }
+
+func (a action) sees(job *command) bool { return a.byUser || !job.ByUser }
 
 // Do carries out one of the actions of [Usage] for the user.
 func (t *Table) Do(ctx context.Context, args []string, out io.Writer) error {
-	_, err := action{Table: t, out: out}.do(ctx, args)
+	_, err := action{Table: t, out: out, byUser: true}.do(ctx, args)
 	return err
 }
 
@@ -90,7 +93,7 @@ func (a action) do(ctx context.Context, args []string) (exitCode int, err error)
 
 func (a action) find(word string) (*command, error) {
 	number, _ := strconv.Atoi(strings.TrimPrefix(word, "%"))
-	if found := a.jobs(func(c *command) bool { return c.number == number }); len(found) > 0 {
+	if found := a.jobs(func(c *command) bool { return c.number == number && a.sees(c) }); len(found) > 0 {
 		return found[0], nil
 	}
 	return nil, fmt.Errorf("there is no job %q; jobs are numbered from 1 each time that Tau starts", word)
@@ -98,7 +101,7 @@ func (a action) find(word string) (*command, error) {
 
 func (a action) list() error {
 	var lines []string
-	for _, job := range a.jobs(func(*command) bool { return true }) {
+	for _, job := range a.jobs(a.sees) {
 		lines = append(lines, a.status(job)+job.logNote())
 	}
 	_, err := fmt.Fprintln(a.out, cmp.Or(strings.Join(lines, "\n"), "There are no jobs."))
@@ -181,7 +184,7 @@ func (a action) reportEnd(ctx context.Context, job *command) (exitCode int, err 
 // report prints the output that the model has not seen, and then a status.
 func (a action) report(job *command, status string) error {
 	var text string
-	if job.log != nil && a.caller != nil {
+	if job.log != nil && !a.byUser {
 		var whole bool
 		if text, whole = job.log.Unread(maxShown); !whole {
 			status += " This is only the end of its output." + job.logNote()

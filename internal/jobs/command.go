@@ -40,6 +40,8 @@ type Request struct {
 	Timeout time.Duration
 	// Yields allows the call to return while the command runs on.
 	Yields bool
+	// ByUser keeps the job from the model, since the user may have hidden the command from it.
+	ByUser bool
 	// LogDir is the folder for its log, which the command can read. Empty means the scratch folder.
 	LogDir string
 }

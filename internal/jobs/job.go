@@ -21,7 +21,7 @@ func (c *command) becomeJob(result Result) Result {
 	log, err := c.divert(&result.Tail, prints)
 	tell := func(string) {}
 	if t.hooks.Begun != nil && prints { // of any other the model hears nothing, since its command chose to be quiet
-		tell = t.hooks.Begun()
+		tell = t.hooks.Begun(c.ByUser)
 	}
 
 	t.mu.Lock()
@@ -168,6 +168,7 @@ func (c *command) firstNote(yielded, served bool, logErr error) string {
 		note += " Its later output is lost: " + logErr.Error() + "."
 	}
 	switch {
+	case c.ByUser:
 	case served && c.takesInput():
 		note += fmt.Sprintf(" Give it a line with `tau jobs send %d TEXT`, see what it printed with `tau jobs wait %[1]d SECONDS`, and stop it with `tau jobs kill %[1]d`.", c.number)
 	case served && yielded:

@@ -124,7 +124,8 @@ func (s *socket) serve(conn net.Conn) {
 	})
 	last := answer{Final: true}
 	if err == nil {
-		last.Code, err = action{s.table, answerWriter{conn}, s.table.bySerial(q.Caller)}.do(ctx, q.Args)
+		caller := s.table.bySerial(q.Caller)
+		last.Code, err = action{s.table, answerWriter{conn}, caller, caller != nil && caller.ByUser}.do(ctx, q.Args)
 	}
 	if err != nil {
 		last.Error = err.Error()

@@ -25,7 +25,7 @@ type Hooks struct {
 	Changed func()
 	// Begun is called for each new job. The function that it returns takes the
 	// news of the job's end, unless the model has learnt of it through `tau jobs`.
-	Begun func() (ended func(news string))
+	Begun func(byUser bool) (ended func(news string))
 }
 
 // A Table is the commands and jobs of one session. It is safe for concurrent use.
