@@ -53,7 +53,12 @@ func withDrive(path string) string {
 	return path
 }
 
-func (s *Set) resolve(path string) string { return ResolvePath(s.opts.Dir, path) }
+func (s *Set) resolve(path string) string {
+	if s.opts.Home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = s.opts.Home + path[1:]
+	}
+	return ResolvePath(s.opts.Dir, path)
+}
 
 // identity returns one name for all the paths that lead to a file through symbolic links.
 func (s *Set) identity(path string) string {

@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Dir is the absolute path of the working directory.
 	Dir string
+	// Home is what "~" means in a path. It defaults to the user's home folder on this machine.
+	Home string
 	// Files defaults to [LocalFiles].
 	Files Files
 	// Shell defaults to [LocalShell].

@@ -25,6 +25,7 @@ const stopTime = 2 * time.Second
 // A machine is a target that has been reached.
 type machine struct {
 	route
+	home  string
 	files *shellfs.Files
 	// private is a local folder for ssh's shared connection and for the full output of commands.
 	private string
@@ -42,7 +43,7 @@ func connect(ctx context.Context, target Target) (*machine, error) {
 	m.files = shellfs.New(m.launch)
 	m.life, m.end = context.WithCancel(context.Background())
 	if m.route, err = target.route(m.controlPath()); err == nil {
-		if m.dir, err = m.findDir(ctx); err != nil {
+		if m.dir, m.home, err = m.findFolders(ctx); err != nil {
 			err = fmt.Errorf("cannot work on %s: %w", m.name, err)
 		}
 	}
@@ -64,25 +65,26 @@ func (m *machine) controlPath() string {
 
 func (m *machine) launch() (*exec.Cmd, error) { return exec.Command(m.argv[0], m.argv[1:]...), nil }
 
-// findDir returns the absolute path of the working directory.
-func (m *machine) findDir(ctx context.Context) (string, error) {
+// findFolders returns the absolute paths of the working directory and the home folder.
+func (m *machine) findFolders(ctx context.Context) (dir, home string, err error) {
 	conn, err := shellfs.Dial(ctx, m.launch)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer conn.Close()
-	dir := proc.Quote("./" + m.dir)
+	dir = proc.Quote("./" + m.dir)
 	if rest, ok := strings.CutPrefix(m.dir+"/", "~/"); ok {
 		dir = `"$HOME"/` + proc.Quote(rest)
 	} else if strings.HasPrefix(m.dir, "/") {
 		dir = proc.Quote(m.dir)
 	}
-	reply := conn.Ask(ctx, "cd "+dir+" && pwd")
+	reply := conn.Ask(ctx, "cd "+dir+` && printf '%s\0' "$HOME" && pwd`)
 	output, err := io.ReadAll(reply)
 	if err == nil && reply.Code != 0 {
 		err = errors.New(strings.TrimSpace(string(output)))
 	}
-	return strings.TrimSuffix(string(output), "\n"), err
+	home, dir, _ = strings.Cut(strings.TrimSuffix(string(output), "\n"), "\x00")
+	return dir, home, err
 }
 
 // commandScript runs a command on the other side. No signal crosses ssh or

@@ -46,6 +46,7 @@ func (e *Extension) Load(ctx context.Context, api *harness.API) error {
 	files := &files{Files: m.files}
 	files.local.Store(&[]string{m.private})
 	confine.Tools(api, "remote", func(options *tools.Options) {
+		options.Home = m.home
 		options.Dir, options.Files, options.Shell, options.OutputDir = m.dir, files, m, m.private
 	})
 	harness.On(api, func(context.Context, *hook.SessionStart) error {

@@ -187,3 +187,10 @@ func TestRoutes(t *testing.T) {
 		t.Errorf("got %+v", ssh)
 	}
 }
+
+func TestTheHomeFolderIsTheOtherSides(t *testing.T) {
+	there := t.TempDir()
+	c := start(t, Target{Command: []string{"env", "HOME=" + there}, Dir: "/"}, nil)
+	c.call("write", args{"path": "~/note", "content": "from afar"})
+	c.want("bash", args{"command": "cat ~/note"}, "from afar")
+}
