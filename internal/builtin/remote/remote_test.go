@@ -123,7 +123,7 @@ func TestEveryToolWorksOverSSH(t *testing.T) {
 	c.want("grep", args{"pattern": "changed"}, "f:1: changed\nnew/g:1: changed")
 	c.want("find", args{"pattern": "g"}, "new/g")
 	c.want("ls", args{}, "new/\nskip/")
-	c.want("bash", args{"command": "cat f -; echo ${SSH_CONNECTION%% *} $PI_MODEL >&2; exit 255"}, "changed\r\nit\r\n127.0.0.1 "+c.Model().ID+"\n\nCommand exited with code 255")
+	c.want("bash", args{"command": "cat f -; echo ${SSH_CONNECTION%% *} $PI_MODEL >&2; exit 255"}, "changed\nit\n127.0.0.1 "+c.Model().ID+"\n\nCommand exited with code 255")
 	c.want("bash", args{"command": "x=" + strings.Repeat("x", 200_000) + "; echo ${#x}"}, "200000")
 	if message, err := c.Bash(t.Context(), "pwd", false, nil); err != nil || message.Output != there+"\n" {
 		t.Errorf("a user's command: %+v, %v", message, err)
@@ -156,6 +156,11 @@ func TestNothingRunsLocallyWhenTheTargetIsOutOfReach(t *testing.T) {
 		"not name a host ": {SSH: "-oProxyCommand=x"},
 	} {
 		c := start(t, target, nil)
+		c.want("bash", args{"command": "rm f"}, "builtin:remote did not load")
+		// Going on without the extension must not bring the tools back to this machine.
+		if _, err := c.Prompt(t.Context(), "/skip-broken"); err != nil {
+			t.Fatal(err)
+		}
 		c.want("read", args{"path": "f"}, want)
 		c.want("write", args{"path": "f", "content": ""}, want)
 		c.want("bash", args{"command": "rm f"}, want)
