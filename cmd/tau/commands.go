@@ -29,7 +29,7 @@ func commands() []command {
 		runCommands(),
 		webCommands(),
 		transparencyCommands(),
-		[]command{jobsCommand(), completionCommand()},
+		[]command{jobsCommand(), doctorCommand(), completionCommand()},
 	)
 }
 

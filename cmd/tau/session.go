@@ -97,7 +97,7 @@ func (a *arguments) sessionOptions() (harness.Options, error) {
 	options := a.options
 	// Packages come first, since they hold extensions. The sandbox comes before
 	// any code that may build variants of the built-in tools.
-	for _, linked := range []func(*arguments) ([]harness.Extension, error){packageExtensions, sandboxExtensions, scriptExtensions, mcpExtensions} {
+	for _, linked := range []func(*arguments) ([]harness.Extension, error){debugExtensions, packageExtensions, sandboxExtensions, scriptExtensions, mcpExtensions} {
 		extensions, err := linked(a)
 		if err != nil {
 			return options, err

@@ -150,3 +150,12 @@ func TestSecrets(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestRedact(t *testing.T) {
+	t.Setenv("DEPLOY_PASSWORD", "in-a-variable")
+	s := openWith(t, piSignIn("xai", "access-token", future))
+	got := s.Redact(`access-token, in-a-variable, Bearer abc, "https://me:pw@host/path?key=1" and https://host/a@1`)
+	if want := `[redacted], [redacted], Bearer [redacted] "https://host/path?[redacted]" and https://host/a@1`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

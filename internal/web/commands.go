@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/debuglog"
 	"github.com/tau/tau/internal/markup"
 	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
@@ -48,6 +49,7 @@ func (s *Server) builtins() []builtin {
 		{"reload", "", "Read settings, skills and extensions again", reload},
 		{"trust", "", "Decide whether the project's .pi folder loads", func(_ call, room *live.Room, _ string) error { return room.ReviewTrust() }},
 		{"settings", "", "Sign in, and choose models and packages", toProject("settings/")},
+		{name: "debug", run: writeDebugLog},
 		{name: "fork", run: toTab("tree")},
 		{name: "login", run: toProject("settings/")},
 		{name: "logout", run: toProject("settings/")},
@@ -84,7 +86,7 @@ func (s *Server) commandIn(room *live.Room, text string) func(call) error {
 		name, argument = name[:end], strings.TrimSpace(name[end:])
 	}
 	for _, b := range s.builtins() {
-		if b.name == name {
+		if b.name == name && (name != "debug" || !hasName(room, name)) {
 			return func(c call) error { return b.invoke(c, room, argument) }
 		}
 	}
@@ -112,6 +114,24 @@ func hasCommand(room *live.Room, name string) (has bool) {
 		has = slices.ContainsFunc(s.Commands(), func(c harness.Command) bool { return c.Name == name && c.Run != nil })
 	})
 	return has
+}
+
+// hasName reports whether an extension, a template or a skill has a command's name.
+func hasName(room *live.Room, name string) (has bool) {
+	_ = room.Consult(func(s *harness.Session) { // one that has closed has none
+		has = slices.ContainsFunc(s.Commands(), func(c harness.Command) bool { return c.Name == name })
+	})
+	return has
+}
+
+func writeDebugLog(_ call, room *live.Room, _ string) error {
+	var message string
+	var failure error
+	if err := room.Consult(func(s *harness.Session) { message, failure = debuglog.Write(s) }); err != nil || failure != nil {
+		return errors.Join(err, failure)
+	}
+	room.Tell(live.Notice{Level: "info", Text: message})
+	return nil
 }
 
 func reload(c call, room *live.Room, _ string) error {

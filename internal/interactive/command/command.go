@@ -80,16 +80,17 @@ func all() []Command {
 		{"trust", "", "Decide whether this project's .pi folder loads", (*Env).trust, nil},
 		{"reload", "", "Read settings, keys, extensions and resources again", (*Env).reload, nil},
 		{"hotkeys", "", "List the keys", (*Env).hotkeys, nil},
+		{"debug", "", "Write a log to attach to a bug report", (*Env).debug, nil},
 		{"quit", "", "Leave Tau", (*Env).quit, nil},
 	}
 }
 
-// For returns the commands of a session. /context and /jobs, which Pi lacks, give way to
+// For returns the commands of a session. /context, /jobs and /debug give way to
 // an extension's or a template's of that name, so that a set-up made for Pi works as it did.
 func For(s *harness.Session) []Command {
 	added := s.Commands()
 	return slices.DeleteFunc(all(), func(c Command) bool {
-		return (c.Name == "context" || c.Name == "jobs") && slices.ContainsFunc(added, func(a harness.Command) bool { return a.Name == c.Name })
+		return slices.Contains([]string{"context", "jobs", "debug"}, c.Name) && slices.ContainsFunc(added, func(a harness.Command) bool { return a.Name == c.Name })
 	})
 }
 
