@@ -14,7 +14,7 @@ func (s *Session) adoptWindow(asked *ai.Model, failure *ai.Failure) {
 	}
 	if model := s.selection.narrow(asked, failure.Window); model != nil {
 		s.bus.publish(&ModelChange{Model: model})
-		s.Warn(fmt.Sprintf("The server gives %s a window of %d tokens, not %d, so Tau takes that as the window. Raise it in the server, or set the model's contextWindow in models.json.",
+		s.Warn(fmt.Sprintf("The server gives %s a window of %d tokens, not %d, so Tau takes that as the window. Raise it in the server if the model takes more, or set contextWindow in models.json to match.",
 			model.Ref(), model.ContextWindow, asked.ContextWindow))
 	}
 }

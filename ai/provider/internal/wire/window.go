@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
@@ -22,6 +23,8 @@ func (c *Call) checkWindow(req *ai.Request, answer *ai.AssistantMessage, err err
 	}
 	if refusal, ok := errors.AsType[*reply.Error](err); ok && refusal.Kind == ai.FailureOverflow {
 		refusal.Window = granted
+	} else if ok && c.Detour != nil && c.Detour.Window() > 0 && strings.Contains(refusal.Message, "memory") {
+		refusal.Message += fmt.Sprintf(". Tau asked for a window of %d tokens; a lower contextWindow in models.json takes less", c.Detour.Window())
 	}
 	switch {
 	case err != nil:
