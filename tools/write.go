@@ -71,7 +71,7 @@ func (s *Set) write(ctx context.Context, args writeArgs) (agent.Result, error) {
 	if len(old) > 0 && !bytes.Equal(old, content) && !(s.seen.whole(file, sum) && isShownAsItIs(old, masker)) {
 		if copyPath, err = atomicfile.KeepCopy(path, old); err != nil {
 			// Not wrapped, because the path in this error is the copy's.
-			return agent.Result{}, errors.New("you have not read all of it, and no copy of it can be kept: " + err.Error())
+			return agent.Result{}, errors.New("no copy of its old content can be kept; read all of it first, or use edit: " + err.Error())
 		}
 	}
 	if err = ctx.Err(); err == nil {
@@ -114,7 +114,7 @@ func writeReport(path string, size int, kept []string, copyPath string) string {
 		report += " It keeps its " + strings.Join(kept, " and ") + "; only a command changes that."
 	}
 	if copyPath != "" {
-		report += fmt.Sprintf(" It replaced content that you had not read in full, which is kept for %d days in %s", scratch.KeptDays, copyPath)
+		report += fmt.Sprintf(" The old content is kept for %d days in %s", scratch.KeptDays, copyPath)
 	}
 	return report
 }

@@ -4,12 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
 	_ "embed" // for the shell functions
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -220,6 +221,13 @@ func (f *Files) ReadDir(ctx context.Context, path string) ([]fs.DirEntry, error)
 	return entries, nil
 }
 
+// tempName is the same each time that this machine writes a file, so that a
+// write removes what a killed one left. The tools let only one write it at a time.
+func tempName(path string) string {
+	host, _ := os.Hostname()
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(host+":"+path)))
+}
+
 // WriteFile implements tools.Files. The data is the rest of a new shell's input.
 func (f *Files) WriteFile(ctx context.Context, path string, data []byte) error {
 	script, err := call("write", path)
@@ -232,7 +240,7 @@ func (f *Files) WriteFile(ctx context.Context, path string, data []byte) error {
 	}
 	defer conn.Close()
 	// A shell reads ahead, so the data must wait until it has the whole script.
-	script = fmt.Sprintf("%s\n%s; %s %d %s", functions, conn.pause(), script, len(data), rand.Text())
+	script = fmt.Sprintf("%s\n%s; %s %d %s", functions, conn.pause(), script, len(data), tempName(path))
 	if _, err := io.Copy(io.Discard, conn.Ask(ctx, script+"; code=$?; cat >/dev/null; (exit $code)")); err != nil {
 		return err
 	}

@@ -54,6 +54,7 @@ tau_write() (
 	find "${file%/*}/" -maxdepth 1 -name '.tau-*.tmp*' -cmin +10 -exec rm -f {} + 2>/dev/null
 	trap 'rm -f "$temp" 2>/dev/null' EXIT
 	trap exit HUP PIPE TERM
+	rm -f "$temp" "$temp.room" 2>/dev/null
 	if [ -e "$file" ] || [ -L "$file" ]; then
 		regular "$file" || exit
 		[ -w "$file" ] || exit 11

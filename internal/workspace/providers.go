@@ -57,7 +57,7 @@ func (w *Workspace) Stream(ctx context.Context, request *ai.Request) iter.Seq[ai
 		if stream == nil {
 			stream = w.wire
 		}
-		w.Auth.Send(ctx, stream, &req)(yield)
+		w.Auth.Send(ctx, notingCredentials{stream, w}, &req)(yield)
 	}
 }
 

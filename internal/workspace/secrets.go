@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,13 +61,20 @@ func (w *Workspace) noteConfiguredKey(owner, text string, env map[string]string)
 	w.Secrets.Add(owner, key)
 }
 
-// noteCredentials remembers what a request was authorized with.
-func (w *Workspace) noteCredentials(req *ai.Request) {
-	w.Credentials() // first, since it knows better names
-	w.Secrets.Add(req.Model.Provider, req.APIKey)
+// notingCredentials is a provider that remembers what each request was authorized with.
+type notingCredentials struct {
+	ai.Provider
+	workspace *Workspace
+}
+
+func (n notingCredentials) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	n.workspace.Credentials() // first, since it knows better names
+	known := &n.workspace.Secrets
+	known.Add(req.Model.Provider, req.APIKey)
 	for _, values := range []map[string]string{req.Headers, req.Env} {
 		for name, value := range values {
-			w.Secrets.AddIfSecret(name, value)
+			known.AddIfSecret(name, value)
 		}
 	}
+	return n.Provider.Stream(ctx, req)
 }
