@@ -1,0 +1,38 @@
+// Package app is the layer between the Go SDK and the front ends. It builds a
+// session with everything that the tau command links, and hands out the parts
+// of it that are no promise to users of the SDK.
+package app
+
+import (
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/workspace"
+)
+
+// Session is a session as Tau's own commands and front ends see it.
+type Session struct {
+	*harness.Session
+}
+
+// Wrap returns the Session for one that was made with package harness alone.
+func Wrap(s *harness.Session) *Session { return &Session{Session: s} }
+
+// Workspace returns the settings, credentials, models and resources. A move to
+// another folder replaces it, so ask again each time and do not keep the result.
+func (s *Session) Workspace() *workspace.Workspace { return backstage.Workspace(s.Session) }
+
+// Jobs returns the commands that go on after their tool calls have returned.
+func (s *Session) Jobs() *jobs.Table { return backstage.Of(s.Session).Jobs() }
+
+// CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
+func (s *Session) CacheWarming() string { return backstage.Of(s.Session).CacheWarming() }
+
+// ExpectStart makes input wait for the start instead of failing. It is for a
+// front end that calls Start on another goroutine.
+func (s *Session) ExpectStart() { backstage.Of(s.Session).ExpectStart() }
+
+// InspectOnly is for a session that is opened to be looked at. It refuses to
+// run, and extensions hear of its start but not of its shutdown, at which some
+// of them commit or notify. Call it before Start.
+func (s *Session) InspectOnly() { backstage.Of(s.Session).SetVisit(backstage.VisitStart) }
