@@ -44,7 +44,7 @@ func runDoctor(ctx context.Context, argv []string) error {
 	findings := doctor.Examine(ctx, s, doctor.Options{Request: request, Node: func() string { return nodeOf(options.Extensions) }})
 	findings = append(findings, examineSandbox(ctx, space), doctor.Keys(ctx, os.Stdin, os.Stdout))
 	shorten := shortener(s.Dir())
-	if doctor.Print(os.Stdout, findings, func(text string) string { return shorten.Replace(space.Auth.Redact(text)) }) {
+	if doctor.Print(os.Stdout, findings, func(text string) string { return shorten.Replace(space.Redact(text)) }) {
 		err = exitCode(1)
 	}
 	return errors.Join(err, closeSession(ctx, s))

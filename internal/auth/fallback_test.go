@@ -136,26 +136,3 @@ func TestAKeyIsStoredBesideASignIn(t *testing.T) {
 		t.Errorf("%s, %v", left, err)
 	}
 }
-
-func TestSecrets(t *testing.T) {
-	needShell(t)
-	t.Setenv("GROQ_API_KEY", "from-environment")
-	s := openWith(t, map[string]string{
-		"auth.json": `{"xai": {"type": "oauth", "access": "access-token", "refresh": "refresh-token"}, "zai": {"type": "api_key", "key": "!echo from-a-command"}}`,
-		"models.json": `{"providers": {"a": {"apiKey": "none", "headers": {"Authorization": "Bearer in-a-header", "X-Title": "not a secret"}},
-			"b": {"apiKey": "in-models-json"}}}`,
-	})
-	resolve(t, s, "zai")
-	if got, want := s.Secrets(), []string{"from-environment", "from-a-command", "in-models-json", "refresh-token", "access-token", "in-a-header"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestRedact(t *testing.T) {
-	t.Setenv("DEPLOY_PASSWORD", "in-a-variable")
-	s := openWith(t, piSignIn("xai", "access-token", future))
-	got := s.Redact(`access-token, in-a-variable, Bearer abc, "https://me:pw@host/path?key=1" and https://host/a@1`)
-	if want := `[redacted], [redacted], Bearer [redacted] "https://host/path?[redacted]" and https://host/a@1`; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}

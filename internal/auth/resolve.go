@@ -91,9 +91,6 @@ func (s *Store) resolveFrom(ctx context.Context, model *ai.Model, src source) (G
 		if headers[name], err = Value(ctx, text, grant.Env); err != nil {
 			return Grant{}, fmt.Errorf("header %s of %s: %w", name, model.Provider, err)
 		}
-		if namesASecret(name) {
-			s.rememberPrinted(model.Provider+" "+name, headers[name])
-		}
 	}
 	grant.Headers = overlay(grant.Headers, headers)
 	return grant, nil
@@ -113,7 +110,6 @@ func (s *Store) grant(ctx context.Context, src source, validFor time.Duration) (
 	if err != nil {
 		return Grant{}, fmt.Errorf("the API key of %s (%s): %w", src.provider.ID, src.Label, err)
 	}
-	s.rememberPrinted(src.provider.ID, key)
 	return Grant{APIKey: key}, nil
 }
 

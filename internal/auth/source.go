@@ -93,7 +93,11 @@ func (src source) fromKey() source {
 
 func (src *source) fromEnvironment() {
 	env := src.saved.Env
-	name := firstSet(env, keyVariables(src.provider)...)
+	variables := []string{src.provider.KeyVariable}
+	if src.provider.ID == "anthropic" {
+		variables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", src.provider.KeyVariable}
+	}
+	name := firstSet(env, variables...)
 	src.literal, src.bearer = getenv(name, env), name == "ANTHROPIC_AUTH_TOKEN"
 	if name == "" {
 		name = ambient(src.provider.ID, env)
@@ -104,14 +108,6 @@ func (src *source) fromEnvironment() {
 	if name != "" {
 		src.Status = Status{Ready: missingVariable(src.provider, env) == "", Origin: FromEnvironment, Label: name}
 	}
-}
-
-// keyVariables returns the variables that may hold a provider's key, the strongest first.
-func keyVariables(provider catalog.Provider) []string {
-	if provider.ID == "anthropic" {
-		return []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", provider.KeyVariable}
-	}
-	return []string{provider.KeyVariable}
 }
 
 func firstSet(env map[string]string, names ...string) string {

@@ -60,7 +60,6 @@ type Store struct {
 	runtime        map[string]string
 	accounts       map[string]Account
 	outputs        map[string]string // of the commands in auth.json
-	printed        map[string]string // the latest secret that was resolved for each purpose
 	refused        map[string]refusal
 	announced      map[string]string // the latest notice about each provider
 	tell           func(string)
@@ -86,7 +85,6 @@ func open(path string, models *catalog.Catalog, settings *config.Store) *Store {
 		runtime:   map[string]string{},
 		accounts:  map[string]Account{},
 		outputs:   map[string]string{},
-		printed:   map[string]string{},
 		refused:   map[string]refusal{},
 		announced: map[string]string{},
 	}

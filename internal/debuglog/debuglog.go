@@ -2,7 +2,7 @@
 //
 // The log tells how Tau is set up and what happened when. It leaves out the text
 // of messages and the arguments and results of tools, and every other text
-// passes through the credential store's redaction.
+// passes through the workspace's redaction.
 package debuglog
 
 import (
@@ -50,7 +50,7 @@ func open(s *harness.Session) (*log, error) {
 	}
 	redact := func(_ []string, attr slog.Attr) slog.Attr {
 		if attr.Value.Kind() == slog.KindString {
-			attr.Value = slog.StringValue(backstage.Workspace(s).Auth.Redact(attr.Value.String()))
+			attr.Value = slog.StringValue(backstage.Workspace(s).Redact(attr.Value.String()))
 		}
 		return attr
 	}

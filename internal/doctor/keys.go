@@ -14,7 +14,7 @@ import (
 
 // Keys finds out whether the terminal tells modified keys from plain ones. Tau works without, so nothing here is a fault.
 func Keys(ctx context.Context, in, out *os.File) Finding {
-	const topic, instead = "Terminal", "; Ctrl+J makes a new line anywhere"
+	const topic, instead = "Terminal", ", or use Ctrl+J"
 	if !xterm.IsTerminal(in.Fd()) || !xterm.IsTerminal(out.Fd()) {
 		return Finding{Note, topic, "its keys were not checked", "run tau doctor without a pipe"}
 	}

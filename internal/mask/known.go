@@ -7,6 +7,9 @@ import (
 	"sync"
 )
 
+// minKnownLength is below the length of what is masked, because a bug report leaves out short keys too.
+const minKnownLength = 8
+
 // Known collects credentials as they turn up, and forgets none: a token that
 // was replaced may still be valid. It is safe for concurrent use, and a nil
 // Known collects nothing.
@@ -18,7 +21,7 @@ type Known struct {
 // Add notes a credential. A value keeps its first name, so that its mask does not change.
 func (k *Known) Add(name, value string) {
 	value = strings.TrimSpace(value)
-	if k == nil || len(value) < minLength {
+	if k == nil || len(value) < minKnownLength {
 		return
 	}
 	k.mu.Lock()
