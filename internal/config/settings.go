@@ -184,7 +184,7 @@ func Defaults() *Settings {
 
 		NPMCommand:          []string{"npm"},
 		EnableSkillCommands: true,
-		Tau:                 Tau{ExtensionRuntime: "auto", CommandYieldSeconds: 120},
+		Tau:                 Tau{ExtensionRuntime: "auto", CommandYieldSeconds: 120, IdleExitMinutes: 30, Attention: true},
 	}
 }
 

@@ -6,6 +6,12 @@ type Tau struct {
 	ExtensionRuntime string `json:"extensionRuntime"`
 	// CommandYieldSeconds is how long a model waits for a command that has no timeout. Zero means for ever.
 	CommandYieldSeconds float64 `json:"commandYieldSeconds"`
+	// KeepRunning lets a session go on when the terminal in which it was started closes.
+	KeepRunning bool `json:"keepRunning"`
+	// IdleExitMinutes is how long a session that nothing shows may be idle before it ends. Zero means for ever.
+	IdleExitMinutes float64 `json:"idleExitMinutes"`
+	// Attention shows the state in the terminal's title, and calls a user who may be looking elsewhere.
+	Attention bool `json:"attention"`
 	// OAuthClientIDs gives, by provider, the client id to sign in with.
 	OAuthClientIDs map[string]string `json:"oauthClientIds"`
 	// HostID names this installation to OpenAI. The first Sign in with ChatGPT makes it.

@@ -10,11 +10,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/tau/tau/internal/base/unixsock"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -22,11 +22,7 @@ import (
 // socketVariable tells `tau jobs` the serial number of the command that runs it, and after a colon the socket's path.
 const socketVariable = "TAU_JOBS"
 
-const (
-	maxQuestion = 4 << 20
-	// maxAddress is the longest path of a socket on macOS. Linux allows a few bytes more.
-	maxAddress = 103
-)
+const maxQuestion = 4 << 20
 
 // A connection carries one question and then answers, each a line of JSON. The last answer is Final.
 type (
@@ -65,25 +61,13 @@ func (s *socket) listen(dir string) (string, error) {
 		return "", net.ErrClosed
 	}
 	path := filepath.Join(dir, rand.Text()[:8]+".sock")
-	listener, err := withAddress(path, func(address *net.UnixAddr) (*net.UnixListener, error) { return net.ListenUnix("unix", address) })
+	listener, err := unixsock.Listen(path)
 	if err != nil {
 		return "", err
 	}
-	listener.SetUnlinkOnClose(false) // its address may not be its path
 	s.path, s.listener = path, listener
 	crash.Go(func() { s.accept(listener) })
 	return path, nil
-}
-
-// withAddress calls use with an address for a socket. Linux can reach one with too long a path through its open folder.
-func withAddress[T any](path string, use func(*net.UnixAddr) (T, error)) (T, error) {
-	if len(path) > maxAddress && runtime.GOOS == "linux" {
-		if dir, err := os.Open(filepath.Dir(path)); err == nil {
-			defer dir.Close()
-			path = fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), filepath.Base(path))
-		}
-	}
-	return use(&net.UnixAddr{Net: "unix", Name: path})
 }
 
 func (s *socket) close() {
@@ -150,7 +134,7 @@ func Ask(ctx context.Context, args []string, out io.Writer) (exitCode int, err e
 	if !found {
 		return 0, errors.New("tau jobs works only in a command that a session runs on this machine; in the session, use /jobs")
 	}
-	conn, err := withAddress(path, func(address *net.UnixAddr) (*net.UnixConn, error) { return net.DialUnix("unix", nil, address) })
+	conn, err := unixsock.Dial(path)
 	if err != nil {
 		return 0, fmt.Errorf("the session cannot be reached: %w", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// An Event is a [Key], [Mouse], [Resize], [Colors] or [Closed].
+// An Event is a [Key], [Mouse], [Resize], [Focus], [Colors] or [Closed].
 type Event interface{ event() }
 
 // Key is the raw bytes of one key, or a whole bracketed paste with its markers.
@@ -36,6 +36,15 @@ const (
 // Resize says that the size may have changed.
 type Resize struct{}
 
+// Focus says that the terminal's window has gained the focus, or lost it. Not every terminal says so.
+type Focus bool
+
+// The reports that [Focus] stands for.
+const (
+	FocusGained = "\x1b[I"
+	FocusLost   = "\x1b[O"
+)
+
 // Colors is the terminal's own colour scheme. It arrives shortly after the
 // start, and again when the scheme changes. What the terminal did not report is nil.
 type Colors struct {
@@ -50,6 +59,7 @@ type Closed struct{ Err error }
 func (Key) event()    {}
 func (Mouse) event()  {}
 func (Resize) event() {}
+func (Focus) event()  {}
 func (Colors) event() {}
 func (Closed) event() {}
 

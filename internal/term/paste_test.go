@@ -61,7 +61,7 @@ func TestStoppingTakesTheAnswersOfASlowTerminal(t *testing.T) {
 				}, func(Event) {})
 				p.start("")
 				time.Sleep(runFor)
-				p.stop()
+				p.stop(false)
 				if len(p.rounds) > 0 {
 					t.Errorf("with a lag of %v, after %v, an answer is left for the shell", lag, runFor)
 				}

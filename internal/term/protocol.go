@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// Bracketed paste, colour scheme reports and the title stack, then the kitty
-	// keyboard protocol with event types and alternate keys.
-	modesOn  = "\x1b[?2004h\x1b[?2031h\x1b[22;0t\x1b[>7u"
-	modesOff = "\x1b[<u\x1b[23;0t\x1b[?2031l\x1b[?2004l"
+	// Bracketed paste, reports of the colour scheme and the focus, and the title stack,
+	// then the kitty keyboard protocol with event types and alternate keys.
+	modesOn  = "\x1b[?2004h\x1b[?2031h\x1b[?1004h\x1b[22;0t\x1b[>7u"
+	modesOff = "\x1b[<u\x1b[23;0t\x1b[?1004l\x1b[?2031l\x1b[?2004l"
 
 	modifyOtherKeysOn  = "\x1b[>4;2m"
 	modifyOtherKeysOff = "\x1b[>4;0m"
@@ -92,7 +92,8 @@ func unlessConsole(queries string) string {
 	return queries
 }
 
-func (p *protocol) stop() {
+// stop undoes start. With absent, nobody is there to answer.
+func (p *protocol) stop(absent bool) {
 	p.mu.Lock()
 	off := modesOff
 	if p.modifyOtherKeys {
@@ -111,7 +112,9 @@ func (p *protocol) stop() {
 	answered, wait := make(chan struct{}), p.lastAnswerWait()
 	p.answered = answered
 	p.mu.Unlock()
-
+	if absent {
+		return
+	}
 	select {
 	case <-answered:
 	case <-p.readEnded:
@@ -181,6 +184,8 @@ func (p *protocol) receive(sequence string) {
 		p.receiveOSC(strings.TrimRight(body, "\a\x1b\\"))
 	} else if mouse, ok := parseMouse(sequence); ok {
 		p.handle(mouse)
+	} else if sequence == FocusGained || sequence == FocusLost {
+		p.handle(Focus(sequence == FocusGained))
 	} else if p.kitty && sequence == "\x1b\r" {
 		// Alt+Enter has its own code now, so this is a user's mapping of Shift+Enter.
 		p.handle(Key("\x1b[13;2u"))

@@ -17,6 +17,9 @@ import (
 
 // Terminal is the user's terminal. Call its methods from one goroutine.
 type Terminal struct {
+	// Absent, if set, reports whether the terminal is a pseudo-terminal that nobody is attached to.
+	Absent func() bool
+
 	in, out  *os.File
 	protocol *protocol // nil unless started
 	undo     []func()  // what Stop does, last first
@@ -50,7 +53,8 @@ func (t *Terminal) Start(handle func(Event)) (err error) {
 	if err := t.startReading(handle); err != nil {
 		return err
 	}
-	t.undo = append(t.undo, t.watchSize(func() { handle(Resize{}) }), t.protocol.stop)
+	stop := func() { t.protocol.stop(t.Absent != nil && t.Absent()) }
+	t.undo = append(t.undo, t.watchSize(func() { handle(Resize{}) }), stop)
 	t.protocol.start(t.status)
 	return nil
 }

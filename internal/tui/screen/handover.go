@@ -11,17 +11,49 @@ import (
 // Pause gives the terminal back. Posted functions still run, but nothing is
 // drawn or read until Resume.
 func (s *Screen) Pause() {
+	s.paused = true
+	s.release()
+}
+
+func (s *Screen) release() {
 	if !s.active {
 		return
 	}
-	s.active = false
+	s.active, s.hasFocus = false, false
 	s.terminal.Stop()
 	s.terminal.Write(s.renderer.leave())
 }
 
 // Resume takes the terminal again after Pause.
 func (s *Screen) Resume() error {
-	if s.active {
+	s.paused = false
+	return s.take()
+}
+
+// SetAway says whether the terminal has left a program that goes on without it.
+// That is like Pause, but neither ends the other: the screen draws when both are over.
+func (s *Screen) SetAway(away bool) {
+	if s.away = away; away {
+		s.release()
+	} else if err := s.take(); err != nil {
+		s.fail(err)
+	}
+}
+
+// Leave is SetAway for a terminal that will not come back. It leaves there what an exit would in regular mode.
+func (s *Screen) Leave() {
+	shown := s.active
+	if s.SetAway(true); shown && s.Mode() == Regular {
+		s.regular.printRest()
+	}
+	s.Reprint()
+}
+
+// HasFocus reports whether the terminal's window is known to have the focus.
+func (s *Screen) HasFocus() bool { return s.hasFocus }
+
+func (s *Screen) take() error {
+	if s.active || s.paused || s.away {
 		return nil
 	}
 	// Terminals keep the keyboard protocol for each screen, so enter comes first.
@@ -71,7 +103,7 @@ func (s *Screen) rescue() {
 // shell's next prompt.
 func (s *Screen) printTranscript() {
 	s.Pause()
-	if s.err == nil && (s.Mode() == Regular || s.PrintOnExit) {
+	if s.err == nil && !s.away && (s.Mode() == Regular || s.PrintOnExit) {
 		s.regular.printRest()
 	}
 }

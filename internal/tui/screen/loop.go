@@ -127,11 +127,24 @@ func (s *Screen) handle(event term.Event) {
 		s.RedrawNow()
 	case term.Resize:
 		s.width, s.height = s.terminal.Size()
+	case term.Focus:
+		s.noteFocus(bool(event))
 	case term.Colors:
 		if s.OnColors != nil {
 			s.OnColors(event)
 		}
 	case term.Closed:
 		s.fail(fmt.Errorf("the terminal closed: %w", event.Err))
+	}
+}
+
+// noteFocus also shows the report to the filter, since an extension may be listening for it, but to no component.
+func (s *Screen) noteFocus(gained bool) {
+	report := term.FocusLost
+	if s.hasFocus = gained; gained {
+		report = term.FocusGained
+	}
+	if s.filter != nil {
+		s.filter(report, func(string) {})
 	}
 }

@@ -97,6 +97,9 @@ type Screen struct {
 	stopHolding   func() // nil unless keys are held
 
 	active    bool // the terminal is ours
+	paused    bool // it is lent to another program
+	away      bool // there is none
+	hasFocus  bool
 	done      bool
 	err       error
 	due       time.Time // when the next frame is wanted; zero for never
@@ -178,7 +181,7 @@ func (s *Screen) SetMode(mode Mode) {
 	}
 	// The terminal keeps its key modes for each screen, so it is restarted too.
 	active := s.active
-	s.Pause()
+	s.release()
 	if s.renderer = next; active {
 		s.resumeOrFail()
 	}

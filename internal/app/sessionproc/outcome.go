@@ -1,0 +1,93 @@
+package sessionproc
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/session"
+)
+
+// An Outcome is how a session's last run ended.
+type Outcome struct {
+	// Reply is the last one since the user's last message, or nil.
+	Reply *ai.AssistantMessage `json:"reply"`
+	// CutShort says that the session's process ended in the middle of the run.
+	CutShort bool `json:"cutShort"`
+}
+
+// outcomeOf judges a history. One that ends with anything but a reply that
+// calls no tool looks cut short, though a tool may have ended the run in order.
+func outcomeOf(store *session.Session) (outcome Outcome) {
+	for entry := store.Leaf(); entry != nil; entry = entry.Parent() {
+		switch entry.Role() {
+		case "user":
+			return Outcome{CutShort: true}
+		case "assistant":
+			reply, _ := entry.Message().(*ai.AssistantMessage)
+			return Outcome{reply, reply == nil || reply.StopReason == ai.StopToolUse}
+		}
+	}
+	return Outcome{}
+}
+
+// A record tells tau wait what the session's file cannot: where it is, whatever
+// --session-dir said, and whether the run was over when the process ended.
+type record struct {
+	File     string `json:"file"`
+	Leaf     string `json:"leaf"` // CutShort holds for the history that ends with this entry.
+	CutShort bool   `json:"cutShort"`
+}
+
+const recordPrefix = "ended-"
+
+func recordPath(id string) (string, error) {
+	dir, err := scratch.Dir()
+	return filepath.Join(dir, recordPrefix+url.PathEscape(id)), err
+}
+
+// writeRecord ignores a failure, since the session's file says nearly as much.
+func writeRecord(store *session.Session, cutShort bool) {
+	if path, err := recordPath(store.Header().ID); err == nil && store.Path() != "" {
+		_ = os.WriteFile(path, jsonx.Must(record{store.Path(), store.Leaf().ID(), cutShort}), 0o600)
+	}
+}
+
+func readRecord(id string) (r record) {
+	if path, err := recordPath(id); err == nil {
+		data, _ := os.ReadFile(path)
+		_ = jsonx.Unmarshal(data, &r)
+	}
+	return r
+}
+
+// RecordedFile returns the file of a session that was live in the last days, or "".
+func RecordedFile(id string) string {
+	if strings.ContainsAny(id, `/\`) {
+		return ""
+	}
+	return readRecord(id).File
+}
+
+// StoredOutcome returns the outcome of a session whose process has gone.
+func StoredOutcome(file string) (Outcome, error) {
+	store, err := session.View(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Outcome{}, fmt.Errorf("the session ended and left no file at %s", file)
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	defer store.Close()
+	outcome := outcomeOf(store)
+	if r := readRecord(store.Header().ID); r.File != "" && r.Leaf == store.Leaf().ID() {
+		outcome.CutShort = r.CutShort
+	}
+	return outcome, nil
+}

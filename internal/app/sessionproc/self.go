@@ -1,0 +1,211 @@
+package sessionproc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/sessionproc/headstart"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/tui/relay"
+)
+
+// A View is the interface that the process draws on its pseudo-terminal. Any goroutine may call its methods.
+type View interface {
+	// Hide and Show are those of [relay.Program].
+	Hide()
+	Show()
+}
+
+// Self is a session's process as it sees itself.
+type Self struct {
+	// life ends when a signal has told the process to end.
+	life context.Context
+	host *relay.Host
+	// Piped is what a process in the background was given as standard input.
+	Piped []byte
+	// tellStarter sends the report of a process in the background, the first time. It is nil for other processes.
+	tellStarter func(report)
+	// next is the socket of the live session that the command line turned out to name.
+	next string
+
+	server atomic.Pointer[server] // nil until there is a session
+	view   atomic.Pointer[View]
+	// left says that the session has been without its first terminal, so that someone may wait for it.
+	left atomic.Bool
+}
+
+// Adopt returns nil unless this process was started to be a session's. Otherwise it
+// moves the process to a pseudo-terminal, and the caller must end it with [Self.Exit].
+// If that fails, the starter has been told why.
+func Adopt(life context.Context) (*Self, error) {
+	how := os.Getenv(headstart.Variable)
+	if how == "" {
+		return nil, nil
+	}
+	os.Unsetenv(headstart.Variable) // It is not meant for the programs that this one starts.
+	s, starter := &Self{life: life}, connectionAt(3)
+	var first io.ReadWriteCloser = starter
+	if how == headstart.InBackground {
+		var once sync.Once
+		s.tellStarter = func(r report) {
+			once.Do(func() {
+				_, _ = starter.Write(jsonx.Must(r))
+				starter.Close()
+			})
+		}
+		s.Piped, _ = io.ReadAll(os.Stdin) // The starter writes from memory, and has bounded it.
+		first = nil
+		s.left.Store(true)
+	}
+	var err error
+	if s.host, err = relay.Open(program{s}, first); err != nil {
+		err = fmt.Errorf("there is no pseudo-terminal: %w", err)
+		if s.InBackground() {
+			s.tellStarter(report{Error: err.Error()})
+		} else {
+			_ = relay.End{Unavailable: true, Message: err.Error()}.Send(starter)
+		}
+		return nil, err
+	}
+	logCrashes()
+	return s, nil
+}
+
+func crashLogPath(pid int) (string, error) {
+	dir, err := scratch.Dir()
+	return filepath.Join(dir, fmt.Sprintf("crash-%d.log", pid)), err
+}
+
+// logCrashes keeps the trace of a crash, which would be lost with the pseudo-terminal.
+func logCrashes() {
+	if path, err := crashLogPath(os.Getpid()); err == nil {
+		if file, err := os.Create(path); err == nil {
+			_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+			file.Close()
+		}
+	}
+}
+
+// InBackground reports whether the process was started without a terminal.
+func (s *Self) InBackground() bool { return s.tellStarter != nil }
+
+// Attached reports whether a terminal shows the session.
+func (s *Self) Attached() bool { return s.host.Attached() }
+
+// Serve lists the session. Without a socket a session still works in its first
+// terminal, and [Self.CanDetach] says why it cannot leave that.
+func (s *Self) Serve(session *app.Session) error {
+	srv := &server{activity: newActivity(session), host: s.host, stop: s.stop, since: time.Now()}
+	srv.idle = &idleTimer{expire: s.exitIfUnused, limit: func() time.Duration {
+		const year = 365 * 24 * 60
+		return time.Duration(min(session.Workspace().Settings.Get().Tau.IdleExitMinutes, year) * float64(time.Minute))
+	}}
+	session.Subscribe(func(event harness.Event) {
+		srv.follow(event)
+		if _, settled := event.(*harness.Settled); settled {
+			srv.idle.restart()
+		}
+	})
+	s.server.Store(srv)
+	srv.idle.restart()
+	if _, err := srv.listen(); s.InBackground() {
+		return err
+	}
+	return nil
+}
+
+// Handle lets a handler answer the requests that [Process.RoundTrip] passes on. Paths
+// that start with /_live/ are taken. While a request lasts, the session counts as in use.
+func (s *Self) Handle(handler http.Handler) { s.server.Load().others.Store(&handler) }
+
+// SetView names what Hide and Show are passed to.
+func (s *Self) SetView(view View) { s.view.Store(&view) }
+
+// SetQuestion says which question is open, or with "" that none is.
+func (s *Self) SetQuestion(title string) {
+	if srv := s.server.Load(); srv != nil {
+		srv.change(func() { srv.question = title })
+		if title != "" {
+			s.reportListed(srv)
+		}
+	}
+}
+
+// Begin submits the first messages of a session in the background. Others call it with none, when they have sent their own.
+func (s *Self) Begin(ctx context.Context, inputs ...harness.Input) error {
+	srv := s.server.Load()
+	// An extension's command can take any time, and the starter must return soon.
+	defer time.AfterFunc(submitTime, func() { s.reportListed(srv) }).Stop()
+	for _, input := range inputs {
+		input.Delivery = harness.FollowUp
+		if _, err := srv.session.Submit(ctx, input); err != nil {
+			return err
+		}
+	}
+	srv.change(func() { srv.started = true })
+	s.reportListed(srv)
+	return nil
+}
+
+// submitTime is how long the sender of a message waits to hear that it was refused.
+const submitTime = 2 * time.Second
+
+func (s *Self) reportListed(srv *server) {
+	if s.InBackground() {
+		socket, err := srv.listen()
+		s.tellStarter(report{socket, fmt.Sprint(err)})
+	}
+}
+
+// stop ends the process as a signal does. It is not passed twice, since the second signal ends it out of order.
+func (s *Self) stop(signal syscall.Signal) bool {
+	if s.life.Err() == nil {
+		signalSelf(signal)
+	}
+	return true
+}
+
+func (s *Self) exitIfUnused() {
+	if !s.Attached() && s.server.Load().atRest() {
+		s.stop(syscall.SIGTERM)
+	}
+}
+
+// Closing says that the interface has ended and the session is about to be closed.
+func (s *Self) Closing() {
+	s.view.Store(nil)
+	srv := s.server.Load()
+	srv.cutShort.Store(!srv.session.Idle())
+	s.host.Release()
+}
+
+// Exit takes the session off the list and lets its client go with a status. The session must be closed.
+func (s *Self) Exit(code int, failure error) {
+	if srv := s.server.Load(); srv != nil {
+		if s.left.Load() {
+			writeRecord(srv.session.Store(), srv.cutShort.Load())
+		}
+		srv.unlist()
+	}
+	if path, err := crashLogPath(os.Getpid()); err == nil {
+		os.Remove(path)
+	}
+	if s.InBackground() {
+		s.tellStarter(report{s.next, cmp.Or(failure, errors.New("the session ended at once")).Error()})
+	}
+	s.host.Close(relay.End{Code: code, Next: s.next})
+}

@@ -1,0 +1,177 @@
+package sessionproc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/unixsock"
+	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/tui/relay"
+	"github.com/tau/tau/internal/version"
+)
+
+// maxSubmitted bounds a message that comes over the socket, as standard input is bounded.
+const maxSubmitted = 64 << 20
+
+// server answers on a session's socket.
+type server struct {
+	*activity
+	host  *relay.Host
+	stop  func(syscall.Signal) bool
+	since time.Time
+	idle  *idleTimer
+	// cutShort is set when the process is told to end while a run is under way.
+	cutShort atomic.Bool
+	// others serves the routes that are not this package's.
+	others atomic.Pointer[http.Handler]
+
+	listening sync.Mutex
+	socket    string
+	listener  net.Listener
+}
+
+// listen returns the socket's path. It makes a new socket if someone has emptied the cache since the last call.
+func (s *server) listen() (string, error) {
+	s.listening.Lock()
+	defer s.listening.Unlock()
+	if _, err := os.Lstat(s.socket); err == nil {
+		return s.socket, nil
+	}
+	path, err := newSocketPath()
+	if err != nil {
+		return "", err
+	}
+	listener, err := unixsock.Listen(path)
+	if err != nil {
+		return "", err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return "", errors.Join(err, listener.Close(), os.Remove(path))
+	}
+	if s.listener != nil {
+		s.listener.Close()
+	}
+	s.socket, s.listener = path, listener
+	web := &http.Server{Handler: s, ErrorLog: log.New(io.Discard, "", 0)} // Standard error is the screen.
+	crash.Go(func() { _ = web.Serve(listener) })
+	return path, nil
+}
+
+// unlist takes the session off the list. Requests under way go on until the process ends.
+func (s *server) unlist() {
+	s.listening.Lock()
+	defer s.listening.Unlock()
+	os.Remove(s.socket)
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch theirs := r.Header.Get(versionHeader); {
+	case r.URL.Path == routeStatus:
+		_ = jsonx.MarshalWrite(w, s.status())
+	case r.URL.Path == routeWait:
+		s.serveWait(w, r)
+	case r.URL.Path == routeKill:
+		_ = http.NewResponseController(w).Flush()
+		s.stop(syscall.SIGTERM)
+		<-r.Context().Done()
+	case theirs != ownVersion:
+		http.Error(w, s.versionAdvice(theirs), http.StatusConflict)
+	default:
+		defer s.idle.hold()()
+		s.serveSameVersion(w, r)
+	}
+}
+
+func (s *server) serveSameVersion(w http.ResponseWriter, r *http.Request) {
+	switch others := s.others.Load(); {
+	case r.URL.Path == routeTerminal:
+		s.serveTerminal(w)
+	case r.URL.Path == routeSubmit:
+		s.serveSubmit(w, r)
+	case others != nil:
+		(*others).ServeHTTP(w, r)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func (s *server) versionAdvice(theirs string) string {
+	return fmt.Sprintf("the session runs Tau %s, and this is Tau %s. Let it finish with tau wait %[3]s, end it with tau kill %[3]s, and then continue it with tau --session %[3]s",
+		ownVersion, theirs, s.session.Store().Header().ID)
+}
+
+func (s *server) status() Status {
+	store := s.session.Store()
+	status := Status{
+		ID: store.Header().ID, CWD: s.session.Dir(), Name: store.Name(), Cost: store.Stats().Usage.Cost.Total,
+		Attached: s.host.Attached(), File: store.Path(), PID: os.Getpid(), Started: s.since, Version: version.Tau,
+	}
+	if model := s.session.Model(); model != nil {
+		status.Model = model.Ref()
+	}
+	status.State, status.Doing = s.state()
+	return status
+}
+
+func (s *server) serveWait(w http.ResponseWriter, r *http.Request) {
+	if err := s.wait(r.Context()); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	outcome := outcomeOf(s.session.Store())
+	outcome.CutShort = s.cutShort.Load() || outcome.CutShort && outcome.Reply == nil
+	_ = jsonx.MarshalWrite(w, outcome)
+}
+
+func (s *server) serveSubmit(w http.ResponseWriter, r *http.Request) {
+	var text string
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxSubmitted))
+	if err == nil {
+		err = jsonx.Unmarshal(data, &text)
+	}
+	if err == nil {
+		err = submit(context.WithoutCancel(r.Context()), s.session.Session, harness.Input{Text: text})
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+}
+
+// submit does not outwait an extension's command, which may need the very user who is waiting for it to return.
+func submit(ctx context.Context, session *harness.Session, input harness.Input) error {
+	done := make(chan error, 1)
+	input.Delivery = harness.FollowUp
+	crash.Go(func() {
+		_, err := session.Submit(ctx, input)
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(submitTime):
+		return nil
+	}
+}
+
+func (s *server) serveTerminal(w http.ResponseWriter) {
+	// The client sends nothing until it has the response, so the server has buffered nothing.
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	fmt.Fprintf(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: %s\r\n\r\n", terminalUpgrade)
+	s.host.Serve(conn)
+}
