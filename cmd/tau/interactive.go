@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/interactive"
 	"github.com/tau/tau/internal/proc"
@@ -27,7 +28,7 @@ func runInteractive(ctx context.Context, a *arguments) error {
 	}
 	return a.withSession(ctx, func(s *harness.Session) error {
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s) }
-		err := interactive.Run(ctx, s, options)
+		err := interactive.Run(ctx, app.Wrap(s), options)
 		terminalLoan.until.Store(0) // the terminal is the shell's again, not lent
 		s.Subscribe(warnAtExit)
 		if _, missing := os.Stat(s.Store().Path()); missing == nil {
@@ -51,7 +52,7 @@ func pickSession(ctx context.Context, sessionOptions harness.Options, options in
 		return "", err
 	}
 	defer s.Close(ctx)
-	return interactive.PickSession(ctx, s, options)
+	return interactive.PickSession(ctx, app.Wrap(s), options)
 }
 
 func resumeCommand(s *harness.Session, dirFlag string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin/permissiongate"
 	"github.com/tau/tau/internal/builtin/until"
@@ -55,7 +56,7 @@ func runSession(ctx context.Context, argv []string) error {
 }
 
 func serveRPC(ctx context.Context, a *arguments, s *harness.Session) error {
-	return rpc.Serve(ctx, s, rpc.Options{In: os.Stdin, Out: os.Stdout, Errors: os.Stderr, Started: func() error {
+	return rpc.Serve(ctx, app.Wrap(s), rpc.Options{In: os.Stdin, Out: os.Stdout, Errors: os.Stderr, Started: func() error {
 		messages, err := a.messages(s.Flags())
 		if len(messages) > 0 {
 			return errors.New("--mode rpc takes no message; send it in a prompt command")

@@ -8,18 +8,18 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
-// ask shows an extension's dialog.
-func (a *app) ask(ctx context.Context, d harness.Dialog) (string, bool) {
+// askForExtension shows an extension's dialog.
+func (u *ui) askForExtension(ctx context.Context, d harness.Dialog) (string, bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(a.life, cancel)()
+	defer context.AfterFunc(u.life, cancel)()
 	heading := dialog.Heading{Title: d.Title}
 	if d.Timeout > 0 {
 		heading.Deadline, _ = ctx.Deadline()
 	}
-	a.screen.Post(func() { a.presence.block(d) })
-	defer a.screen.Post(a.presence.unblock)
-	return dialog.Ask(ctx, a.dialogs, func(done dialog.Done[string]) dialog.Dialog {
+	u.screen.Post(func() { u.tabStatus.block(d) })
+	defer u.screen.Post(u.tabStatus.unblock)
+	return dialog.Ask(ctx, u.dialogs, func(done dialog.Done[string]) dialog.Dialog {
 		question := dialog.Question{Heading: heading, Value: d.Prefill, Placeholder: d.Placeholder}
 		switch d.Kind {
 		case harness.DialogSelect:
@@ -27,13 +27,13 @@ func (a *app) ask(ctx context.Context, d harness.Dialog) (string, bool) {
 			for i, option := range d.Options {
 				options[i] = dialog.Option[string]{Label: option, Value: option}
 			}
-			return dialog.Choice(a.look, heading, options, done)
+			return dialog.Choice(u.look, heading, options, done)
 		case harness.DialogConfirm:
 			heading.Intro = text.Sanitize(d.Message)
-			return dialog.Confirm(a.look, heading, func(yes, _ bool) { done("", yes) })
+			return dialog.Confirm(u.look, heading, func(yes, _ bool) { done("", yes) })
 		case harness.DialogEditor:
-			return dialog.Editor(a.look, question, a.editExternally, done)
+			return dialog.Editor(u.look, question, u.editExternally, done)
 		}
-		return dialog.Input(a.look, question, done)
+		return dialog.Input(u.look, question, done)
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/tui/complete"
 	"github.com/tau/tau/internal/tui/fuzzy"
@@ -15,22 +15,22 @@ import (
 )
 
 // newCompleter returns what completes paths, commands and their arguments.
-func newCompleter(s *harness.Session) *complete.Provider {
+func newCompleter(s *app.Session) *complete.Provider {
 	return &complete.Provider{Dir: s.Dir(), Commands: func() []complete.Command { return commandsOf(s) }}
 }
 
 // commandsOf returns all that can follow a slash. A built-in command hides another of its name.
-func commandsOf(s *harness.Session) (all []complete.Command) {
-	for _, builtin := range command.For(s) {
+func commandsOf(s *app.Session) (all []complete.Command) {
+	for _, builtin := range command.All(s.Commands()...) {
 		c := complete.Command{Name: builtin.Name, Description: builtin.Description, Hint: builtin.ArgumentHint}
-		if builtin.Arguments != nil {
+		if builtin.Complete != nil {
 			c.Arguments = func(_ context.Context, typed string) []list.Item {
-				return itemsOf(fuzzy.Filter(builtin.Arguments(s), typed, func(c harness.Completion) string { return c.Value }))
+				return itemsOf(fuzzy.Filter(builtin.Complete(s), typed, func(c harness.Completion) string { return c.Value }))
 			}
 		}
 		all = append(all, c)
 	}
-	builtins, listsSkills := len(all), backstage.Workspace(s).Settings.Get().EnableSkillCommands
+	builtins, listsSkills := len(all), s.Workspace().Settings.Get().EnableSkillCommands
 	for _, added := range s.Commands() {
 		if !listsSkills && strings.HasPrefix(added.Name, resource.SkillPrefix) ||
 			slices.ContainsFunc(all[:builtins], func(c complete.Command) bool { return c.Name == added.Name }) {

@@ -4,8 +4,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/interactive/command"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/interactive/history"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui"
@@ -28,7 +27,7 @@ type Editor interface {
 
 // composer is the prompt that the user is writing.
 type composer struct {
-	*stage
+	*common
 	own *editor.Editor
 	// editor is own, or an extension's.
 	editor  Editor
@@ -40,7 +39,7 @@ type composer struct {
 
 	history history.File
 	// saving keeps the history's reads and writes in order.
-	saving serial
+	saving workQueue
 	// images are the pasted ones, by the path that stands for each in the text.
 	images []pastedImage
 }
@@ -50,8 +49,8 @@ type pastedImage struct {
 	image ai.Image
 }
 
-func newComposer(s *stage) *composer {
-	c := &composer{stage: s, loading: true, own: editor.New(s.screen), history: history.In(backstage.Workspace(s.session).AgentDir)}
+func newComposer(s *common) *composer {
+	c := &composer{common: s, loading: true, own: editor.New(s.screen), history: history.In(s.session.Workspace().AgentDir)}
 	c.editor = c.own
 	c.own.Keys, c.own.Label, c.own.Border = s.look.Keys, s.status.Label, c.border
 	c.own.MenuStyle = list.SelectStyle{Selected: s.look.Accent, Description: s.look.Muted, Note: s.look.Dim}

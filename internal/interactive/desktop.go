@@ -20,7 +20,7 @@ import (
 
 // desktop reaches the user's other programs: the clipboard and the browser.
 type desktop struct {
-	*stage
+	*common
 	terminal Terminal
 }
 
@@ -74,7 +74,7 @@ func (d desktop) open(url string) {
 }
 
 // editExternally lets the user change text in their own editor. If that fails, the text stays as it was.
-func (s *stage) editExternally(text string) string {
+func (s *common) editExternally(text string) string {
 	path, err := scratch.Save("tau-prompt-*.md", []byte(text))
 	if err != nil {
 		s.report(err)

@@ -3,13 +3,14 @@ package interactive
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/image"
@@ -19,7 +20,7 @@ import (
 
 // display keeps the screen in step with the settings, the key bindings and the theme.
 type display struct {
-	*stage
+	*common
 	composer *composer
 	terminal Terminal
 	themes   *themes
@@ -29,9 +30,9 @@ type display struct {
 	problems []error
 }
 
-func newDisplay(s *stage, c *composer, options Options) *display {
-	d := &display{stage: s, composer: c, terminal: options.Terminal, modeFlag: options.Mode}
-	d.themes = &themes{stage: s, pinned: options.Theme}
+func newDisplay(s *common, c *composer, options Options) *display {
+	d := &display{common: s, composer: c, terminal: options.Terminal, modeFlag: options.Mode}
+	d.themes = &themes{common: s, pinned: options.Theme}
 	d.themes.terminal.Scheme = theme.SchemeOf(os.Getenv("COLORFGBG"))
 	s.screen.Track, s.screen.Thumb = s.look.Style(theme.ScrollbarTrack), s.look.Style(theme.ScrollbarThumb)
 	s.screen.Notice = func(notice string) string { return theme.Inverse(s.look.Accent(notice)) }
@@ -43,7 +44,7 @@ func newDisplay(s *stage, c *composer, options Options) *display {
 
 // load reads the files that only the interface uses, and applies everything.
 func (d *display) load() {
-	space := backstage.Workspace(d.session)
+	space := d.session.Workspace()
 	d.look.Dir = space.Dir
 	d.problems = d.themes.scan(space.Resources().Themes)
 	if err := d.look.Keys.Load(filepath.Join(space.AgentDir, "keybindings.json")); err != nil {
@@ -62,7 +63,7 @@ func (d *display) warn() {
 
 // apply puts the current settings into effect.
 func (d *display) apply() {
-	previous, settings := d.look.Settings, backstage.Workspace(d.session).Settings.Get()
+	previous, settings := d.look.Settings, d.session.Workspace().Settings.Get()
 	if previous != nil && previous.TUIMode != settings.TUIMode {
 		d.modeFlag = ""
 	}
@@ -78,6 +79,25 @@ func (d *display) apply() {
 	d.look.Hyperlinks, d.look.Picture = capabilities.Hyperlinks, d.pictureFor(capabilities.Images)
 	d.themes.terminal.Depth = depthOf(capabilities)
 	d.themes.apply()
+}
+
+// set saves one of the user's settings and puts it into effect.
+func (d *display) set(key string, value any) error {
+	store := d.session.Workspace().Settings
+	if err := store.Set(config.User, key, value); err != nil {
+		return err
+	}
+	if err := store.Set(config.Run, key, nil); err != nil { // The user's latest word counts, not a flag.
+		return err
+	}
+	if key == "theme" {
+		d.themes.Unpin()
+	}
+	d.apply()
+	if store.Raw(key, config.Project) != nil {
+		return fmt.Errorf("saved, but here %s overrides it", look.HomePath(store.Path(config.Project)))
+	}
+	return nil
 }
 
 // pictureFor returns what draws images in a protocol, or nil if there is none.

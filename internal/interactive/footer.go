@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/watch"
@@ -13,7 +12,7 @@ import (
 
 // footerFeed keeps the footer's facts current. Those that take time are found in the background.
 type footerFeed struct {
-	*stage
+	*common
 	view *chrome.Footer
 	// counting says that totals are being added up, and stale that they will be out of date when they arrive.
 	counting, stale bool
@@ -23,8 +22,8 @@ type footerFeed struct {
 	stopWatching context.CancelFunc
 }
 
-func newFooterFeed(s *stage, view *chrome.Footer) *footerFeed {
-	return &footerFeed{stage: s, view: view, stopWatching: func() {}}
+func newFooterFeed(s *common, view *chrome.Footer) *footerFeed {
+	return &footerFeed{common: s, view: view, stopWatching: func() {}}
 }
 
 func (f *footerFeed) update(change func(*chrome.Facts)) {
@@ -57,7 +56,7 @@ func (f *footerFeed) count() {
 			window.Tokens = -1
 		}
 		latest, model := latestUsage(f.session.Store().Leaf()), f.session.Model()
-		subscription := model != nil && backstage.Workspace(f.session).Auth.Status(model.Provider).OAuth
+		subscription := model != nil && f.session.Workspace().Auth.Status(model.Provider).OAuth
 		f.screen.Post(func() {
 			f.update(func(facts *chrome.Facts) {
 				facts.Usage, facts.Latest, facts.ContextTokens, facts.Subscription = usage, latest, window.Tokens, subscription

@@ -11,9 +11,8 @@ import (
 	"errors"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui/screen"
 )
@@ -39,30 +38,29 @@ type Options struct {
 }
 
 // Run starts the session and serves its user until they quit or ctx ends. The caller closes the session.
-func Run(ctx context.Context, s *harness.Session, options Options) error {
+func Run(ctx context.Context, s *app.Session, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a := newApp(ctx, s, options)
-	follower := newFollower(a)
-	defer s.Subscribe(follower.receive)()
+	u := newUI(ctx, s, options)
+	defer s.Subscribe(newEventView(u).receive)()
 
 	var failure error
-	backstage.Of(s).ExpectStart()
+	s.ExpectStart()
 	crash.Go(func() {
-		if err := a.start(options.Inputs); err != nil && ctx.Err() == nil {
-			a.screen.Post(func() { failure = err; a.screen.Quit() })
+		if err := u.start(options.Inputs); err != nil && ctx.Err() == nil {
+			u.screen.Post(func() { failure = err; u.screen.Quit() })
 		}
 	})
-	err := a.screen.Run(ctx)
+	err := u.screen.Run(ctx)
 	return cmp.Or(failure, err)
 }
 
-func (a *app) start(inputs func() ([]harness.Input, error)) error {
-	err := a.session.Start(a.life, harness.Frontend{
-		Mode: "tui", Ask: a.ask, AskTrust: a.commands.AskTrust, Surface: &Surface{a},
-		Shutdown: func() { crash.Go(a.quitWhenIdle) },
+func (u *ui) start(inputs func() ([]harness.Input, error)) error {
+	err := u.session.Start(u.life, harness.Frontend{
+		Mode: "tui", Ask: u.askForExtension, AskTrust: u.env.AskTrust, Surface: &Surface{u},
+		Shutdown: func() { crash.Go(u.quitWhenIdle) },
 	})
-	close(a.started)
+	close(u.started)
 	if err != nil {
 		return err
 	}
@@ -72,43 +70,43 @@ func (a *app) start(inputs func() ([]harness.Input, error)) error {
 			return err
 		}
 	}
-	if a.session.Model() == nil {
-		a.report(a.commands.Welcome(a.life, ""))
+	if u.session.Model() == nil {
+		u.report(u.show(u.env.Welcome(u.life)))
 	}
-	a.screen.Post(func() {
+	u.screen.Post(func() {
 		for _, input := range first {
 			input.Delivery = harness.FollowUp
-			a.outbox.send(input)
+			u.sender.send(input)
 		}
 	})
 	return nil
 }
 
-func (a *app) quitWhenIdle() {
-	if a.session.Wait(a.life) == nil {
-		a.screen.Post(a.screen.Quit)
+func (u *ui) quitWhenIdle() {
+	if u.session.Wait(u.life) == nil {
+		u.screen.Post(u.screen.Quit)
 	}
 }
 
 // PickSession shows only the list of stored sessions, and returns the file of
 // the one chosen, or "" if none was. It uses s for its settings and does not start it.
-func PickSession(ctx context.Context, s *harness.Session, options Options) (string, error) {
+func PickSession(ctx context.Context, s *app.Session, options Options) (string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	options.Mode = string(screen.Regular)
-	a := newApp(ctx, s, options)
-	a.screen.SetTranscript(screen.Blocks{})
-	a.screen.SetDock(a.dialogs)
-	a.screen.SetFocus(a.dialogs)
+	u := newUI(ctx, s, options)
+	u.screen.SetTranscript(screen.Blocks{})
+	u.screen.SetDock(u.dialogs)
+	u.screen.SetFocus(u.dialogs)
 
 	var path string
 	var failure error
-	a.runner.run(func(e *command.Env, ctx context.Context, _ string) error {
-		picked, err := e.PickSession(ctx)
-		a.screen.Post(func() { path, failure = picked, err; a.screen.Quit() })
+	u.commands.start(func(ctx context.Context) error {
+		picked, err := u.env.PickSession(ctx)
+		u.screen.Post(func() { path, failure = picked, err; u.screen.Quit() })
 		return nil
-	}, "")
-	if err := a.screen.Run(ctx); err != nil || errors.Is(failure, harness.ErrCancelled) {
+	})
+	if err := u.screen.Run(ctx); err != nil || errors.Is(failure, harness.ErrCancelled) {
 		return "", err
 	}
 	return path, failure

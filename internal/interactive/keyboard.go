@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/interactive/command"
 	"github.com/tau/tau/internal/tui/keys"
 )
 
@@ -19,7 +18,7 @@ const doublePress = 500 * time.Millisecond
 
 // keyboard carries out the application's keys while the editor has the focus.
 type keyboard struct {
-	*app
+	*ui
 	bindings []binding
 	// last is the action of the previous key, and when it came.
 	last     string
@@ -34,24 +33,24 @@ type binding struct {
 	reserved bool
 }
 
-func newKeyboard(a *app, desk desktop) *keyboard {
-	k := &keyboard{app: a}
+func newKeyboard(u *ui) *keyboard {
+	k := &keyboard{ui: u}
 	k.bindings = []binding{
 		{"app.interrupt", k.interrupt, true},
 		{"app.clear", k.clear, true},
-		{"app.exit", a.screen.Quit, true},
-		{"app.suspend", func() { a.report(a.screen.Suspend()) }, true},
+		{"app.exit", u.screen.Quit, true},
+		{"app.suspend", func() { u.report(u.screen.Suspend()) }, true},
 		{"app.message.followUp", k.followUp, true},
 		{"app.message.dequeue", k.dequeue, false},
 		{"app.message.copy", k.copy, false},
-		{"app.editor.external", func() { a.composer.editor.SetText(a.editExternally(a.composer.text())) }, true},
-		{"app.clipboard.pasteImage", func() { desk.paste(a.composer) }, false},
-		{"app.history.search", a.composer.searchHistory, false},
-		{"app.tools.expand", func() { a.display.setExpanded(!a.look.Expanded) }, true},
+		{"app.editor.external", func() { u.composer.editor.SetText(u.editExternally(u.composer.text())) }, true},
+		{"app.clipboard.pasteImage", func() { u.desktop.paste(u.composer) }, false},
+		{"app.history.search", u.composer.searchHistory, false},
+		{"app.tools.expand", func() { u.display.setExpanded(!u.look.Expanded) }, true},
 		{"app.thinking.toggle", k.toggleThinking, true},
-		{"app.thinking.cycle", k.inOrder(a.commands.CycleThinking), true},
-		{"app.model.cycleForward", k.inOrder(func(ctx context.Context) { a.commands.CycleModel(ctx, 1) }), true},
-		{"app.model.cycleBackward", k.inOrder(func(ctx context.Context) { a.commands.CycleModel(ctx, -1) }), true},
+		{"app.thinking.cycle", k.inOrder(k.cycleThinking), true},
+		{"app.model.cycleForward", k.inOrder(func(ctx context.Context) { k.cycleModel(ctx, 1) }), true},
+		{"app.model.cycleBackward", k.inOrder(func(ctx context.Context) { k.cycleModel(ctx, -1) }), true},
 		{"app.model.select", k.command("model"), true},
 		{"app.session.new", k.command("new"), false},
 		{"app.session.tree", k.command("tree"), false},
@@ -64,7 +63,7 @@ func newKeyboard(a *app, desk desktop) *keyboard {
 // handle reports whether a key is the application's or an extension's.
 func (k *keyboard) handle(data string) bool {
 	// Without a command to let go of, or while there is text, this key means whatever else it is bound to.
-	if k.look.Keys.Matches(data, "app.command.yield") && k.composer.text() == "" && backstage.Of(k.session).Jobs().Yield() {
+	if k.look.Keys.Matches(data, "app.command.yield") && k.composer.text() == "" && k.session.Jobs().Yield() {
 		return true
 	}
 	var bound binding
@@ -108,7 +107,7 @@ func (k *keyboard) warnOfConflicts() {
 			}
 		}
 	}
-	builtins := command.For(k.session)
+	builtins := command.All(k.session.Commands()...)
 	for _, added := range k.session.Commands() {
 		if slices.ContainsFunc(builtins, func(c command.Command) bool { return c.Name == added.Name }) {
 			k.transcript.Warn(fmt.Sprintf("The command /%s of %s is hidden by Tau's own.", added.Name, k.look.Path(added.Source.Path)))
@@ -118,8 +117,8 @@ func (k *keyboard) warnOfConflicts() {
 
 func (k *keyboard) command(name string) func() {
 	return func() {
-		if builtin, ok := command.Find(k.session, name); ok {
-			k.runner.run(builtin.Run, "")
+		if builtin, ok := command.Find(name); ok {
+			k.commands.run(builtin, "")
 		}
 	}
 }
@@ -127,10 +126,25 @@ func (k *keyboard) command(name string) func() {
 // inOrder makes a change take effect before any message that is entered after it.
 func (k *keyboard) inOrder(change func(context.Context)) func() {
 	return func() {
-		k.outbox.sending.do(k.stage, func(ctx context.Context) error {
+		k.sender.sending.do(k.common, func(ctx context.Context) error {
 			change(ctx)
 			return nil
 		})
+	}
+}
+
+func (k *keyboard) cycleModel(ctx context.Context, step int) {
+	message := "There is no other model to cycle to."
+	if k.session.CycleModel(ctx, step) {
+		message = "Model: " + k.session.Model().Ref()
+	}
+	k.screen.Post(func() { k.transcript.Status(message) })
+}
+
+// cycleThinking says nothing if it works, since the footer and the editor's rule show the level.
+func (k *keyboard) cycleThinking(ctx context.Context) {
+	if !k.session.CycleThinking(ctx) {
+		k.screen.Post(func() { k.transcript.Status("This model has no thinking levels.") })
 	}
 }
 
@@ -138,8 +152,8 @@ func (k *keyboard) interrupt() {
 	switch {
 	case k.status.CancelTask():
 	case k.session.Running() || k.status.Busy():
-		k.outbox.abort()
-	case k.outbox.cancelSubmitting():
+		k.sender.abort()
+	case k.sender.cancelSubmitting():
 	case strings.HasPrefix(k.composer.text(), "!"):
 		k.composer.editor.SetText("")
 	case k.doubled && k.composer.isEmpty():
@@ -165,14 +179,14 @@ func (k *keyboard) followUp() {
 }
 
 func (k *keyboard) dequeue() {
-	if !k.outbox.takeBack() {
+	if !k.sender.takeBack() {
 		k.transcript.Status("No messages are waiting.")
 	}
 }
 
 func (k *keyboard) copy() {
 	if selected := k.screen.Selection(); selected != "" && !k.look.Settings.FullscreenCopyOnSelect {
-		k.commands.Copy(selected)
+		k.desktop.copy(selected)
 	} else {
 		k.command("copy")()
 	}
@@ -180,7 +194,7 @@ func (k *keyboard) copy() {
 
 func (k *keyboard) toggleThinking() {
 	hide := !k.look.Settings.HideThinkingBlock
-	k.report(k.commands.Set("hideThinkingBlock", hide))
+	k.report(k.display.set("hideThinkingBlock", hide))
 	k.screen.Reprint()
 	if hide {
 		k.transcript.Status("Thinking is hidden.")

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/dialog"
@@ -21,7 +20,7 @@ const maxWidgetLines = 10
 
 // layout is where everything but the transcript's messages goes, with the places that extensions can fill.
 type layout struct {
-	*stage
+	*common
 	verbose      bool
 	composer     *composer
 	queue        *chrome.Queue
@@ -32,8 +31,8 @@ type layout struct {
 	loaded       []chrome.Group
 }
 
-func newLayout(s *stage, c *composer, verbose bool) *layout {
-	l := &layout{stage: s, verbose: verbose, composer: c, queue: chrome.NewQueue(s.look), ownFooter: chrome.NewFooter(s.look)}
+func newLayout(s *common, c *composer, verbose bool) *layout {
+	l := &layout{common: s, verbose: verbose, composer: c, queue: chrome.NewQueue(s.look), ownFooter: chrome.NewFooter(s.look)}
 	l.header.Own = l.unlessQuiet(chrome.Banner(s.look, version.Tau), "true")
 	l.footer.Own = l.ownFooter
 	return l
@@ -112,7 +111,7 @@ func (l *layout) clearExtensions() {
 
 // list makes the header name the resources that are loaded now.
 func (l *layout) list() {
-	space := backstage.Workspace(l.session)
+	space := l.session.Workspace()
 	set, bundled := space.Resources(), space.ResourceOptions().Builtins
 	context, skills := chrome.Group{Kind: "Context"}, chrome.Group{Kind: "Skills"}
 	prompts, extensions := chrome.Group{Kind: "Prompts"}, chrome.Group{Kind: "Extensions"}

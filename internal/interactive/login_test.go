@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/oauth"
 	"github.com/tau/tau/internal/oauth/oauthtest"
 )
@@ -27,7 +26,7 @@ func (r *rig) withoutKey() *rig {
 func (r *rig) signingIn(login func(context.Context, auth.UI) (auth.Credential, error)) *rig {
 	r.Setenv("PATH", "") // so that no browser opens
 	r.withoutKey().start().see("Welcome").press(escape).gone("Welcome")
-	backstage.Workspace(r.session).Auth.RegisterAccount("own", auth.Account{Name: "Own plan", Login: login})
+	r.session.Workspace().Auth.RegisterAccount("own", auth.Account{Name: "Own plan", Login: login})
 	return r.submit("/login").see("Log in").typing("own plan").press(enter)
 }
 

@@ -19,13 +19,13 @@ func (c *composer) remember(prompt string) {
 		return
 	}
 	entry := history.Entry{Dir: c.look.Dir, Text: prompt}
-	c.saving.do(c.stage, func(context.Context) error { return c.history.Add(entry) })
+	c.saving.do(c.common, func(context.Context) error { return c.history.Add(entry) })
 }
 
 // loadHistory lets the up key recall this folder's prompts: the session's own first, then the rest.
 func (c *composer) loadHistory(messages []ai.Message) {
 	dir := c.look.Dir
-	c.saving.do(c.stage, func(context.Context) error {
+	c.saving.do(c.common, func(context.Context) error {
 		prompts, _, err := c.history.Read(dir)
 		slices.Reverse(prompts)
 		for _, message := range messages {

@@ -15,8 +15,10 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/atomicfile"
 	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/session"
 )
 
 // The keys that tests press, as a terminal sends them.
@@ -81,7 +83,7 @@ type rig struct {
 	width, height int
 	model         *aitest.Server
 	options       harness.Options
-	session       *harness.Session
+	session       *app.Session
 	terminal      *emulated
 	exited        chan struct{}
 }
@@ -133,10 +135,11 @@ func (r *rig) extend(load func(api *harness.API)) {
 func (r *rig) start() *rig {
 	r.Helper()
 	r.options.Dir = r.dir
-	session, err := harness.New(r.options)
+	made, err := harness.New(r.options)
 	if err != nil {
 		r.Fatal(err)
 	}
+	session := app.Wrap(made)
 	terminal, exited := &emulated{emulator: vt.NewEmulator(r.width, r.height)}, make(chan struct{})
 	r.session, r.terminal, r.exited = session, terminal, exited
 	ctx, cancel := context.WithCancel(context.Background())

@@ -2,22 +2,13 @@ package interactive
 
 import (
 	"context"
-	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/interactive/chrome"
 )
 
-// parseShell reads "!command", or "!!command" for one that the model is not to see.
-func parseShell(input string) (script string, hidden, ok bool) {
-	script, ok = strings.CutPrefix(input, "!")
-	script, hidden = strings.CutPrefix(script, "!")
-	script = strings.TrimSpace(script)
-	return script, hidden, ok && script != ""
-}
-
 // runShell runs the user's command, and shows its output as it comes.
-func (s *stage) runShell(script string, hidden bool) {
+func (s *common) runShell(script string, hidden bool) {
 	ctx, cancel := context.WithCancel(s.life)
 	view := s.transcript.AddCommand(script, hidden)
 	end := s.status.Begin(chrome.Task{Label: "Running your command", Cancel: cancel})

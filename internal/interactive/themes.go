@@ -14,7 +14,7 @@ import (
 
 // themes chooses the theme, and follows its file and the terminal's colours.
 type themes struct {
-	*stage
+	*common
 	library  theme.Library
 	terminal theme.Terminal
 	// The first of these that is set counts, and else the setting.

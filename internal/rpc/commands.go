@@ -9,11 +9,12 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// command holds the members of every command. Each handler reads its own.
-type command struct {
+// request holds the members of every command. Each handler reads its own.
+type request struct {
 	envelope
 	Message            string           `json:"message"`
 	Images             []ai.Image       `json:"images"`
@@ -55,7 +56,7 @@ type response struct {
 type object map[string]any
 
 // A handler returns the data of a command's response: nil for none, null for JSON's.
-type handler func(s *server, ctx context.Context, c *command) (any, error)
+type handler func(s *server, ctx context.Context, c *request) (any, error)
 
 func null() any { return json.RawMessage("null") }
 
@@ -101,7 +102,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 })
 
 func (s *server) handle(ctx context.Context, line []byte) {
-	c := new(command)
+	c := new(request)
 	malformed := jsonx.Unmarshal(line, c)
 	if malformed != nil && jsonx.Unmarshal(line, &c.envelope) != nil {
 		s.out.Write(parseFailure(malformed))
@@ -134,8 +135,14 @@ func (s *server) respond(to envelope, data any, err error) {
 	s.out.Write(r)
 }
 
+// do runs an action of the table. A client gives every argument, so the action has no one to ask.
+func (s *server) do(ctx context.Context, name, argument string) (command.Result, error) {
+	action, _ := command.Find(name)
+	return action.Run(command.Env{Session: s.session}, ctx, argument)
+}
+
 // cancellable is the response to a move that an extension can veto.
-func cancellable(err error) (any, error) {
+func cancellable(_ command.Result, err error) (any, error) {
 	if errors.Is(err, harness.ErrCancelled) {
 		return object{"cancelled": true}, nil
 	}

@@ -4,11 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app/command"
 )
 
 // This file has the commands that only read.
@@ -23,8 +22,8 @@ func (o object) withOptional(members map[string]string) object {
 	return o
 }
 
-func (s *server) state(context.Context, *command) (any, error) {
-	store, settings, queued := s.session.Store(), backstage.Workspace(s.session).Settings.Get(), s.session.Queued()
+func (s *server) state(context.Context, *request) (any, error) {
+	store, settings, queued := s.session.Store(), s.session.Workspace().Settings.Get(), s.session.Queued()
 	state := object{
 		"thinkingLevel":         s.session.Thinking(),
 		"isStreaming":           s.session.Running(),
@@ -42,11 +41,11 @@ func (s *server) state(context.Context, *command) (any, error) {
 	return state.withOptional(map[string]string{"sessionFile": store.Path(), "sessionName": store.Name()}), nil
 }
 
-func (s *server) messages(context.Context, *command) (any, error) {
+func (s *server) messages(context.Context, *request) (any, error) {
 	return object{"messages": s.session.Store().Context().Messages}, nil
 }
 
-func (s *server) stats(context.Context, *command) (any, error) {
+func (s *server) stats(context.Context, *request) (any, error) {
 	store := s.session.Store()
 	stats := store.Stats()
 	u := stats.Usage
@@ -72,7 +71,7 @@ func (s *server) stats(context.Context, *command) (any, error) {
 	return data.withOptional(map[string]string{"sessionFile": store.Path()}), nil
 }
 
-func (s *server) forkMessages(context.Context, *command) (any, error) {
+func (s *server) forkMessages(context.Context, *request) (any, error) {
 	var messages []object
 	for _, entry := range s.session.Store().Entries() {
 		if entry.Role() != "user" {
@@ -85,7 +84,7 @@ func (s *server) forkMessages(context.Context, *command) (any, error) {
 	return object{"messages": messages}, nil
 }
 
-func (s *server) entries(_ context.Context, c *command) (any, error) {
+func (s *server) entries(_ context.Context, c *request) (any, error) {
 	store := s.session.Store()
 	entries := store.Entries()
 	if c.Since != nil {
@@ -98,22 +97,18 @@ func (s *server) entries(_ context.Context, c *command) (any, error) {
 	return object{"entries": entries, "leafId": hook.NullableID(store.Leaf().ID())}, nil
 }
 
-func (s *server) lastText(context.Context, *command) (any, error) {
-	for _, message := range slices.Backward(s.session.Store().Context().Messages) {
-		if reply, ok := message.(*ai.AssistantMessage); ok {
-			if text := strings.TrimSpace(reply.Content.Text()); text != "" {
-				return object{"text": text}, nil
-			}
-		}
+func (s *server) lastText(context.Context, *request) (any, error) {
+	if text, ok := command.LastAnswer(s.session); ok {
+		return object{"text": text}, nil
 	}
 	return object{"text": nil}, nil
 }
 
-func (s *server) commands(context.Context, *command) (any, error) {
+func (s *server) commands(context.Context, *request) (any, error) {
 	var commands []object
-	for _, command := range s.session.Commands() {
-		entry := object{"name": command.Name, "source": command.Kind, "sourceInfo": command.Source}
-		commands = append(commands, entry.withOptional(map[string]string{"description": command.Description}))
+	for _, added := range s.session.Commands() {
+		entry := object{"name": added.Name, "source": added.Kind, "sourceInfo": added.Source}
+		commands = append(commands, entry.withOptional(map[string]string{"description": added.Description}))
 	}
 	return object{"commands": commands}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -30,7 +31,7 @@ type Options struct {
 }
 
 type server struct {
-	session  *harness.Session
+	session  *app.Session
 	out      *headless.Records
 	dialogs  *dialogs
 	handling sync.WaitGroup
@@ -40,7 +41,7 @@ type server struct {
 
 // Serve starts the session and obeys commands until the input or ctx ends, the
 // output fails or an extension asks to shut down.
-func Serve(ctx context.Context, session *harness.Session, options Options) error {
+func Serve(ctx context.Context, session *app.Session, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	context.AfterFunc(ctx, session.Abort) // at once, since a client that has stopped reading holds up all else

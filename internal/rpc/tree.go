@@ -19,7 +19,7 @@ func (d deepData) within(r response) []byte {
 	return append(append(head, d...), '}')
 }
 
-func (s *server) tree(context.Context, *command) (any, error) {
+func (s *server) tree(context.Context, *request) (any, error) {
 	store := s.session.Store()
 	out := append([]byte(`{"leafId":`), jsonx.Must(hook.NullableID(store.Leaf().ID()))...)
 	out, err := appendNodes(append(out, `,"tree":`...), store.Tree())

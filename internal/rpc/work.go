@@ -15,20 +15,20 @@ import (
 
 // This file has the commands that start and stop work.
 
-func (s *server) prompt(ctx context.Context, c *command) (any, error) {
+func (s *server) prompt(ctx context.Context, c *request) (any, error) {
 	accepted := func() { c.respond(object{"disposition": harness.Started}, nil) }
 	return s.submit(ctx, c, harness.Input{Delivery: c.StreamingBehavior, Accepted: accepted})
 }
 
-func (s *server) steer(ctx context.Context, c *command) (any, error) {
+func (s *server) steer(ctx context.Context, c *request) (any, error) {
 	return s.submit(ctx, c, harness.Input{Delivery: harness.Steer, Hold: true})
 }
 
-func (s *server) followUp(ctx context.Context, c *command) (any, error) {
+func (s *server) followUp(ctx context.Context, c *request) (any, error) {
 	return s.submit(ctx, c, harness.Input{Delivery: harness.FollowUp, Hold: true})
 }
 
-func (s *server) submit(ctx context.Context, c *command, input harness.Input) (any, error) {
+func (s *server) submit(ctx context.Context, c *request, input harness.Input) (any, error) {
 	input.Text, input.Source = c.Message, "rpc"
 	for _, image := range c.Images {
 		s.attach(&input, image)
@@ -63,26 +63,27 @@ func decodeImage(data string) ([]byte, error) {
 	return base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "=\r\n"))
 }
 
-func (s *server) abort(ctx context.Context, _ *command) (any, error) {
+func (s *server) abort(ctx context.Context, _ *request) (any, error) {
 	s.inputs.cancelAll()
 	s.session.Abort()
 	return nil, s.session.Wait(ctx)
 }
 
-func (s *server) abortRetry(context.Context, *command) (any, error) {
+func (s *server) abortRetry(context.Context, *request) (any, error) {
 	s.session.AbortRetry()
 	return nil, nil
 }
 
-func (s *server) clearQueue(context.Context, *command) (any, error) {
+func (s *server) clearQueue(context.Context, *request) (any, error) {
 	return s.session.ClearQueue(), nil
 }
 
-func (s *server) compact(ctx context.Context, c *command) (any, error) {
-	return s.session.Compact(ctx, c.CustomInstructions)
+func (s *server) compact(ctx context.Context, c *request) (any, error) {
+	result, err := s.do(ctx, "compact", c.CustomInstructions)
+	return result.Compaction, err
 }
 
-func (s *server) bash(ctx context.Context, c *command) (any, error) {
+func (s *server) bash(ctx context.Context, c *request) (any, error) {
 	if c.Command == "" {
 		return nil, errors.New("command is missing")
 	}
@@ -106,7 +107,7 @@ func (s *server) bash(ctx context.Context, c *command) (any, error) {
 	}{record.Output, record.ExitCode, record.Cancelled, record.Truncated, record.FullOutputPath, record.FullOutputError}, nil
 }
 
-func (s *server) abortBash(context.Context, *command) (any, error) {
+func (s *server) abortBash(context.Context, *request) (any, error) {
 	s.shell.cancelAll()
 	return nil, nil
 }

@@ -4,64 +4,37 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/session"
 )
 
 // branch moves to an entry of this session. For a prompt it moves to before it, and offers it to edit.
-func branch(c call, room *live.Room) error {
-	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
+func branch(c call, sess *live.Session) error {
+	return sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
 		text, err := s.Navigate(ctx, c.field("entry"), hook.TreeOptions{Summarize: c.field("summarize") != ""})
 		if err != nil {
 			return err
 		}
-		return c.reply(outcome{Go: sessionURL(room.Path()), Editor: text})
+		return c.reply(outcome{Go: sessionURL(sess.Path()), Editor: text})
 	})
 }
 
 // fork is like branch, but goes on in a new session. Without an entry it takes the whole branch.
-func (s *Server) fork(c call, room *live.Room) error {
-	if state := room.State(); state.Awake && state.Activity == "" {
-		return forkInPlace(c, room)
-	}
-	// A copy disturbs neither a run nor the terminal that has the session.
-	var store *session.Session
-	var editor string
-	err := room.Read(func(source *session.Session) error {
-		leaf := source.Leaf()
-		if id := c.field("entry"); id != "" {
-			if leaf = source.Entry(id); leaf == nil {
-				return fmt.Errorf("that entry was %w", session.ErrNotFound)
-			} else if leaf.Role() == "user" {
-				leaf, editor = leaf.Parent(), textOf(leaf.Message())
-			}
+func fork(c call, sess *live.Session, id string) error {
+	name := "clone"
+	err := sess.Read(func(store *session.Session) error {
+		switch entry := store.Entry(id); {
+		case entry == nil && id != "":
+			return fmt.Errorf("that entry was %w", session.ErrNotFound)
+		case entry != nil && entry.Role() == "user":
+			name = "fork"
 		}
-		options, err := s.storeOptions(place(room.Dir()))
-		if err == nil {
-			store, err = source.Fork(leaf.ID(), options)
-		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return s.host(c, store, editor)
-}
-
-// forkInPlace moves the room to the fork, so that its extensions hear of it and can object.
-func forkInPlace(c call, room *live.Room) error {
-	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) (err error) {
-		var editor string
-		if e := s.Store().Entry(c.field("entry")); e != nil && e.Role() == "user" {
-			editor, err = s.Fork(ctx, e.ID())
-		} else {
-			err = s.Clone(ctx, c.field("entry"))
-		}
-		if err != nil {
-			return err
-		}
-		return c.reply(outcome{Go: sessionURL(room.Path()), Editor: editor})
-	})
+	return run(name)(c, sess, id)
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
@@ -122,27 +122,27 @@ func (s *Server) inProject(serve func(call, place) error) http.Handler {
 	})
 }
 
-// inRoom serves a route of the session in the path.
-func (s *Server) inRoom(serve func(call, *live.Room) error) http.Handler {
+// inSession serves a route of the session in the path.
+func (s *Server) inSession(serve func(call, *live.Session) error) http.Handler {
 	return handle(func(c call) error {
 		path, err := s.library.path(c.ctx(), c.r.PathValue("session"))
 		if err != nil {
 			return err
 		}
-		room, leave, err := s.hub.Visit(path)
+		sess, leave, err := s.pool.Watch(path)
 		if err != nil {
 			return err
 		}
 		defer leave()
-		room.Poll()
-		return serve(c, room)
+		sess.Poll()
+		return serve(c, sess)
 	})
 }
 
-// action is something done to a session with one argument, which comes from a form or follows a slash command.
-type action func(c call, room *live.Room, argument string) error
+// action is something done to a session with one argument, which comes from a form.
+type action func(c call, sess *live.Session, argument string) error
 
 // withField serves an action with a field of the form.
 func (s *Server) withField(name string, act action) http.Handler {
-	return s.inRoom(func(c call, room *live.Room) error { return act(c, room, c.field(name)) })
+	return s.inSession(func(c call, sess *live.Session) error { return act(c, sess, c.field(name)) })
 }

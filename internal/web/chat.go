@@ -10,21 +10,22 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/markup"
 	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
 // maxTitle is how many characters of a message stand in for a name.
 const maxTitle = 120
 
-// roomPage is a tab of a session.
-type roomPage struct {
+// sessionPage is a tab of a session.
+type sessionPage struct {
 	frame
-	Tab    string
-	Status status
-	Board  *live.Board
+	Tab     string
+	Status  status
+	Dialogs *live.Dialogs
 
 	Cursor   string
 	Progress progress
@@ -52,16 +53,16 @@ type providerModels struct {
 }
 
 // briefStatus is the part of a status that takes no time, however long the session is.
-func (s *Server) briefStatus(store *session.Session, state live.State) status {
-	return status{State: state, Title: titleOf(store), Name: store.Name(), Commands: s.listedBuiltins()}
+func briefStatus(store *session.Session, state live.State) status {
+	return status{State: state, Title: titleOf(store), Name: store.Name(), Commands: suggested()}
 }
 
-func (s *Server) statusOf(hs *harness.Session, state live.State) status {
-	st := s.briefStatus(hs.Store(), state)
+func fullStatus(hs *app.Session, state live.State) status {
+	st := briefStatus(hs.Store(), state)
 	st.Model, st.Thinking, st.Queue = hs.Model(), hs.Thinking(), hs.Queued()
 	st.Context, st.Cost = hs.ContextUsage(), hs.Store().Stats().Usage.Cost
-	if state.Awake {
-		st.Commands = append(st.Commands, hs.Commands()...)
+	if state.Held {
+		st.Commands = suggested(hs.Commands()...)
 	}
 	models := hs.Models()
 	if st.Model != nil && !slices.ContainsFunc(models, func(m *ai.Model) bool { return m.Ref() == st.Model.Ref() }) {
@@ -121,15 +122,15 @@ func textOf(message ai.Message) string {
 	return ""
 }
 
-// showRoom writes a tab of a session, after fill has added the tab's own content.
-func (s *Server) showRoom(c call, room *live.Room, tab string, fill func(*roomPage, *session.Session) error) error {
-	page := roomPage{Tab: tab, Board: &room.Board}
-	err := room.Read(func(store *session.Session) error {
-		page.Status = s.briefStatus(store, room.State())
+// showSession writes a tab of a session, after fill has added the tab's own content.
+func (s *Server) showSession(c call, sess *live.Session, tab string, fill func(*sessionPage, *session.Session) error) error {
+	page := sessionPage{Tab: tab, Dialogs: &sess.Dialogs}
+	err := sess.Read(func(store *session.Session) error {
+		page.Status = briefStatus(store, sess.State())
 		return fill(&page, store)
 	})
 	if err == nil {
-		page.frame, err = s.frame(c.ctx(), s.library.admit(room.Dir()), page.Status.Title, sessionURL(room.Path()))
+		page.frame, err = s.frame(c.ctx(), s.library.admit(sess.Dir()), page.Status.Title, sessionURL(sess.Path()))
 	}
 	if err != nil {
 		return err
@@ -137,8 +138,8 @@ func (s *Server) showRoom(c call, room *live.Room, tab string, fill func(*roomPa
 	return c.page(tab, page)
 }
 
-func (s *Server) chat(c call, room *live.Room) error {
-	return s.showRoom(c, room, "chat", func(page *roomPage, store *session.Session) (err error) {
+func (s *Server) chat(c call, sess *live.Session) error {
+	return s.showSession(c, sess, "chat", func(page *sessionPage, store *session.Session) (err error) {
 		var t transcript
 		page.Progress, err = t.advance(store, page.Status.State)
 		page.Cursor = t.cursor
@@ -147,9 +148,9 @@ func (s *Server) chat(c call, room *live.Room) error {
 }
 
 // earlier sends the page of entries that ends with the one named.
-func earlier(c call, room *live.Room) error {
+func earlier(c call, sess *live.Session) error {
 	var items template.HTML
-	err := room.Read(func(store *session.Session) (err error) {
+	err := sess.Read(func(store *session.Session) (err error) {
 		entries := lastPage(store.Entry(c.field("until")))
 		if len(entries) == 0 {
 			return fmt.Errorf("that entry was %w", session.ErrNotFound)

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/inspect"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
 // context shows the tab. Its content takes a second request, a POST, since it runs extensions.
-func (s *Server) context(c call, room *live.Room) error {
-	return s.showRoom(c, room, "context", func(*roomPage, *session.Session) error { return nil })
+func (s *Server) context(c call, sess *live.Session) error {
+	return s.showSession(c, sess, "context", func(*sessionPage, *session.Session) error { return nil })
 }
 
 type report struct {
@@ -22,10 +23,10 @@ type report struct {
 	Body    string
 }
 
-func inspectContext(c call, room *live.Room) error {
+func inspectContext(c call, sess *live.Session) error {
 	var page report
-	err := room.Rehearse(c.ctx(), func(ctx context.Context, s *harness.Session) (err error) {
-		page.Report, err = inspect.Next(ctx, s, harness.Input{})
+	err := sess.DryRun(c.ctx(), func(ctx context.Context, s *app.Session) (err error) {
+		page.Report, err = inspect.Next(ctx, s.Session, harness.Input{})
 		return err
 	})
 	if err != nil {
@@ -34,13 +35,13 @@ func inspectContext(c call, room *live.Room) error {
 	page.Largest, page.Body = 1, string(page.Payload)
 	for i, part := range page.Parts {
 		page.Largest = max(page.Largest, part.Tokens)
-		page.Parts[i].Source = strings.TrimPrefix(part.Source, room.Dir()+string(filepath.Separator))
+		page.Parts[i].Source = strings.TrimPrefix(part.Source, sess.Dir()+string(filepath.Separator))
 	}
 	return c.page("report", page)
 }
 
-func dropFromContext(c call, room *live.Room, entry string) error {
-	return room.Do(c.ctx(), func(_ context.Context, s *harness.Session) error {
-		return inspect.Drop(s, inspect.Part{Kind: inspect.Message, EntryID: entry})
+func dropFromContext(c call, sess *live.Session, entry string) error {
+	return sess.Do(c.ctx(), func(_ context.Context, s *app.Session) error {
+		return inspect.Drop(s.Session, inspect.Part{Kind: inspect.Message, EntryID: entry})
 	})
 }

@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
@@ -61,7 +61,7 @@ func (f *feed) render(region string, data any) {
 }
 
 // stream sends what gather puts in the feed, now, after each change and at each poll, until the page goes.
-func stream(c call, signal *live.Signal, gather func(*feed)) {
+func stream(c call, signal *live.Notifier, gather func(*feed)) {
 	c.w.Header().Set("Content-Type", "text/event-stream")
 	f := &feed{sent: map[string]template.HTML{}}
 	for {
@@ -95,15 +95,15 @@ func wait(ctx context.Context, limit time.Duration, event <-chan struct{}) bool 
 }
 
 func (s *Server) settingsEvents(c call, _ place) error {
-	stream(c, &s.board.Signal, func(f *feed) { f.render("board", &s.board) })
+	stream(c, &s.dialogs.Notifier, func(f *feed) { f.render("board", &s.dialogs) })
 	return nil
 }
 
-// roomEvents keeps a tab of a session up to date. Only the chat names a cursor, and gets the transcript.
-func (s *Server) roomEvents(c call, room *live.Room) error {
-	page := newRoomFeed(s, room, c.r.URL.Query())
-	stream(c, &room.Signal, func(f *feed) {
-		room.Poll()
+// sessionEvents keeps a tab of a session up to date. Only the chat names a cursor, and gets the transcript.
+func (s *Server) sessionEvents(c call, sess *live.Session) error {
+	page := newSessionFeed(s, sess, c.r.URL.Query())
+	stream(c, &sess.Notifier, func(f *feed) {
+		sess.Poll()
 		if err := page.gather(c.ctx(), f); err != nil {
 			f.err = err
 		}
@@ -111,78 +111,78 @@ func (s *Server) roomEvents(c call, room *live.Room) error {
 	return nil
 }
 
-// roomFeed is what one page has been told of a room.
-type roomFeed struct {
+// sessionFeed is what one page has been told of a session.
+type sessionFeed struct {
 	server     *Server
-	room       *live.Room
+	sess       *live.Session
 	path       string
 	transcript transcript
-	epoch      int
+	version    int
 	title      string
 	listing    string // what the sidebar depends on
 }
 
-func newRoomFeed(s *Server, room *live.Room, query url.Values) *roomFeed {
-	return &roomFeed{
-		server: s, room: room, path: room.Path(), epoch: -1,
+func newSessionFeed(s *Server, sess *live.Session, query url.Values) *sessionFeed {
+	return &sessionFeed{
+		server: s, sess: sess, path: sess.Path(), version: -1,
 		transcript: transcript{cursor: query.Get("cursor"), known: query.Has("cursor")},
 	}
 }
 
-func (p *roomFeed) gather(ctx context.Context, f *feed) error {
-	if path := p.room.Path(); path != p.path {
+func (p *sessionFeed) gather(ctx context.Context, f *feed) error {
+	if path := p.sess.Path(); path != p.path {
 		f.next.Go = sessionURL(path)
 		return nil
 	}
 	var state live.State
-	err := p.room.Read(func(store *session.Session) error {
-		state = p.room.State()
+	err := p.sess.Read(func(store *session.Session) error {
+		state = p.sess.State()
 		return p.gatherTranscript(f, store, state)
 	})
 	if err != nil {
 		return err
 	}
 	p.gatherStatus(f, state)
-	f.render("board", &p.room.Board)
+	f.render("board", &p.sess.Dialogs)
 	return p.gatherSidebar(ctx, f)
 }
 
-func (p *roomFeed) gatherTranscript(f *feed, store *session.Session, state live.State) error {
+func (p *sessionFeed) gatherTranscript(f *feed, store *session.Session, state live.State) error {
 	if !p.transcript.known {
 		return nil
 	}
-	f.next.Editor = p.room.TakeEditorText()
+	f.next.Editor = p.sess.TakeEditorText()
 	progress, err := p.transcript.advance(store, state)
 	f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor
 	f.set("moving", progress.Moving)
 	return err
 }
 
-func (p *roomFeed) gatherStatus(f *feed, state live.State) {
-	if state.Epoch == p.epoch {
+func (p *sessionFeed) gatherStatus(f *feed, state live.State) {
+	if state.Version == p.version {
 		return
 	}
-	p.epoch = state.Epoch
-	err := p.room.Consult(func(s *harness.Session) {
-		st := p.server.statusOf(s, state)
+	p.version = state.Version
+	err := p.sess.Inspect(func(s *app.Session) {
+		st := fullStatus(s, state)
 		p.title = st.Title
 		for _, region := range []string{"heading", "activity", "choices", "buttons", "meters", "commands"} {
 			f.render(region, st)
 		}
 	})
 	if err != nil {
-		p.room.Tell(live.Notice{Level: "error", Text: err.Error()})
+		p.sess.Tell("error", err.Error())
 	}
 }
 
 // gatherSidebar lists the sessions again only if this one's title or any one's activity has changed.
-func (p *roomFeed) gatherSidebar(ctx context.Context, f *feed) error {
+func (p *sessionFeed) gatherSidebar(ctx context.Context, f *feed) error {
 	listing := fmt.Sprint(p.title, p.server.activities())
 	if listing == p.listing {
 		return nil
 	}
 	p.listing = listing
-	frame, err := p.server.frame(ctx, place(p.room.Dir()), "", sessionURL(p.path))
+	frame, err := p.server.frame(ctx, place(p.sess.Dir()), "", sessionURL(p.path))
 	f.render("recent", frame)
 	return err
 }

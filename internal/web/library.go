@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/session"
 )
 
@@ -32,7 +32,7 @@ func (p place) URL() string  { return "/p/" + keyOf(string(p)) + "/" }
 type library struct {
 	root string
 	home place
-	hub  *live.Hub
+	pool *live.Pool
 
 	paths  sync.Map // key → session file
 	places sync.Map // key → place
@@ -41,8 +41,8 @@ type library struct {
 	infos []session.Info
 }
 
-func newLibrary(root, home string, hub *live.Hub) *library {
-	l := &library{root: root, hub: hub}
+func newLibrary(root, home string, pool *live.Pool) *library {
+	l := &library{root: root, pool: pool}
 	l.home = l.admit(home)
 	return l
 }
@@ -73,8 +73,8 @@ func (l *library) list(ctx context.Context) ([]session.Info, error) {
 
 // path returns the session file that a key names.
 func (l *library) path(ctx context.Context, key string) (string, error) {
-	for _, room := range l.hub.Rooms() {
-		if path := room.Path(); keyOf(path) == key {
+	for _, sess := range l.pool.Sessions() {
+		if path := sess.Path(); keyOf(path) == key {
 			return path, nil
 		}
 	}

@@ -172,7 +172,7 @@ func BenchmarkOpen100MBSession(b *testing.B) {
 			b.StopTimer()
 			s.awaitEvent(sessionURL(store.Path()), "of 200k")
 			untilMeters += time.Since(start)
-			s.server.hub.Evict(s.server.hub.Rooms()[0])
+			s.server.pool.Remove(s.server.pool.Sessions()[0])
 			s.server.library.infos = nil
 			b.StartTimer()
 		}

@@ -6,83 +6,71 @@ import (
 	"mime"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/export"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 
 func (s *Server) newSession(c call, p place) error {
-	options, err := s.storeOptions(p)
-	if err != nil {
-		return err
-	}
-	store, err := session.New(options)
-	if err != nil {
-		return err
-	}
-	return s.host(c, store, "")
-}
-
-func (s *Server) storeOptions(p place) (session.Options, error) {
 	space, err := s.workspace(string(p))
 	if err != nil {
-		return session.Options{}, err
+		return err
 	}
-	return session.Options{CWD: space.Dir, Dir: space.SessionDir(s.options.SessionDir)}, nil
-}
-
-// host opens a room for a new session and sends the page there.
-func (s *Server) host(c call, store *session.Session, editor string) error {
-	room, err := s.hub.Host(store)
+	store, err := session.New(session.Options{CWD: space.Dir, Dir: space.SessionDir(s.options.SessionDir)})
 	if err != nil {
 		return err
 	}
-	return c.reply(outcome{Go: sessionURL(room.Path()), Editor: editor})
+	sess, err := s.pool.Add(store)
+	if err != nil {
+		return err
+	}
+	return c.reply(outcome{Go: sessionURL(sess.Path())})
 }
 
-// rename does not wake the room, which would start extensions and ask about trust.
-func rename(c call, room *live.Room, name string) error {
-	if !room.State().Awake {
-		return session.Rename(room.Path(), name)
+// rename does not make the server hold the session, which would start extensions and ask about trust.
+func rename(c call, sess *live.Session, name string) error {
+	if !sess.State().Held {
+		return session.Rename(sess.Path(), name)
 	}
-	return room.Do(c.ctx(), func(ctx context.Context, s *harness.Session) error {
+	return sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
 		s.SetName(ctx, name)
 		return nil
 	})
 }
 
-func release(_ call, room *live.Room) error {
-	if err := room.Sleep(); err != nil {
+func release(_ call, sess *live.Session) error {
+	if err := sess.Release(); err != nil {
 		return err
 	}
-	return room.Read(func(store *session.Session) error {
-		room.Tell(live.Notice{Level: "info", Text: "To continue in a terminal, run: tau --session " + store.Header().ID})
+	return sess.Read(func(store *session.Session) error {
+		sess.Tell("info", "To continue in a terminal, run: tau --session "+store.Header().ID)
 		return nil
 	})
 }
 
-func (s *Server) delete(c call, room *live.Room) error {
-	switch state := room.State(); {
+func (s *Server) delete(c call, sess *live.Session) error {
+	switch state := sess.State(); {
 	case state.Elsewhere:
 		return errors.New("this session is open in a terminal; close it there first")
 	case state.Activity != "":
 		return harness.ErrBusy
 	}
-	saved := room.Saved()
-	if s.hub.Evict(room); saved {
-		if err := session.Delete(room.Path()); err != nil {
+	saved := sess.Saved()
+	if s.pool.Remove(sess); saved {
+		if err := session.Delete(sess.Path()); err != nil {
 			return err
 		}
 	}
-	return c.reply(outcome{Go: s.library.admit(room.Dir()).URL()})
+	return c.reply(outcome{Go: s.library.admit(sess.Dir()).URL()})
 }
 
 // download sends an export. It reads through a view of its own, so a slow download holds up nothing.
-func download(c call, room *live.Room) error {
-	if !room.Saved() {
+func download(c call, sess *live.Session) error {
+	if !sess.Saved() {
 		return errors.New("there is nothing to export yet")
 	}
-	view, err := session.View(room.Path())
+	view, err := session.View(sess.Path())
 	if err != nil {
 		return err
 	}

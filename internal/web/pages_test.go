@@ -87,7 +87,7 @@ func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
 		t.Errorf("the terminal was disturbed: %v", notices)
 	}
 
-	fork := s.server.hub.Rooms()[1].Path()
+	fork := s.server.pool.Sessions()[1].Path()
 	if !session.InUse(fork) {
 		t.Error("the page does not hold its session")
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/workspace"
 )
 
@@ -30,10 +30,10 @@ type Config struct {
 type Server struct {
 	guard    *guard
 	options  harness.Options
-	hub      *live.Hub
+	pool     *live.Pool
 	library  *library
 	agentDir string
-	board    live.Board // of the settings page
+	dialogs  live.Dialogs // of the settings page
 }
 
 // New returns a server with a new token.
@@ -49,9 +49,9 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	options.Dir = home.Dir
-	s.hub = live.NewHub(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})
+	s.pool = live.NewPool(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})
 	root, _ := home.SessionsRoot(options.SessionDir)
-	s.library, s.agentDir = newLibrary(root, home.Dir, s.hub), home.AgentDir
+	s.library, s.agentDir = newLibrary(root, home.Dir, s.pool), home.AgentDir
 	s.guard = newGuard(config.Hosts, s.routes())
 	return s, nil
 }
@@ -69,34 +69,34 @@ func (s *Server) routes() http.Handler {
 
 		"GET /p/{project}/settings/{$}":        s.inProject(s.settings),
 		"GET /p/{project}/settings/events":     s.inProject(s.settingsEvents),
-		"POST /p/{project}/settings/answer":    s.inProject(func(c call, _ place) error { return answer(c, &s.board) }),
+		"POST /p/{project}/settings/answer":    s.inProject(func(c call, _ place) error { return answer(c, &s.dialogs) }),
 		"POST /p/{project}/settings/login":     s.setting(s.login),
 		"POST /p/{project}/settings/logout":    s.setting(logout),
 		"POST /p/{project}/settings/defaults":  s.setting(setDefaults),
 		"POST /p/{project}/settings/packages":  s.setting(s.changePackages),
 		"POST /p/{project}/settings/resources": s.setting(toggleResource),
 
-		"GET /s/{session}/{$}":     s.inRoom(s.chat),
-		"GET /s/{session}/earlier": s.inRoom(earlier),
-		"GET /s/{session}/events":  s.inRoom(s.roomEvents),
-		"GET /s/{session}/tree":    s.inRoom(s.tree),
-		"GET /s/{session}/context": s.inRoom(s.context),
-		"GET /s/{session}/export":  s.inRoom(download),
+		"GET /s/{session}/{$}":     s.inSession(s.chat),
+		"GET /s/{session}/earlier": s.inSession(earlier),
+		"GET /s/{session}/events":  s.inSession(s.sessionEvents),
+		"GET /s/{session}/tree":    s.inSession(s.tree),
+		"GET /s/{session}/context": s.inSession(s.context),
+		"GET /s/{session}/export":  s.inSession(download),
 
-		"POST /s/{session}/send":     s.inRoom(s.send),
-		"POST /s/{session}/wake":     s.inRoom(func(_ call, room *live.Room) error { return room.Wake() }),
-		"POST /s/{session}/abort":    s.inRoom(abort),
-		"POST /s/{session}/answer":   s.inRoom(func(c call, room *live.Room) error { return answer(c, &room.Board) }),
-		"POST /s/{session}/model":    s.withField("model", setModel),
-		"POST /s/{session}/thinking": s.withField("level", setThinking),
-		"POST /s/{session}/compact":  s.withField("focus", compact),
+		"POST /s/{session}/send":     s.inSession(s.send),
+		"POST /s/{session}/wake":     s.inSession(func(_ call, sess *live.Session) error { return sess.Hold() }),
+		"POST /s/{session}/abort":    s.inSession(abort),
+		"POST /s/{session}/answer":   s.inSession(func(c call, sess *live.Session) error { return answer(c, &sess.Dialogs) }),
+		"POST /s/{session}/model":    s.withField("model", run("model")),
+		"POST /s/{session}/thinking": s.withField("level", run("thinking")),
+		"POST /s/{session}/compact":  s.withField("focus", run("compact")),
 		"POST /s/{session}/rename":   s.withField("name", rename),
-		"POST /s/{session}/branch":   s.inRoom(branch),
-		"POST /s/{session}/fork":     s.inRoom(s.fork),
-		"POST /s/{session}/context":  s.inRoom(inspectContext),
+		"POST /s/{session}/branch":   s.inSession(branch),
+		"POST /s/{session}/fork":     s.withField("entry", fork),
+		"POST /s/{session}/context":  s.inSession(inspectContext),
 		"POST /s/{session}/drop":     s.withField("entry", dropFromContext),
-		"POST /s/{session}/release":  s.inRoom(release),
-		"POST /s/{session}/delete":   s.inRoom(s.delete),
+		"POST /s/{session}/release":  s.inSession(release),
+		"POST /s/{session}/delete":   s.inSession(s.delete),
 	} {
 		mux.Handle(pattern, handler)
 	}
@@ -111,7 +111,7 @@ func (s *Server) LaunchPath() string { return "/?token=" + s.guard.launchToken }
 
 // Serve answers requests until ctx ends, and then closes every session.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	defer s.hub.Close()
+	defer s.pool.Close()
 	server := &http.Server{Handler: s.guard, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

@@ -58,11 +58,11 @@ func (s *Server) frameOf(infos []session.Info, p place, title, section string) f
 // activities says, by file, which sessions are "running", and which are "asking" the user something.
 func (s *Server) activities() map[string]string {
 	activities := map[string]string{}
-	for _, room := range s.hub.Rooms() {
-		if len(room.Questions()) > 0 {
-			activities[room.Path()] = "asking"
-		} else if room.State().Activity != "" {
-			activities[room.Path()] = "running"
+	for _, sess := range s.pool.Sessions() {
+		if len(sess.Questions()) > 0 {
+			activities[sess.Path()] = "asking"
+		} else if sess.State().Activity != "" {
+			activities[sess.Path()] = "running"
 		}
 	}
 	return activities

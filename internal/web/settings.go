@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,19 +13,20 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/install"
 	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/internal/workspace"
 )
 
 // settingsPage is made only of values that hold no secret, so no template can show one.
 type settingsPage struct {
 	frame
-	Board     *live.Board
+	Dialogs   *live.Dialogs
 	Problems  []string
 	Accounts  []account
 	Methods   []auth.Method
@@ -57,7 +57,7 @@ func (s *Server) settings(c call, p place) error {
 	defer space.Auth.Close()
 	current := space.Settings.Get()
 	page := settingsPage{
-		Board: &s.board, Problems: space.Problems(), Methods: space.Auth.Methods(), Providers: byProvider(space.Auth.Available()),
+		Dialogs: &s.dialogs, Problems: space.Problems(), Methods: space.Auth.Methods(), Providers: byProvider(space.Auth.Available()),
 		Model: current.DefaultProvider + "/" + current.DefaultModel, Thinking: current.DefaultThinkingLevel, Levels: ai.ThinkingLevels(),
 		Trusted: space.Settings.Trusted(),
 	}
@@ -96,38 +96,44 @@ func resourceName(path string) string {
 	return strings.TrimPrefix(name, resource.BuiltinPrefix)
 }
 
-// setting serves a form of the settings page. Leaving the page cancels it.
-func (s *Server) setting(change func(call, *workspace.Workspace) error) http.Handler {
+// setting serves a form of the settings page, with a session of the project that never starts. Leaving the page cancels it.
+func (s *Server) setting(change func(call, *app.Session) error) http.Handler {
 	return s.inProject(func(c call, p place) error {
-		space, err := s.workspace(string(p))
+		options := s.options
+		options.Dir, options.Ephemeral = string(p), true
+		scratch, err := harness.New(options)
 		if err != nil {
 			return err
 		}
-		defer space.Auth.Close()
-		defer s.board.ClearNotices()
-		if err := change(c, space); errors.Is(err, harness.ErrCancelled) {
+		defer scratch.Close(c.ctx())
+		defer s.dialogs.ClearNotices()
+		if err := change(c, app.Wrap(scratch)); errors.Is(err, harness.ErrCancelled) {
 			return harness.ErrCancelled
 		} else if err != nil {
 			return errors.New(withoutLogin(err.Error()))
 		}
-		for _, room := range s.hub.Rooms() {
-			_ = room.Consult(func(s *harness.Session) { backstage.Workspace(s).ReloadProviders() }) // one that has closed needs no new keys
-		}
+		s.pool.ReloadProviders(nil)
 		return nil
 	})
 }
 
-func (s *Server) login(c call, space *workspace.Workspace) error {
+func (s *Server) login(c call, scratch *app.Session) error {
 	kind, provider, _ := strings.Cut(c.field("method"), " ")
-	_, err := space.Auth.Connect(c.ctx(), provider, kind, boardUI{&s.board})
+	_, err := command.Env{Session: scratch, UI: &s.dialogs}.SignIn(c.ctx(), auth.Method{Provider: provider, Type: kind})
+	if err == nil {
+		s.pool.ReloadProviders(scratch.Model())
+	}
 	return err
 }
 
-func logout(c call, space *workspace.Workspace) error {
-	return space.Auth.Logout(c.ctx(), c.field("provider"))
+func logout(c call, scratch *app.Session) error {
+	builtin, _ := command.Find("logout")
+	_, err := builtin.Run(command.Env{Session: scratch}, c.ctx(), c.field("provider"))
+	return err
 }
 
-func setDefaults(c call, space *workspace.Workspace) error {
+func setDefaults(c call, scratch *app.Session) error {
+	space := scratch.Workspace()
 	provider, model, _ := strings.Cut(c.field("model"), "/")
 	level := c.field("level")
 	if level != "" && !ai.ThinkingLevel(level).Valid() {
@@ -156,9 +162,10 @@ func scopeOf(name string) config.Scope {
 	return config.User
 }
 
-func (s *Server) changePackages(c call, space *workspace.Workspace) error {
+func (s *Server) changePackages(c call, scratch *app.Session) error {
+	space := scratch.Workspace()
 	m, source, scope := manager(space), strings.TrimSpace(c.field("source")), scopeOf(c.field("scope"))
-	m.Progress = boardUI{&s.board}
+	m.Progress = installLog{&s.dialogs}
 	packages, _ := m.List() // the change meets the same faults
 	if i := slices.IndexFunc(packages, func(p install.Package) bool { return withoutLogin(p.Source) == source }); i >= 0 {
 		source = packages[i].Source
@@ -174,7 +181,8 @@ func (s *Server) changePackages(c call, space *workspace.Workspace) error {
 	return errors.New("say what to do with the package: install, update or remove")
 }
 
-func toggleResource(c call, space *workspace.Workspace) error {
+func toggleResource(c call, scratch *app.Session) error {
+	space := scratch.Workspace()
 	entries, _ := resource.Find(space.ResourceOptions())
 	i := slices.IndexFunc(entries, func(e resource.Entry) bool { return e.Path == c.field("path") })
 	if i < 0 {
@@ -184,36 +192,10 @@ func toggleResource(c call, space *workspace.Workspace) error {
 	return switches.Set(entries[i], scopeOf(entries[i].Scope), c.field("enabled") != "")
 }
 
-// boardUI shows a sign-in, or the progress of an installation, on a board.
-type boardUI struct{ board *live.Board }
+// installLog shows the progress of an installation as notices.
+type installLog struct{ dialogs *live.Dialogs }
 
-func (ui boardUI) Ask(ctx context.Context, prompt auth.Prompt) (string, error) {
-	q := live.Question{Title: prompt.Message, Placeholder: prompt.Placeholder, Field: "text"}
-	switch prompt.Type {
-	case auth.PromptSecret:
-		q.Field = "password"
-	case auth.PromptSelect:
-		q.Field = ""
-		for _, option := range prompt.Options {
-			q.Choices = append(q.Choices, live.Choice{Value: option.ID, Label: option.Label})
-		}
-	}
-	answer, ok := ui.board.Ask(ctx, q)
-	if !ok {
-		return "", cmp.Or(ctx.Err(), harness.ErrCancelled)
-	}
-	return answer, nil
-}
-
-func (ui boardUI) Show(notice auth.Notice) {
-	text := cmp.Or(notice.Message, notice.Instructions, "Sign in here:")
-	if notice.UserCode != "" {
-		text = "Enter the code " + notice.UserCode + " here:"
-	}
-	ui.board.Tell(live.Notice{Level: "info", Text: text, Link: cmp.Or(notice.URL, notice.VerificationURI)})
-}
-
-func (ui boardUI) Write(line []byte) (int, error) {
-	ui.board.Tell(live.Notice{Level: "info", Text: withoutLogin(strings.TrimSpace(string(line)))})
+func (ui installLog) Write(line []byte) (int, error) {
+	ui.dialogs.Tell("info", withoutLogin(strings.TrimSpace(string(line))))
 	return len(line), nil
 }

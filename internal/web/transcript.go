@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/markup"
-	"github.com/tau/tau/internal/web/live"
 	"github.com/tau/tau/session"
 )
 

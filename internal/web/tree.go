@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tau/tau/internal/web/live"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/session"
 )
 
@@ -36,8 +36,8 @@ type treeRow struct {
 	index, lane  int
 }
 
-func (s *Server) tree(c call, room *live.Room) error {
-	return s.showRoom(c, room, "tree", func(page *roomPage, store *session.Session) error {
+func (s *Server) tree(c call, sess *live.Session) error {
+	return s.showSession(c, sess, "tree", func(page *sessionPage, store *session.Session) error {
 		page.Tree = drawTree(store)
 		return nil
 	})

@@ -1,31 +1,32 @@
 package picker
 
 import (
+	"cmp"
+
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/text"
 )
 
-// A SignIn is a way to reach a provider.
-type SignIn struct {
-	auth.Method
-	// Kind is what the user needs for it, such as "API key".
-	Kind string
-	// Using says where the credential of this kind that is in use comes from, if there is one.
-	Using string
-}
-
-// Login returns the picker of /login.
-func Login(l *look.Look, heading dialog.Heading, ways []SignIn, query string, done dialog.Done[SignIn]) dialog.Dialog {
-	p := dialog.NewPicker(l, ways, dialog.Spec[SignIn]{
+// Login returns the picker of /login. It ticks the methods whose credentials are in use, and says where those come from.
+func Login(l *look.Look, heading dialog.Heading, credentials *auth.Store, query string, done dialog.Done[string]) dialog.Dialog {
+	methods, using := credentials.Methods(), map[string]string{}
+	for _, m := range methods {
+		if status := credentials.Status(m.Provider); status.Ready && status.OAuth == (m.Type == auth.TypeOAuth) {
+			using[command.LoginValue(m)] = cmp.Or(status.Label, "ready")
+		}
+	}
+	p := dialog.NewPicker(l, methods, dialog.Spec[auth.Method]{
 		Heading: heading,
-		Row: func(way SignIn, selected bool, width int) string {
-			name := tick(l, way.Using != "") + dialog.Name(l, way.Name, selected) + " " + l.Dim(text.OneLine(way.Using))
-			return look.Aside(name, l.Muted(way.Kind), min(width, 64))
+		Row: func(m auth.Method, selected bool, width int) string {
+			source := using[command.LoginValue(m)]
+			name := tick(l, source != "") + dialog.Name(l, m.Name, selected) + " " + l.Dim(text.OneLine(source))
+			return look.Aside(name, l.Muted(m.Kind()), min(width, 64))
 		},
-		Search: containing(func(way SignIn) string { return way.Name + " " + way.Provider + " " + way.Kind }),
-		Done:   done,
+		Search: containing(func(m auth.Method) string { return m.Name + " " + m.Provider + " " + m.Kind() }),
+		Done:   func(m auth.Method, ok bool) { done(command.LoginValue(m), ok) },
 	})
 	p.SetQuery(query)
 	return p

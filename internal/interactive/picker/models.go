@@ -10,18 +10,13 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/tui/theme"
 )
-
-// Choice is a pick that the user may want kept for later sessions.
-type Choice[T any] struct {
-	Value     T
-	AsDefault bool
-}
 
 // ModelList is the models to choose from.
 type ModelList struct {
@@ -34,7 +29,7 @@ type ModelList struct {
 }
 
 // Models returns the picker of /model.
-func Models(l *look.Look, list ModelList, done dialog.Done[Choice[*ai.Model]]) dialog.Dialog {
+func Models(l *look.Look, list ModelList, done dialog.Done[command.Answer]) dialog.Dialog {
 	isCurrent := func(m *ai.Model) bool { return list.Current != nil && m.Ref() == list.Current.Ref() }
 	lists := [][]*ai.Model{list.All}
 	hints := []string{l.Hint("app.models.save", "select as default")}
@@ -51,13 +46,19 @@ func Models(l *look.Look, list ModelList, done dialog.Done[Choice[*ai.Model]]) d
 		Detail: describeModel,
 		Hints:  hints,
 		Empty:  "No provider has credentials yet. Add some with /login.",
-		Done:   func(m *ai.Model, ok bool) { done(Choice[*ai.Model]{Value: m}, ok) },
+		Done: func(m *ai.Model, ok bool) {
+			if ok {
+				done(command.Answer{Value: m.Ref()}, true)
+			} else {
+				done.Cancel()
+			}
+		},
 	})
 	p.OnKey = func(data string) bool {
 		m, ok := p.Selected()
 		switch {
 		case ok && l.Keys.Matches(data, "app.models.save"):
-			done(Choice[*ai.Model]{Value: m, AsDefault: true}, true)
+			done(command.Answer{Value: m.Ref(), AsDefault: true}, true)
 		case l.Keys.Matches(data, "tui.input.tab"):
 			slices.Reverse(lists)
 			p.SetItems(lists[0])
@@ -125,7 +126,7 @@ func describeModel(m *ai.Model) string {
 }
 
 // Thinking returns the picker of /thinking.
-func Thinking(l *look.Look, levels []ai.ThinkingLevel, current ai.ThinkingLevel, done dialog.Done[Choice[ai.ThinkingLevel]]) dialog.Dialog {
+func Thinking(l *look.Look, levels []ai.ThinkingLevel, current ai.ThinkingLevel, done dialog.Done[command.Answer]) dialog.Dialog {
 	p := dialog.NewPicker(l, levels, dialog.Spec[ai.ThinkingLevel]{
 		Heading: dialog.Heading{Title: "Thinking level", Intro: l.Muted("Higher levels reason for longer, and cost more.")},
 		Row: func(level ai.ThinkingLevel, selected bool, _ int) string {
@@ -134,12 +135,12 @@ func Thinking(l *look.Look, levels []ai.ThinkingLevel, current ai.ThinkingLevel,
 		},
 		Search: dialog.Fuzzy(func(level ai.ThinkingLevel) string { return string(level) }),
 		Hints:  []string{l.Hint("app.thinking.save", "select as default")},
-		Done:   func(level ai.ThinkingLevel, ok bool) { done(Choice[ai.ThinkingLevel]{Value: level}, ok) },
+		Done:   func(level ai.ThinkingLevel, ok bool) { done(command.Answer{Value: string(level)}, ok) },
 	})
 	p.OnKey = func(data string) bool {
 		level, ok := p.Selected()
 		if ok = ok && l.Keys.Matches(data, "app.thinking.save"); ok {
-			done(Choice[ai.ThinkingLevel]{Value: level, AsDefault: true}, true)
+			done(command.Answer{Value: string(level), AsDefault: true}, true)
 		}
 		return ok
 	}

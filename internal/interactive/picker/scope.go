@@ -3,8 +3,10 @@ package picker
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/interactive/look"
 )
@@ -15,11 +17,11 @@ type scope struct {
 	look   *look.Look
 	all    []*ai.Model
 	ticked []*ai.Model
-	done   dialog.Done[Choice[[]*ai.Model]]
+	done   dialog.Done[command.Answer]
 }
 
 // Scope returns the picker of /scoped-models. Closing it reports the ticked models; none stands for all.
-func Scope(l *look.Look, list ModelList, done dialog.Done[Choice[[]*ai.Model]]) dialog.Dialog {
+func Scope(l *look.Look, list ModelList, done dialog.Done[command.Answer]) dialog.Dialog {
 	s := &scope{look: l, all: list.All, ticked: slices.Clone(list.Scoped), done: done}
 	s.Picker = dialog.NewPicker(l, nil, dialog.Spec[*ai.Model]{
 		Heading: dialog.Heading{Title: "Models to cycle through"},
@@ -39,12 +41,20 @@ func Scope(l *look.Look, list ModelList, done dialog.Done[Choice[[]*ai.Model]]) 
 			if ok {
 				s.set(s.index(m) < 0, m)
 			} else {
-				done(Choice[[]*ai.Model]{Value: s.ticked}, true)
+				s.finish(false)
 			}
 		},
 	})
 	s.set(true)
 	return s
+}
+
+func (s *scope) finish(asDefault bool) {
+	var refs []string
+	for _, m := range s.ticked {
+		refs = append(refs, m.Ref())
+	}
+	s.done(command.Answer{Value: strings.Join(refs, ","), AsDefault: asDefault}, true)
 }
 
 func (s *scope) note() string {
@@ -77,7 +87,7 @@ func (s *scope) key(data string) bool {
 	selected, ok := s.Selected()
 	switch bound := func(action string) bool { return s.look.Keys.Matches(data, "app.models."+action) }; {
 	case bound("save"):
-		s.done(Choice[[]*ai.Model]{Value: s.ticked, AsDefault: true}, true)
+		s.finish(true)
 	case !ok:
 		return false
 	case bound("enableAll"), bound("clearAll"):
