@@ -65,6 +65,21 @@ func userTexts(messages []ai.Message) []string {
 	return texts
 }
 
+// takeHeld returns the message with which a run that waited for a compaction begins.
+// If the queue was cleared or the run aborted meanwhile, it settles the run and returns nil.
+func (s *Session) takeHeld(t *task) ai.Message {
+	defer s.inbox.announce()
+	for !s.activity.settleUnless(t, s.inbox.waiting) {
+		if taken := s.inbox.take(); len(taken) > 0 {
+			for _, other := range taken[1:] {
+				s.inbox.steering.Push(other)
+			}
+			return taken[0]
+		}
+	}
+	return nil
+}
+
 // Queued returns the text of the user's messages that wait to join a run.
 func (s *Session) Queued() QueueUpdate { return s.inbox.snapshot() }
 

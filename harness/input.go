@@ -27,7 +27,8 @@ const (
 type Input struct {
 	Text   string
 	Images []ai.Image
-	// Delivery is required during a run, and ignored otherwise.
+	// Delivery is required during a run. During a compaction it makes the input wait
+	// in the queue of follow-ups, from which it can be taken back. Otherwise it is ignored.
 	Delivery Delivery
 	// Hold queues the input by its Delivery even when there is no run, and starts none.
 	Hold bool
@@ -152,6 +153,10 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	if err := cmp.Or(s.checkModel(), s.budget.Enforced()); err != nil {
 		return "", err
 	}
+	held := delivery != "" && message.Role() == "user" && s.activity.current(taskCompact) != nil
+	if held {
+		delivery = FollowUp // One queue keeps all that is held in order.
+	}
 	t, err := s.activity.startOrJoin(s.life, func() error {
 		if delivery == "" {
 			return errNoDelivery
@@ -164,6 +169,11 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 		return "", err
 	case t == nil:
 		s.inbox.announce()
+		return Queued, nil
+	case held:
+		s.inbox.followUps.Push(message)
+		s.inbox.announce()
+		crash.Go(func() { s.run(t, nil) })
 		return Queued, nil
 	case accepted != nil:
 		accepted()

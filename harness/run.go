@@ -29,8 +29,14 @@ type run struct {
 	turns                       int
 }
 
+// run begins with first, or with nil from the messages that were held during a compaction.
 func (s *Session) run(t *task, first ai.Message) {
 	_ = s.activity.perform(t, func(ctx context.Context) error { // failures are replies
+		if first == nil {
+			if first = s.takeHeld(t); first == nil {
+				return nil
+			}
+		}
 		r := &run{Session: s, task: t, retry: retrier{session: s}}
 		s.loop.Provider, s.loop.Hooks, s.loop.OnEvent = ai.ProviderFunc(r.ask), r.hooks(), r.observe
 		defer r.settle(ctx)

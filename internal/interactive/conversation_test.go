@@ -48,9 +48,10 @@ func TestAMessageWaitsForACompaction(t *testing.T) {
 	release := make(chan struct{})
 	r := newRig(t, aitest.Say("A1"), aitest.Say("A2"), aitest.Reply{Content: ai.TextContents("gist"), Wait: release})
 	r.settings(`"compaction": {"keepRecentTokens": 1}`)
-	r.start().turn("first", "A1").turn("second", "A2").submit("/compact").see("Compacting").submit("third").see("Follow-up: third")
+	r.start().turn("first", "A1").turn("second", "A2").submit("/compact").see("Compacting").submit("regret").see("Follow-up: regret")
+	r.press(altUp).see("─ regret ─").press(ctrl('c')).submit("third").submit("fourth").see("Follow-up: third Follow-up: fourth")
 	close(release)
-	r.see("[compaction]").await("the prompt", func() bool { return strings.HasSuffix(r.prompts(), "third") })
+	r.see("[compaction]").await("the prompt", func() bool { return strings.HasSuffix(r.prompts(), "second|third|fourth") })
 }
 
 func TestAnUnknownCommandIsSentOnlyOnTheSecondEnter(t *testing.T) {
@@ -187,7 +188,7 @@ func BenchmarkStreamingBelowALongHistory(b *testing.B) {
 				reply += document[i%len(document):][:1]
 				update := &agent.MessageUpdate{Event: ai.Event{Message: &ai.AssistantMessage{Content: ai.TextContents(reply), StopReason: ai.StopPending}}}
 				s.Screen().Post(func() {
-					s.a.transcript.Apply(update)
+					s.ui.transcript.Apply(update)
 					s.Screen().RedrawNow()
 					s.Screen().Post(func() { drawn <- struct{}{} })
 				})

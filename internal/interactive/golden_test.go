@@ -14,7 +14,6 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/interactive/dialog"
 	"github.com/tau/tau/internal/testenv"
 )
 

@@ -18,7 +18,6 @@ import (
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/atomicfile"
 	"github.com/tau/tau/internal/term"
-	"github.com/tau/tau/session"
 )
 
 // The keys that tests press, as a terminal sends them.

@@ -91,11 +91,11 @@ func TestTheTerminalsCommandsAreNoPrompts(t *testing.T) {
 	s.write(".pi/APPEND_SYSTEM.md", "house rules")
 	s.write("../agent/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidy up\n---\nSweep the floor.")
 	b := s.open(s.newSession())
-	b.click(".question button", "Never")
+	b.click(".question button", "Do not trust")
 	for _, command := range [][3]string{
 		{"/thinking\nlow", ".event", "Thinking: low"},
 		{"/model deep:high", ".event", "Thinking: high"},
-		{"/name ", "#toast", "needs a name"},
+		{"/name ", ".notice", "has no name"},
 		{"/quit", "#toast", "only in the terminal"},
 		{"/session", ".notice", ".jsonl"},
 		{"/trust", ".question", "APPEND_SYSTEM.md"},
@@ -103,7 +103,7 @@ func TestTheTerminalsCommandsAreNoPrompts(t *testing.T) {
 		b.fill("#editor", command[0])
 		b.sees(command[1], command[2])
 	}
-	b.click(".question button", "Trust this time")
+	b.click(".question button", "Trust once")
 	b.lacks("#buttons", "Stop")
 	b.say("/skill:tidy the hall", "done")
 	b.sees(".user details:not([open])", "Sweep the floor.")
