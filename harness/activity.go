@@ -28,13 +28,37 @@ type task struct {
 	settling bool
 }
 
-// activity lines a session's tasks up. Asking for a task never blocks, so an
-// extension can start a run from a handler of the task before it.
+// activity is the queue of a session's tasks. It keeps five invariants.
+//
+// Only one task works at a time, in the order in which tasks were asked for.
+// Each waits for the one in front of it, so the conversation, the loop and the
+// recorder need no lock of their own. Without this, a compaction could rewrite
+// the context while a run was appending to it.
+//
+// Asking for a task never blocks; only [activity.perform] waits. An extension may
+// start a run from a handler that is part of the current task. If asking waited
+// for that task to end, the handler would be waiting for itself.
+//
+// A message for a running agent is either seen by that run or starts the next
+// one. A sender queues its message while holding mu ([activity.startOrJoin]), and
+// a run looks at the queue and marks itself as settling while holding mu too
+// ([activity.settleUnless]). If the two could interleave, a message could arrive
+// just after the run's last look, and stay in the queue with nobody to read it.
+//
+// Tasks are accepted only after start and before close. The first task is
+// therefore always the loading of extensions, so no run begins without its gates,
+// and a handler of the last run cannot start another while the session shuts down.
+//
+// An abort cancels the tasks that are waiting as well as the one at work, but
+// never a load, which would leave the session with only some of its gates, and
+// never a run that is settling, whose work is over.
 type activity struct {
-	mu    sync.Mutex
-	tasks []*task // the first is at work
-	// Tasks are taken only between the two. That keeps a handler of the last run from starting another.
+	mu              sync.Mutex
+	tasks           []*task // the first is at work
 	started, closed bool
+
+	// These two are waits within a task that the user can end without ending the task.
+	retryDelay, handlers canceller
 }
 
 // refusal returns why no task is taken, or nil.
@@ -191,7 +215,6 @@ func (a *activity) close() {
 	a.abortLocked()
 }
 
-// abortLocked spares loading, which would leave the session without its gates.
 func (a *activity) abortLocked() {
 	for _, t := range a.tasks {
 		if t.kind != taskLoad && !t.settling {
@@ -223,7 +246,7 @@ func (a *activity) wait(ctx context.Context) error {
 // [Session.ClearQueue] first to take them all back.
 func (s *Session) Abort() {
 	s.activity.abort()
-	s.losePatience()
+	s.activity.handlers.cancelAfter(abortGrace)
 }
 
 // Wait returns when the session has nothing more to do, or ctx ends. A handler

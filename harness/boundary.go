@@ -20,7 +20,7 @@ func (s *Session) atBoundary(ctx context.Context, event Event, boundary *hook.Bo
 		s.bus.publish(&ExtensionError{Path: "<boundary>", Event: event.Type(), Error: err.Error()})
 		return false
 	}
-	if err := s.commitDrafts(boundary.Entries); err != nil {
+	if err := s.commitDrafts(ctx, boundary.Entries); err != nil {
 		return fault(err)
 	}
 	if !boundary.Continue || boundary.Outcome != "completed" || ctx.Err() != nil {
@@ -44,7 +44,7 @@ func awaitsReply(messages []ai.Message) bool {
 	return false
 }
 
-func (s *Session) commitDrafts(drafts []hook.Draft) error {
+func (s *Session) commitDrafts(ctx context.Context, drafts []hook.Draft) error {
 	entries := make([]session.Data, len(drafts))
 	for i, draft := range drafts {
 		var err error
@@ -57,7 +57,7 @@ func (s *Session) commitDrafts(drafts []hook.Draft) error {
 			s.history.Append(message.Message)
 			s.bus.publish(&agent.MessageStart{Message: message.Message})
 			s.bus.publish(&agent.MessageEnd{Message: message.Message})
-		} else if _, err := s.Append(data); err != nil {
+		} else if _, err := s.Append(ctx, data); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,10 @@ package harness
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
+
+	"github.com/tau/tau/internal/backstage"
 )
 
 // Frontend is how a session reaches its user. The zero value has no user:
@@ -19,8 +22,13 @@ type Frontend struct {
 	AskTrust func(ctx context.Context, dir string, files []string) bool
 	// Shutdown is an extension's request to exit once the session is idle. It must not block.
 	Shutdown func()
-	// Surface is what the front end offers to extensions that draw. The session only passes it on.
-	Surface any
+}
+
+// user is what a session knows of the program that drives it.
+type user struct {
+	purpose       backstage.Purpose // set before the start, and never changed after it
+	startExpected atomic.Bool
+	frontend      atomic.Pointer[Frontend] // nil until the start
 }
 
 // DialogKind is the form of a dialog's answer.
@@ -48,9 +56,7 @@ type Dialog struct {
 
 // Frontend returns what was given to [Session.Start].
 func (s *Session) Frontend() Frontend {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	frontend := s.frontend
+	frontend := *cmp.Or(s.user.frontend.Load(), &Frontend{})
 	frontend.Mode = cmp.Or(frontend.Mode, "print")
 	return frontend
 }

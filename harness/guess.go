@@ -12,7 +12,7 @@ import (
 // learned returns a model with what its provider says in place of guesses.
 // A session that is only looked at calls no provider, and so asks none.
 func (s *Session) learned(ctx context.Context, model *ai.Model) *ai.Model {
-	if s.visit != backstage.VisitWhole || s.rehearsing.Load() || s.options.Provider != nil || model == s.options.FixedModel {
+	if s.user.purpose != backstage.ToRun || s.options.Provider != nil || model == s.options.FixedModel {
 		return model
 	}
 	return s.workspace().Learn(ctx, model)

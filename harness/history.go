@@ -99,9 +99,9 @@ func sameResult(a, b ai.Message) bool {
 
 // Append stores an entry that is not a message, such as an extension's state,
 // a label, usage or an edit of the context, and tells the subscribers.
-// During a dry run (see [hook.Trace]) it stores nothing and returns no entry.
-func (s *Session) Append(data session.Data) (*session.Entry, error) {
-	if s.rehearsing.Load() {
+// With the context of a dry run (see [Session.DryRun]) it stores nothing and returns no entry.
+func (s *Session) Append(ctx context.Context, data session.Data) (*session.Entry, error) {
+	if IsDryRun(ctx) {
 		return nil, nil
 	}
 	entry, err := s.history.append(data)
@@ -113,7 +113,7 @@ func (s *Session) Append(data session.Data) (*session.Entry, error) {
 
 // SetName names the session. An empty name takes its name away.
 func (s *Session) SetName(ctx context.Context, name string) {
-	if s.rehearsing.Load() {
+	if IsDryRun(ctx) {
 		return
 	}
 	name = strings.Join(strings.Fields(name), " ")

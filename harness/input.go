@@ -86,12 +86,12 @@ func (s *Session) Prompt(ctx context.Context, text string, images ...ai.Image) (
 // Submit takes an input: it runs an extension's command to its end, or starts
 // or joins a run and returns at once. The run outlives ctx.
 func (s *Session) Submit(ctx context.Context, in Input) (Disposition, error) {
+	if IsDryRun(ctx) {
+		return Handled, nil
+	}
 	registry, err := s.loadedRegistry(ctx)
 	if err != nil {
 		return "", err
-	}
-	if in.Source == "extension" && s.rehearsing.Load() {
-		return Handled, nil
 	}
 	if in.Source != "extension" && !s.Running() {
 		s.budget.Renew()
@@ -139,7 +139,7 @@ func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (
 		return nil, errors.New("the message is empty")
 	}
 	message := ai.NewUserMessage(text, event.Images...)
-	if text != event.Text && !s.rehearsing.Load() {
+	if text != event.Text && !IsDryRun(ctx) {
 		s.recorder.typed.Store(ai.Message(message), event.Text)
 	}
 	return message, nil
@@ -147,7 +147,7 @@ func (s *Session) interpret(ctx context.Context, registry *registry, in Input) (
 
 // deliver starts a run with a message, or queues it for the run that is under way.
 func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()) (Disposition, error) {
-	if s.visit != backstage.VisitWhole {
+	if s.user.purpose != backstage.ToRun {
 		return Handled, nil
 	}
 	if err := cmp.Or(s.checkModel(), s.budget.Enforced()); err != nil {
@@ -195,7 +195,7 @@ const (
 
 // Send adds an extension's message to the conversation. The delivery is [Steer] if empty.
 func (s *Session) Send(ctx context.Context, message *ai.CustomMessage, mode SendMode, delivery Delivery) error {
-	if s.rehearsing.Load() {
+	if IsDryRun(ctx) {
 		return nil
 	}
 	stamped := *message

@@ -33,8 +33,6 @@ func newSessionJobs(s *Session) *sessionJobs {
 	return j
 }
 
-func (i inside) Jobs() *jobs.Table { return i.session.jobs.Table }
-
 func (j *sessionJobs) yieldAfter() time.Duration {
 	const year = 365 * 24 * 3600 // a longer time could overflow
 	return time.Duration(min(j.session.settings().Tau.CommandYieldSeconds, year) * float64(time.Second))

@@ -19,7 +19,7 @@ func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.
 		}
 	}
 	return workspace.Open(workspace.Options{
-		Dir: dir, AgentDir: s.options.AgentDir, Settings: s.options.Settings, Trust: s.options.Trust,
+		Dir: dir, AgentDir: s.options.AgentDir, Settings: s.options.Settings, Trust: s.options.Trust, Env: s.options.Env,
 		Resources: workspace.Resources(s.options.Resources),
 	})
 }
@@ -70,11 +70,11 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	} else if unmet != nil {
 		s.Warn(unmet.Error())
 	}
-	if err != nil || s.visit == backstage.VisitNone {
+	if err != nil || s.user.purpose == backstage.ToList {
 		return err
 	}
-	registry.started.Store(s.visit == backstage.VisitWhole)
-	s.notifyPatiently(ctx, start)
+	registry.started.Store(s.user.purpose == backstage.ToRun)
+	s.notifyOutsideRun(ctx, start)
 	s.discoverResources(ctx, start.Reason)
 	s.recorder.picked.Store(false)
 	s.nameUnused(registry.tools, start.Reason)
@@ -87,7 +87,7 @@ func (s *Session) discoverResources(ctx context.Context, reason string) {
 		reason = "startup"
 	}
 	event := &hook.DiscoverResources{Dir: s.Dir(), Reason: reason}
-	s.notifyPatiently(ctx, event)
+	s.notifyOutsideRun(ctx, event)
 	for _, problem := range s.workspace().AddResources(event.SkillPaths, event.PromptPaths, event.ThemePaths) {
 		s.Warn(problem)
 	}
@@ -124,7 +124,7 @@ func (s *Session) settleTrust(ctx context.Context) {
 func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
 	if s.life.Err() != nil {
 		return nil, ErrClosed
-	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) && !s.startExpected.Load() {
+	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) && !s.user.startExpected.Load() {
 		return nil, err
 	}
 	registry := s.registry()

@@ -5,94 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/session"
 )
-
-// selection is the chosen model, and those to cycle through.
-type selection struct {
-	mu    sync.Mutex
-	model *ai.Model
-	// wanted is the level before clamping, so that it survives a visit to a model that cannot think.
-	wanted ai.ThinkingLevel
-	// asked says that wanted was chosen for this model, and is not a default or left from another one.
-	asked     bool
-	scope     []catalog.Match
-	mentioned []string // the models whose guesses the user was told of
-}
-
-func (c *selection) get() (*ai.Model, ai.ThinkingLevel) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.model == nil || c.model.Guessed.Reasoning && !c.asked {
-		return c.model, ai.ThinkingOff
-	}
-	return c.model, c.model.ClampThinking(c.wanted)
-}
-
-// set changes what is not zero. asked says whether the level was chosen for this model.
-func (c *selection) set(model *ai.Model, level ai.ThinkingLevel, asked bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if level != "" || model != nil && !sameModel(model, c.model) {
-		c.asked = asked
-	}
-	c.model, c.wanted = cmp.Or(model, c.model), cmp.Or(level, c.wanted)
-}
-
-// update takes up a newer description of the selected model, and ignores one of any other.
-func (c *selection) update(model *ai.Model) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if sameModel(model, c.model) {
-		c.model = model
-	}
-}
-
-// unset leaves no model selected.
-func (c *selection) unset() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.model = nil
-}
-
-// firstMention reports whether it is called for this model for the first time.
-func (c *selection) firstMention(model *ai.Model) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	first := !slices.Contains(c.mentioned, model.Ref())
-	if first {
-		c.mentioned = append(c.mentioned, model.Ref())
-	}
-	return first
-}
-
-// restorer returns a function that undoes later calls of set.
-func (c *selection) restorer() (restore func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	model, wanted, asked := c.model, c.wanted, c.asked
-	return func() { c.set(model, wanted, asked) }
-}
-
-// record stores the selection where the branch says otherwise.
-func (c *selection) record(h history) {
-	model, level := c.get()
-	if model == nil {
-		return
-	}
-	stored := h.store().Context()
-	if change := (session.ModelChange{Provider: model.Provider, ModelID: model.ID}); change != stored.Model {
-		h.record(&change)
-	}
-	if level != stored.ThinkingLevel {
-		h.record(&session.ThinkingLevelChange{ThinkingLevel: level})
-	}
-}
 
 // Model returns the selected model, or nil if none is available.
 func (s *Session) Model() *ai.Model {
@@ -173,10 +90,12 @@ func (s *Session) CycleThinking(ctx context.Context) bool {
 
 func (s *Session) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
 	oldModel, oldLevel := s.selection.get()
-	s.selection.set(s.learned(ctx, model), level, level != "")
-	publish := func(Event) {}
-	if !s.rehearsing.Load() {
-		publish = s.bus.publish
+	publish := s.bus.publish
+	if IsDryRun(ctx) {
+		publish = func(Event) {}
+		s.selection.try(s.learned(ctx, model), level, level != "")
+	} else {
+		s.selection.set(s.learned(ctx, model), level, level != "")
 		s.selection.record(s.history)
 		if notice, due := s.guessNotice(); due {
 			s.Warn(notice)

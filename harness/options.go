@@ -15,6 +15,8 @@ type Options struct {
 	AgentDir string
 	// Settings, if set, is JSON that overrides the settings files for this session.
 	Settings string
+	// Env, if set, is what [Session.Env] starts from, in place of the process's environment.
+	Env *Env
 	// Trust, if set, decides whether the project's .pi folder counts, in place of the user's saved choice.
 	Trust *bool
 	// Resources adds to and takes from what is found in the usual places.

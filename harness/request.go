@@ -98,9 +98,9 @@ func flatten(header http.Header) map[string]string {
 	return flat
 }
 
-// shapeContext returns the messages to send for a history and, in a rehearsal, who changed them.
+// shapeContext returns the messages to send for a history and, in a dry run, who changed them.
 func (s *Session) shapeContext(ctx context.Context, messages []ai.Message, forcedPrompt *string) ([]ai.Message, []hook.Step) {
-	registry, trace := s.registry(), s.trace()
+	registry, trace := s.registry(), traceOf(ctx)
 	if registry.wants((*hook.Context)(nil)) {
 		conversation := withoutSystem(messages)
 		event := &hook.Context{Messages: slices.Clone(conversation), Trace: trace}
@@ -110,7 +110,7 @@ func (s *Session) shapeContext(ctx context.Context, messages []ai.Message, force
 		trace = event.Trace
 	}
 	if registry.wants((*hook.ContextWithSystem)(nil)) {
-		event := &hook.ContextWithSystem{Messages: slices.Clone(messages), Trace: s.trace()}
+		event := &hook.ContextWithSystem{Messages: slices.Clone(messages), Trace: traceOf(ctx)}
 		registry.notify(ctx, event)
 		messages, trace.Steps = event.Messages, append(trace.Steps, event.Steps...)
 	}

@@ -47,9 +47,8 @@ func (r *retrier) again(ctx context.Context, reply *ai.AssistantMessage, model *
 		}
 		return false
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	s.abortRetry.Store(&cancel)
+	ctx, done := s.activity.retryDelay.begin(ctx)
+	defer done()
 	r.attempts++
 	s.bus.publish(&RetryStart{Attempt: r.attempts, MaxAttempts: policy.MaxRetries, DelayMs: delay.Milliseconds(), ErrorMessage: reply.ErrorMessage})
 	s.history.omit(reply)
@@ -73,11 +72,7 @@ func (r *retrier) end(event *RetryEnd) {
 }
 
 // AbortRetry gives up a reply whose retry is waiting for its delay to pass.
-func (s *Session) AbortRetry() {
-	if cancel := s.abortRetry.Load(); cancel != nil {
-		(*cancel)()
-	}
-}
+func (s *Session) AbortRetry() { s.activity.retryDelay.cancelAfter(0) }
 
 // sleep reports whether the time passed before ctx ended.
 func sleep(ctx context.Context, d time.Duration) bool {

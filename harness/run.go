@@ -83,7 +83,7 @@ func (r *run) opening(ctx context.Context, first ai.Message) []ai.Message {
 
 // beforeRun asks extensions for the prompt and the further messages that they want for a run.
 func (s *Session) beforeRun(ctx context.Context, first ai.Message) *hook.BeforeRun {
-	event := &hook.BeforeRun{MessageType: "user", Prompt: s.PromptOptions(), Trace: s.trace()}
+	event := &hook.BeforeRun{MessageType: "user", Prompt: s.PromptOptions(), Trace: traceOf(ctx)}
 	switch first := first.(type) {
 	case *ai.UserMessage:
 		event.Text, event.Images = first.Content.Text(), first.Content.Images()
@@ -141,7 +141,7 @@ func (r *run) settle(ctx context.Context) {
 	r.prompter.adopt(nil)
 	aborted := ctx.Err() != nil
 	// An abort is over by now, and must not cut these handlers short.
-	r.notifyPatiently(r.life, &hook.Settled{Aborted: aborted})
+	r.notifyOutsideRun(r.life, &hook.Settled{Aborted: aborted})
 	r.history.tellFailure(r.Store().Flush())
 	r.bus.publish(&Settled{Aborted: aborted})
 }

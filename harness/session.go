@@ -20,38 +20,32 @@ import (
 // Session is a live conversation. It stays the same value when it moves to
 // another stored session. It is safe for concurrent use.
 type Session struct {
-	door
+	internals
 	options Options
-	visit   backstage.Visit
 	life    context.Context // ends with Close
 	end     context.CancelFunc
 	closing sync.Once
 
-	bus           bus
-	activity      activity
-	loop          agent.Agent
-	history       history
-	budget        supervise.Budget
-	inbox         inbox
-	selection     selection
-	prompter      prompter
-	recorder      recorder
-	nesting       nesting
-	warmer        cachewarm.Warmer
-	jobs          *sessionJobs
-	compacting    atomic.Bool
-	startExpected atomic.Bool
-	rehearsing    atomic.Bool
-	abortRetry    atomic.Pointer[context.CancelFunc]
-	giveUp        atomic.Pointer[context.CancelFunc]
+	// Each part guards its own state, so the session has no lock.
+	user       user
+	bus        bus
+	activity   activity
+	loop       agent.Agent
+	history    history
+	budget     supervise.Budget
+	inbox      inbox
+	selection  selection
+	prompter   prompter
+	recorder   recorder
+	nesting    nesting
+	warmer     cachewarm.Warmer
+	jobs       *sessionJobs
+	compacting atomic.Bool
 
 	// These three are replaced when the session moves or reloads.
 	space  atomic.Pointer[workspace.Workspace]
 	store  atomic.Pointer[session.Session]
 	loaded atomic.Pointer[registry]
-
-	mu       sync.Mutex
-	frontend Frontend
 }
 
 // Open returns a session that is ready for prompts and has no user to ask.
@@ -75,7 +69,7 @@ func New(options Options) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{options: options}
-	s.door = backstage.NewDoor(inside{s})
+	s.internals = backstage.Hold(access{s})
 	s.life, s.end = context.WithCancel(context.Background())
 	s.budget.MaxTurns, s.budget.MaxCost = options.MaxTurns, options.MaxCost
 	s.history = history{store: s.Store, bus: &s.bus, budget: &s.budget}
@@ -109,9 +103,7 @@ func (s *Session) Start(ctx context.Context, frontend Frontend) error {
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	s.frontend = frontend
-	s.mu.Unlock()
+	s.user.frontend.Store(&frontend)
 	return s.activity.perform(t, func(ctx context.Context) error {
 		return s.load(ctx, &hook.SessionStart{Reason: "startup"})
 	})
@@ -148,9 +140,6 @@ func (s *Session) Subscribe(subscriber func(Event)) (unsubscribe func()) {
 
 // Store returns the stored session. Change it through the methods of s, so that subscribers know.
 func (s *Session) Store() *session.Session { return s.store.Load() }
-
-// Dir returns the working directory.
-func (s *Session) Dir() string { return s.workspace().Dir }
 
 func (s *Session) workspace() *workspace.Workspace { return s.space.Load() }
 

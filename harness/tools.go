@@ -36,7 +36,7 @@ func (s *Session) defaultToolOptions() tools.Options {
 	settings := s.settings()
 	return tools.Options{
 		Dir:           s.Dir(),
-		Shell:         tools.LocalShell{Path: s.workspace().ShellPath()},
+		Shell:         tools.LocalShell{Path: s.workspace().ShellPath(), Env: s.Env()},
 		CommandPrefix: settings.ShellCommandPrefix,
 		Env:           s.commandEnvironment,
 		Images:        s.imageLimits,
@@ -104,9 +104,7 @@ func (s *Session) ActiveTools() []string { return toolNames(s.registry().tools.a
 // SetActiveTools chooses the tools for the next request. It ignores names that it does not know.
 func (s *Session) SetActiveTools(names []string) {
 	s.registry().tools.setActive(names)
-	if !s.rehearsing.Load() {
-		s.recorder.picked.Store(true)
-	}
+	s.recorder.picked.Store(true)
 }
 
 // Bash runs a command for the user and adds its record to the conversation,

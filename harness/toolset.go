@@ -175,7 +175,7 @@ func (s *Session) nameUnused(tools *toolSet, reason string) {
 	if unknown := tools.unmatched(s.options.Select); len(unknown) > 0 && reason == "startup" {
 		s.Warn("There is no tool named " + strings.Join(unknown, " or ") + ".")
 	}
-	if s.visit == backstage.VisitWhole { // a command that only looks must not use up the one mention
+	if s.user.purpose == backstage.ToRun { // a command that only looks must not use up the one mention
 		for _, notice := range s.workspace().UnusedNotices(tools.mayExist) {
 			s.Warn(notice)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"os"
 	"time"
 
 	"github.com/tau/tau/ai"
@@ -20,7 +19,7 @@ func (s *Session) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.E
 		return s.Stream(ctx, req)
 	}
 	return func(yield func(ai.Event) bool) {
-		entry := &cachewarm.Entry{Request: *req, Retention: os.Getenv("PI_CACHE_RETENTION"), Sent: time.Now()}
+		entry := &cachewarm.Entry{Request: *req, Retention: s.Env().Get("PI_CACHE_RETENTION"), Sent: time.Now()}
 		// The turn's own callbacks also write to the recorder, which belongs to the run.
 		s.registry().hookRequest(&entry.Request.Options, req.Model)
 		warmed := &warmedTurn{Session: s, request: req, registry: s.registry(), sources: s.Store().Context().Sources}
@@ -75,9 +74,9 @@ func (w *warmedTurn) Record(usage ai.Usage) {
 	}
 }
 
-func (i inside) CacheWarming() string {
-	if i.session.settings().CacheWarming == "off" {
+func (a access) CacheWarming() string {
+	if a.session.settings().CacheWarming == "off" {
 		return ""
 	}
-	return i.session.warmer.Status()
+	return a.session.warmer.Status()
 }

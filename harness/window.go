@@ -23,11 +23,11 @@ func (s *Session) adoptWindow(asked *ai.Model, failure *ai.Failure) {
 func (c *selection) narrow(asked *ai.Model, window int) *ai.Model {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !sameModel(c.model, asked) || c.model.ContextWindow <= window {
+	if !sameModel(c.chosen.model, asked) || c.chosen.model.ContextWindow <= window {
 		return nil
 	}
-	model := *c.model
+	model := *c.chosen.model
 	model.ContextWindow, model.MaxTokens = window, min(model.MaxTokens, window/2)
-	c.model = &model
-	return c.model
+	c.chosen.model = &model
+	return c.chosen.model
 }

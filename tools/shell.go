@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/proc"
 )
 
@@ -34,6 +35,8 @@ type Command struct {
 type LocalShell struct {
 	// Path names the shell. By default it is bash, Git Bash on Windows, or sh where there is no bash.
 	Path string
+	// Env, if set, is a session's environment, which takes the place of the process's.
+	Env *environ.Env
 }
 
 // Exec implements [Shell].
@@ -51,6 +54,6 @@ func (l LocalShell) Exec(ctx context.Context, command Command) (int, error) {
 		return 0, err
 	}
 	cmd.Dir = command.Dir
-	cmd.Env = proc.ChangeEnv(cmd.Environ(), command.Env)
+	cmd.Env = proc.ChangeEnv(l.Env.Apply(cmd.Environ()), command.Env)
 	return proc.Run(ctx, cmd, command.Output)
 }

@@ -7,21 +7,19 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/typo"
 )
 
 // arguments is a parsed command line for a session.
 type arguments struct {
-	options harness.Options
+	options app.Options
 	session sessionChoice
 	budget  budgetArguments
 
-	mode, tuiMode, theme, export, provider                 string
-	print, verbose, sandbox, noMCP, offline, help, version bool
-	listModels, name                                       *string
-
-	// looking marks a command that looks at the set-up, and reports drift from the lock itself if at all.
-	looking bool
+	mode, tuiMode, theme, export, provider string
+	print, verbose, help, version          bool
+	listModels, name                       *string
 
 	files []string // from @FILE
 	words []word
@@ -36,7 +34,8 @@ type word struct {
 }
 
 func parseArguments(argv []string) (*arguments, error) {
-	a := &arguments{options: harness.Options{Flags: map[string]string{}}}
+	a := new(arguments)
+	a.options.Flags = map[string]string{}
 	flags := a.flags()
 	for len(argv) > 0 {
 		argument := argv[0]

@@ -5,12 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/debuglog"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/doctor"
-	"github.com/tau/tau/internal/sandbox"
-	"github.com/tau/tau/internal/tshost"
 	"github.com/tau/tau/internal/workspace"
 )
 
@@ -25,23 +21,20 @@ sandbox and the terminal's keys. It installs nothing, and exits with 1 on a faul
 }
 
 func runDoctor(ctx context.Context, argv []string) error {
-	a, request, err := parseLooking(argv, "--request")
+	a, request, err := parseInspecting(argv, "--request")
 	if err != nil {
 		return err
 	} else if len(a.words) > 0 {
 		return errors.New("tau doctor takes only options; to send that as a message, use tau -- doctor …")
 	}
-	a.offline, a.noMCP = true, true // no package is installed, and the doctor connects to the servers itself
-	options, err := a.sessionOptions()
+	a.options.Offline, a.options.NoMCP = true, true // no package is installed, and the doctor connects to the servers itself
+	a.prepareProcess()
+	s, err := app.New(a.options)
 	if err != nil {
 		return err
 	}
-	s, err := harness.New(options)
-	if err != nil {
-		return err
-	}
-	space := backstage.Workspace(s)
-	findings := doctor.Examine(ctx, s, doctor.Options{Request: request, Node: func() string { return nodeOf(options.Extensions) }})
+	space := s.Workspace()
+	findings := doctor.Examine(ctx, s, doctor.Options{Request: request})
 	findings = append(findings, examineSandbox(ctx, space), doctor.Keys(ctx, os.Stdin, os.Stdout))
 	shorten := shortener(s.Dir())
 	if doctor.Print(os.Stdout, findings, func(text string) string { return shorten.Replace(space.Redact(text)) }) {
@@ -50,32 +43,11 @@ func runDoctor(ctx context.Context, argv []string) error {
 	return errors.Join(err, closeSession(ctx, s))
 }
 
-func nodeOf(extensions []harness.Extension) string {
-	for _, extension := range extensions {
-		if host, ok := extension.(*tshost.Host); ok {
-			return host.Node()
-		}
-	}
-	return ""
-}
-
 // examineSandbox has no fault to report: a sandbox that was asked for and does not work has stopped the session before.
 func examineSandbox(ctx context.Context, space *workspace.Workspace) doctor.Finding {
-	c, err := sandboxConfig(space.Settings, space.Dir, space.AgentDir, false)
+	err := app.TrySandbox(ctx, space.Dir, space.AgentDir, false)
 	if err == nil {
-		var trial *sandbox.Sandbox
-		if trial, err = sandbox.New(ctx, c); err == nil {
-			trial.Close()
-			return doctor.Finding{Verdict: doctor.OK, Topic: "Sandbox", Text: "--sandbox works here"}
-		}
+		return doctor.Finding{Verdict: doctor.OK, Topic: "Sandbox", Text: "--sandbox works here"}
 	}
 	return doctor.Finding{Verdict: doctor.Note, Topic: "Sandbox", Text: "--sandbox would not work: " + err.Error(), Remedy: "tau docs isolation says what it needs"}
-}
-
-// debugExtensions returns what writes the debug log, if TAU_DEBUG asks for one.
-func debugExtensions(*arguments) ([]harness.Extension, error) {
-	if !debuglog.Wanted() {
-		return nil, nil
-	}
-	return []harness.Extension{new(debuglog.Follower)}, nil
 }

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/builtin"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/exttest"
-	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/tshost"
 )
 
@@ -75,7 +75,7 @@ func testExtensions(ctx context.Context, paths, extensions []string) error {
 	if err != nil {
 		return err
 	}
-	runner := &exttest.Runner{Out: os.Stdout}
+	runner := &exttest.Runner{Out: os.Stdout, WorkspaceOf: app.WorkspaceOf}
 	for _, file := range files {
 		subjects, err := subjectsOf(file, extensions)
 		if err != nil {
@@ -131,7 +131,7 @@ func testsOf(file string) string {
 // subjectsOf returns the extensions that a test file is about, in a form that holds in any folder.
 func subjectsOf(file string, given []string) ([]string, error) {
 	if len(given) > 0 {
-		return absoluteSources(given), nil
+		return app.AbsoluteSources(given), nil
 	}
 	for _, candidate := range []string{strings.TrimSuffix(file, ".test.ts") + ".ts", filepath.Join(filepath.Dir(file), "index.ts")} {
 		if _, err := os.Stat(candidate); err == nil && candidate != file {
@@ -139,16 +139,4 @@ func subjectsOf(file string, given []string) ([]string, error) {
 		}
 	}
 	return nil, fmt.Errorf("there is no extension beside %s; name one with -e", file)
-}
-
-// absoluteSources makes the paths among -e's values absolute, and leaves bundled extensions and packages as they are.
-func absoluteSources(sources []string) []string {
-	resolved := make([]string, len(sources))
-	for i, source := range sources {
-		resolved[i] = source
-		if _, err := os.Stat(source); err == nil && !strings.HasPrefix(source, resource.BuiltinPrefix) {
-			resolved[i], _ = filepath.Abs(source) // Stat has found the working directory
-		}
-	}
-	return resolved
 }

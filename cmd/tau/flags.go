@@ -108,7 +108,7 @@ func (a *arguments) toolFlags() []flag {
 		{"exclude-tools", "xt", "LIST", nil, "Leave these tools out", commaList(&t.Except)},
 		{"no-builtin-tools", "nbt", "", nil, "Use extensions' tools only", on(&t.NoBuiltIn)},
 		{"no-tools", "nt", "", nil, "Use no tools", on(&t.None)},
-		{"sandbox", "", "", nil, "Confine tools and ! commands to the project", on(&a.sandbox)},
+		{"sandbox", "", "", nil, "Confine tools and ! commands to the project", on(&a.options.Sandbox)},
 		{sandbox.NetworkFlag, "", "", nil, "The same, with the network open", func(string) { a.options.Flags[sandbox.NetworkFlag] = "true" }},
 		{"ssh", "", "HOST[:FOLDER]", nil, "Run them on another machine", a.forExtension("ssh")},
 		{"docker", "", "NAME[:FOLDER]", nil, "Run them in a container", a.forExtension("docker")},
@@ -125,7 +125,7 @@ func (a *arguments) resourceFlags() []flag {
 	return []flag{
 		{"extension", "e", "PATH", nil, "Load an extension: a path, a package source or builtin:NAME", each(&r.Extensions)},
 		{"no-extensions", "ne", "", nil, "Load no extensions but those of -e", on(&r.NoExtensions)},
-		{"no-mcp", "", "", nil, "Connect to no MCP server", on(&a.noMCP)},
+		{"no-mcp", "", "", nil, "Connect to no MCP server", on(&a.options.NoMCP)},
 		{"skill", "", "PATH", nil, "Load a skill or a folder of them", each(&r.Skills)},
 		{"no-skills", "ns", "", nil, "Load no skills but those of --skill", on(&r.NoSkills)},
 		{"prompt-template", "", "PATH", nil, "Load a prompt template or a folder of them", each(&r.Templates)},
@@ -144,7 +144,7 @@ func (a *arguments) otherFlags() []flag {
 	return []flag{
 		// takeAgentDir applies this one, for subcommands too.
 		{"agent-dir", "", "FOLDER", nil, "Keep settings here, not in ~/.pi/agent", func(string) {}},
-		{"offline", "", "", nil, "Install no missing packages", on(&a.offline)},
+		{"offline", "", "", nil, "Install no missing packages", on(&a.options.Offline)},
 		{"help", "h", "", nil, "Show this help", on(&a.help)},
 		{"version", "v", "", nil, "Show the version", on(&a.version)},
 	}

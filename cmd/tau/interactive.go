@@ -10,8 +10,10 @@ import (
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/interactive"
+	"github.com/tau/tau/internal/interactive/extui"
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -20,19 +22,22 @@ func runInteractive(ctx context.Context, a *arguments) error {
 	terminal := lendingTerminal{term.New(os.Stdin, os.Stdout)}
 	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose}
 	if a.session.pick {
-		path, err := pickSession(ctx, a.options, options)
+		path, err := pickSession(ctx, a.options.Options, options)
 		if path == "" {
 			return err
 		}
 		a.session = sessionChoice{open: path}
 	}
-	return a.withSession(ctx, func(s *harness.Session) error {
-		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s) }
-		err := interactive.Run(ctx, app.Wrap(s), options)
+	return a.withSession(ctx, func(s *app.Session) error {
+		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s.Session) }
+		options.OnSurface = func(surface *interactive.Surface) {
+			s.ServeExtensions(func(conn *ipc.Conn) { extui.Attach(conn, s.Session, surface) })
+		}
+		err := interactive.Run(ctx, s, options)
 		terminalLoan.until.Store(0) // the terminal is the shell's again, not lent
 		s.Subscribe(warnAtExit)
 		if _, missing := os.Stat(s.Store().Path()); missing == nil {
-			fmt.Printf("\nContinue this session with: %s\n", text.OneLine(resumeCommand(s, a.options.SessionDir)))
+			fmt.Printf("\nContinue this session with: %s\n", text.OneLine(resumeCommand(s.Session, a.options.SessionDir)))
 		}
 		return err
 	})

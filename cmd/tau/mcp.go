@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/builtin/mcp"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/mcpclient"
@@ -34,13 +32,6 @@ add also takes --exposure deferred|direct|hidden and --description TEXT, and wit
 
 func mcpCommands() []command {
 	return []command{{name: "mcp", summary: "Add, remove and check MCP servers", usage: mcpUsage, run: runMCP}}
-}
-
-func mcpExtensions(a *arguments) ([]harness.Extension, error) {
-	if a.noMCP {
-		return nil, nil
-	}
-	return []harness.Extension{new(mcp.Extension)}, nil
 }
 
 // mcpCommand is one run of tau mcp.
@@ -108,7 +99,7 @@ func (c *mcpCommand) load() *mcpclient.Set {
 }
 
 func (c *mcpCommand) connect(entry mcpclient.Entry) *mcpclient.Server {
-	return mcpclient.Open(entry, mcpclient.Options{Dir: c.Dir, AgentDir: c.AgentDir, Providers: c.Auth})
+	return mcpclient.Open(entry, mcpclient.Options{Dir: c.Dir, AgentDir: c.AgentDir, APIKey: c.APIKey})
 }
 
 // listedServer has the members of Pi's `mcp list --json`.

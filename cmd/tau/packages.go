@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/install"
@@ -184,32 +182,4 @@ func warnOf(problems []resource.Diagnostic) {
 	for _, problem := range problems {
 		headless.Warn(os.Stderr, problem.String())
 	}
-}
-
-// packageExtensions fetches missing packages at each load, once the project's trust is known.
-func packageExtensions(*arguments) ([]harness.Extension, error) {
-	return []harness.Extension{harness.ExtensionFunc(func(ctx context.Context, api *harness.API) error {
-		s := api.Session()
-		progress := &progressNotices{session: s}
-		problems := install.Ensure(ctx, backstage.Workspace(s).ResourceOptions(), progress)
-		for _, problem := range problems {
-			s.Show(&harness.Notice{Message: problem.String(), Level: "warning"})
-		}
-		if progress.began {
-			backstage.Workspace(s).LoadResources()
-		}
-		return nil
-	})}, nil
-}
-
-// progressNotices shows each line of progress to the user.
-type progressNotices struct {
-	session *harness.Session
-	began   bool
-}
-
-func (p *progressNotices) Write(line []byte) (int, error) {
-	p.began = true
-	p.session.Show(&harness.Notice{Message: strings.TrimSpace(string(line))})
-	return len(line), nil
 }

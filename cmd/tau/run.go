@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost"
 )
@@ -16,7 +17,7 @@ func runCommands() []command {
 	return []command{
 		{name: "run", summary: "Run a TypeScript program that uses the SDK", run: runScript},
 		{name: tshost.ScriptCommand, run: serveScript},
-		{name: tshost.AttachCommand, run: func(context.Context, []string) error { return tshost.ServeAttached() }},
+		{name: tshost.AttachCommand, run: func(context.Context, []string) error { return tshost.ServeAttached(app.WorkspaceOf) }},
 	}
 }
 
@@ -37,7 +38,8 @@ func runScript(ctx context.Context, args []string) error {
 		terminalLoan.until.Store(math.MaxInt64) // Ctrl+C reaches the script too, which decides what it means
 	}
 	settings := config.Open(config.AgentDir(), ".").Get()
-	return statusOf(tshost.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime}.Run(ctx))
+	script := tshost.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime, WorkspaceOf: app.WorkspaceOf}
+	return statusOf(script.Run(ctx))
 }
 
 // serveScript is the script's own process.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/inspect"
 	"github.com/tau/tau/internal/lockfile"
@@ -47,8 +47,8 @@ the first difference.
 	}
 }
 
-// parseLooking parses the arguments of a command that looks at a session, and has one switch of its own.
-func parseLooking(argv []string, option string) (a *arguments, given bool, err error) {
+// parseInspecting parses the arguments of a command that looks at a session, and has one switch of its own.
+func parseInspecting(argv []string, option string) (a *arguments, given bool, err error) {
 	if i := slices.Index(beforeDashes(argv), option); i >= 0 {
 		argv, given = slices.Delete(slices.Clone(argv), i, i+1), true
 	}
@@ -58,15 +58,14 @@ func parseLooking(argv []string, option string) (a *arguments, given bool, err e
 	if a.session.pick {
 		return nil, false, errors.New("--resume does not work here; name the session with --session, or use --continue")
 	}
-	a.looking, a.options.Ephemeral = true, true
+	a.options.Purpose, a.options.Ephemeral = app.ToInspect, true
 	return a, given, nil
 }
 
-// visit gives use a started session that leaves no file.
-func (a *arguments) visit(ctx context.Context, frontend harness.Frontend, use func(*harness.Session) error) error {
-	return a.withSession(ctx, func(s *harness.Session) error {
-		backstage.Of(s).SetVisit(backstage.VisitStart)
-		if err := headless.Start(ctx, s, frontend, os.Stderr); err != nil {
+// withStarted gives use a started session that leaves no file.
+func (a *arguments) withStarted(ctx context.Context, frontend harness.Frontend, use func(*app.Session) error) error {
+	return a.withSession(ctx, func(s *app.Session) error {
+		if err := headless.Start(ctx, s.Session, frontend, os.Stderr); err != nil {
 			return err
 		}
 		if _, err := a.messages(s.Flags()); err != nil {
@@ -77,18 +76,18 @@ func (a *arguments) visit(ctx context.Context, frontend harness.Frontend, use fu
 }
 
 func runContext(ctx context.Context, argv []string) error {
-	a, request, err := parseLooking(argv, "--request")
+	a, request, err := parseInspecting(argv, "--request")
 	if err != nil {
 		return err
 	}
-	return a.visit(ctx, harness.Frontend{}, func(s *harness.Session) error {
-		inputs, err := a.inputs(ctx, s)
+	return a.withStarted(ctx, harness.Frontend{}, func(s *app.Session) error {
+		inputs, err := a.inputs(ctx, s.Session)
 		if err != nil {
 			return err
 		} else if len(inputs) > 1 {
 			return errors.New("give one message: what follows it depends on the reply")
 		}
-		report, err := inspect.Next(ctx, s, append(inputs, harness.Input{})[0])
+		report, err := inspect.Next(ctx, s.Session, s.Workspace().Resources(), append(inputs, harness.Input{})[0])
 		switch {
 		case err != nil:
 			return err
@@ -112,18 +111,18 @@ func shortener(dir string) *strings.Replacer {
 }
 
 func runLock(ctx context.Context, argv []string) error {
-	a, check, err := parseLooking(argv, "--check")
+	a, check, err := parseInspecting(argv, "--check")
 	if err != nil {
 		return err
 	}
-	return a.visit(ctx, harness.Frontend{}, func(s *harness.Session) error {
+	return a.withStarted(ctx, harness.Frontend{}, func(s *app.Session) error {
 		if messages, _ := a.messages(s.Flags()); len(messages) > 0 {
 			return fmt.Errorf("tau lock takes no %q; to send that as a message, use tau -- lock …", messages[0])
 		}
 		if check {
 			return checkLock(s)
 		}
-		if err := lockfile.Of(s).Write(s.Dir()); err != nil {
+		if err := lockfile.Of(s.Session, s.Workspace()).Write(s.Dir()); err != nil {
 			return err
 		}
 		fmt.Println("Wrote .pi/tau.lock")
@@ -131,14 +130,14 @@ func runLock(ctx context.Context, argv []string) error {
 	})
 }
 
-func checkLock(s *harness.Session) error {
+func checkLock(s *app.Session) error {
 	lock, err := lockfile.Read(s.Dir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("there is no .pi/tau.lock here; tau lock writes one")
 	} else if err != nil {
 		return err
 	}
-	drift := lock.Drift(lockfile.Of(s))
+	drift := lock.Drift(lockfile.Of(s.Session, s.Workspace()))
 	if len(drift) == 0 {
 		fmt.Println("Nothing has drifted from .pi/tau.lock")
 		return nil
@@ -150,7 +149,7 @@ func checkLock(s *harness.Session) error {
 }
 
 func runReplay(ctx context.Context, argv []string) error {
-	a, ignorePrompt, err := parseLooking(argv, "--ignore-prompt")
+	a, ignorePrompt, err := parseInspecting(argv, "--ignore-prompt")
 	if err != nil {
 		return err
 	} else if len(a.words) == 0 {
@@ -164,8 +163,8 @@ func runReplay(ctx context.Context, argv []string) error {
 	player := replay.New(recorded)
 	player.IgnorePrompt = ignorePrompt
 	a.session, a.options.Provider = sessionChoice{}, ai.ProviderFunc(replay.NoProvider)
-	return a.visit(ctx, player.Frontend(), func(s *harness.Session) error {
-		result, err := player.Run(ctx, s)
+	return a.withStarted(ctx, player.Frontend(), func(s *app.Session) error {
+		result, err := player.Run(ctx, s.Session, s.Workspace())
 		if err != nil {
 			return err
 		}

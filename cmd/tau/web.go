@@ -8,9 +8,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/browser"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/web"
@@ -86,18 +84,17 @@ func runWeb(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
+	a.prepareProcess()
+	if err := a.options.CheckSandbox(); err != nil {
+		return err
+	}
 	listener, err := w.listen()
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	warn := func(message string) { headless.Warn(os.Stderr, message) }
-	var mu sync.Mutex
-	config := web.Config{Hosts: []string{w.host}, Warn: warn, Options: func() (harness.Options, error) {
-		mu.Lock() // requests come at once, and the arguments are not made for that
-		defer mu.Unlock()
-		return a.sessionOptions()
-	}}
+	config := web.Config{Hosts: []string{w.host}, Warn: warn, Options: a.options}
 	address := *listener.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() {
 		warn("Other machines can reach this port, and the connection is not encrypted. Prefer an SSH tunnel.")

@@ -7,16 +7,24 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/workspace"
 )
 
 // Session is a session as Tau's own commands and front ends see it.
 type Session struct {
 	*harness.Session
+	host *tshost.Host // nil for a session that was only wrapped
+	// serve is set before the extensions load, and is never changed after that.
+	serve func(*ipc.Conn)
 }
 
 // Wrap returns the Session for one that was made with package harness alone.
 func Wrap(s *harness.Session) *Session { return &Session{Session: s} }
+
+// WorkspaceOf is [Session.Workspace] for the packages below this one, which are given it where they need it.
+func WorkspaceOf(s *harness.Session) *workspace.Workspace { return backstage.Workspace(s) }
 
 // Workspace returns the settings, credentials, models and resources. A move to
 // another folder replaces it, so ask again each time and do not keep the result.
@@ -35,4 +43,11 @@ func (s *Session) ExpectStart() { backstage.Of(s.Session).ExpectStart() }
 // InspectOnly is for a session that is opened to be looked at. It refuses to
 // run, and extensions hear of its start but not of its shutdown, at which some
 // of them commit or notify. Call it before Start.
-func (s *Session) InspectOnly() { backstage.Of(s.Session).SetVisit(backstage.VisitStart) }
+func (s *Session) InspectOnly() { backstage.Of(s.Session).SetPurpose(ToInspect) }
+
+// ServeExtensions has serve called for each new process of TypeScript extensions, before any
+// of them runs there, so that a front end can offer them objects of its own. Call it before Start.
+func (s *Session) ServeExtensions(serve func(*ipc.Conn)) { s.serve = serve }
+
+// Node returns the Node that runs the TypeScript extensions, or "" for Tau's own runtime.
+func (s *Session) Node() string { return s.host.Node() }

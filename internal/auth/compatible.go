@@ -108,7 +108,7 @@ func (s *Store) listModels(ctx context.Context, base *url.URL, keyText string) (
 	if err != nil {
 		return nil, err
 	}
-	key, err := Value(ctx, keyText, nil)
+	key, err := Value(ctx, keyText, s.env)
 	if err != nil {
 		return nil, fmt.Errorf("the API key: %w", err)
 	} else if key != "" {

@@ -176,7 +176,8 @@ func (s *Store) askForKey(ctx context.Context, id string, ui UI) (Credential, er
 	}
 	old, _ := s.Saved(id)
 	credential := Credential{Key: key, Env: overlay(old.Env, nil)}
-	for name := missingVariable(provider, credential.Env); name != ""; name = missingVariable(provider, credential.Env) {
+	missing := func() string { return missingVariable(provider, withSaved(s.env, credential.Env)) }
+	for name := missing(); name != ""; name = missing() {
 		value, err := ui.Ask(ctx, Prompt{Type: PromptText, Message: "Value of " + name})
 		if err != nil {
 			return Credential{}, err

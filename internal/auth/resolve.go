@@ -88,7 +88,7 @@ func (s *Store) resolveFrom(ctx context.Context, model *ai.Model, src source) (G
 	}
 	headers := s.models.Headers(model)
 	for name, text := range headers {
-		if headers[name], err = Value(ctx, text, grant.Env); err != nil {
+		if headers[name], err = Value(ctx, text, withSaved(s.env, grant.Env)); err != nil {
 			return Grant{}, fmt.Errorf("header %s of %s: %w", name, model.Provider, err)
 		}
 	}
@@ -120,7 +120,7 @@ func (s *Store) key(ctx context.Context, src source) (string, error) {
 		return src.literal, nil
 	}
 	if src.Origin != FromSaved || !strings.HasPrefix(src.template, "!") {
-		return Value(ctx, src.template, src.saved.Env)
+		return Value(ctx, src.template, src.env)
 	}
 	s.mu.Lock()
 	key, known := s.outputs[src.template]
@@ -128,7 +128,7 @@ func (s *Store) key(ctx context.Context, src source) (string, error) {
 	if known {
 		return key, nil
 	}
-	key, err := Value(ctx, src.template, nil)
+	key, err := Value(ctx, src.template, s.env)
 	if err == nil {
 		s.mu.Lock()
 		s.outputs[src.template] = key

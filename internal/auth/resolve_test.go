@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/testenv"
 )
@@ -35,7 +36,7 @@ func openIn(t *testing.T, dir string) *Store {
 	if err := models.Load(filepath.Join(dir, "models.json")); err != nil {
 		t.Fatal(err)
 	}
-	s := Open(dir, models, config.Open(dir, dir))
+	s := Open(dir, models, config.Open(dir, dir), nil)
 	t.Cleanup(s.Close)
 	return s
 }
@@ -95,7 +96,7 @@ func TestValue(t *testing.T) {
 		"!echo secret; exit 3": "its command failed: exit status 3",
 		"!true":                "its command printed nothing",
 	} {
-		got, err := Value(t.Context(), text, map[string]string{"B": "2"})
+		got, err := Value(t.Context(), text, environ.New().With(map[string]string{"B": "2"}))
 		if err != nil {
 			got = err.Error()
 		}

@@ -54,11 +54,11 @@ func (src source) serverURL() (address, label string) {
 	if address := cmp.Or(src.saved.Env[known.urlVariable], src.provider.BaseURL); address != "" {
 		return address, "server address"
 	}
-	name := firstSet(nil, known.urlVariable)
+	name := firstSet(src.env, known.urlVariable)
 	if name == "" && known.provider == "ollama" {
-		name = firstSet(nil, "OLLAMA_HOST")
+		name = firstSet(src.env, "OLLAMA_HOST")
 	}
-	return getenv(name, nil), name
+	return src.env.Get(name), name
 }
 
 // Rediscover makes the user's own servers be asked again when their models are

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 )
 
@@ -37,9 +38,10 @@ type source struct {
 	Status
 	provider catalog.Provider
 	saved    Credential
-	literal  string // a key to use as it is
-	template string // a key for [Value]
-	bearer   bool   // the key goes in an Authorization header alone
+	env      *environ.Env // the session's, with the credential's own variables
+	literal  string       // a key to use as it is
+	template string       // a key for [Value]
+	bearer   bool         // the key goes in an Authorization header alone
 	// worthTrying is set for a sign-in that may work, even if it is not expected to.
 	worthTrying bool
 }
@@ -62,7 +64,7 @@ func (s *Store) source(id string) source {
 }
 
 func (s *Store) sourceWith(id string, saved Credential, runtimeKey string) source {
-	src := source{saved: saved, literal: runtimeKey}
+	src := source{saved: saved, env: withSaved(s.env, saved.Env), literal: runtimeKey}
 	src.provider, _ = s.models.Provider(id)
 	switch {
 	case src.literal != "":
@@ -81,10 +83,10 @@ func (src source) fromKey() source {
 	switch {
 	case src.saved.Key != "":
 		src.template = src.saved.Key
-		src.Status = Status{Ready: resolvable(src.template, src.saved.Env), Origin: FromSaved, Label: "auth.json"}
+		src.Status = Status{Ready: resolvable(src.template, src.env), Origin: FromSaved, Label: "auth.json"}
 	case src.provider.APIKey != "":
 		src.template = src.provider.APIKey
-		src.Status = Status{Ready: resolvable(src.template, src.saved.Env), Origin: FromDefinition, Label: "apiKey"}
+		src.Status = Status{Ready: resolvable(src.template, src.env), Origin: FromDefinition, Label: "apiKey"}
 	default:
 		src.fromEnvironment()
 	}
@@ -92,13 +94,13 @@ func (src source) fromKey() source {
 }
 
 func (src *source) fromEnvironment() {
-	env := src.saved.Env
+	env := src.env
 	variables := []string{src.provider.KeyVariable}
 	if src.provider.ID == "anthropic" {
 		variables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN", src.provider.KeyVariable}
 	}
 	name := firstSet(env, variables...)
-	src.literal, src.bearer = getenv(name, env), name == "ANTHROPIC_AUTH_TOKEN"
+	src.literal, src.bearer = env.Get(name), name == "ANTHROPIC_AUTH_TOKEN"
 	if name == "" {
 		name = ambient(src.provider.ID, env)
 	}
@@ -110,9 +112,9 @@ func (src *source) fromEnvironment() {
 	}
 }
 
-func firstSet(env map[string]string, names ...string) string {
+func firstSet(env *environ.Env, names ...string) string {
 	for _, name := range names {
-		if name != "" && getenv(name, env) != "" {
+		if name != "" && env.Get(name) != "" {
 			return name
 		}
 	}
@@ -120,12 +122,12 @@ func firstSet(env map[string]string, names ...string) string {
 }
 
 // missingVariable returns the first variable that a provider's address needs and lacks.
-func missingVariable(provider catalog.Provider, env map[string]string) string {
+func missingVariable(provider catalog.Provider, env *environ.Env) string {
 	if provider.ID == "azure" && provider.BaseURL == "" && firstSet(env, "AZURE_OPENAI_BASE_URL", "AZURE_OPENAI_RESOURCE_NAME") == "" {
 		return "AZURE_OPENAI_BASE_URL"
 	}
 	for _, part := range strings.Split(provider.BaseURL, "{")[1:] {
-		if name, _, _ := strings.Cut(part, "}"); getenv(name, env) == "" {
+		if name, _, _ := strings.Cut(part, "}"); env.Get(name) == "" {
 			return name
 		}
 	}
@@ -134,7 +136,7 @@ func missingVariable(provider catalog.Provider, env map[string]string) string {
 
 // ambient names the sign that a cloud's own credentials are set up. The
 // protocol's package reads them, and only when the provider is used.
-func ambient(provider string, env map[string]string) string {
+func ambient(provider string, env *environ.Env) string {
 	switch provider {
 	case "amazon-bedrock":
 		return firstSet(env, "AWS_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE",
@@ -147,8 +149,8 @@ func ambient(provider string, env map[string]string) string {
 	return ""
 }
 
-func hasGoogleCredentials(env map[string]string) bool {
-	path := getenv("GOOGLE_APPLICATION_CREDENTIALS", env)
+func hasGoogleCredentials(env *environ.Env) bool {
+	path := env.Get("GOOGLE_APPLICATION_CREDENTIALS")
 	if path == "" {
 		dir := config.ExpandHome("~/.config")
 		if runtime.GOOS == "windows" {
@@ -179,7 +181,7 @@ func (s *Store) Missing(id string) string {
 	case src.OAuth:
 		return src.Problem + "; " + s.Remedy(id)
 	case src.Origin == FromEnvironment:
-		return id + " also needs " + missingVariable(src.provider, src.saved.Env)
+		return id + " also needs " + missingVariable(src.provider, src.env)
 	case src.Origin != "":
 		return "the key of " + id + " (" + src.Label + ") names a variable that is not set"
 	case src.provider.KeyVariable == "" && !hasAccount && !IsServer(id):

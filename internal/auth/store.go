@@ -17,6 +17,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/oauth"
@@ -46,6 +47,7 @@ type Credential struct {
 type Store struct {
 	models   *catalog.Catalog
 	settings *config.Store
+	env      *environ.Env
 	oauth    oauth.Client
 	path     string // "" keeps everything in memory
 
@@ -66,20 +68,20 @@ type Store struct {
 }
 
 // Open reads auth.json in agentDir. With an empty agentDir, no file is used.
-func Open(agentDir string, models *catalog.Catalog, settings *config.Store) *Store {
+func Open(agentDir string, models *catalog.Catalog, settings *config.Store, env *environ.Env) *Store {
 	if agentDir == "" {
-		return open("", models, settings)
+		return open("", models, settings, env)
 	}
-	return open(filepath.Join(agentDir, "auth.json"), models, settings)
+	return open(filepath.Join(agentDir, "auth.json"), models, settings, env)
 }
 
 // OpenTokens reads a file like auth.json whose entries belong to registered accounts and not to providers.
-func OpenTokens(path string) *Store { return open(path, catalog.New(""), config.InMemory("")) }
+func OpenTokens(path string) *Store { return open(path, catalog.New(""), config.InMemory(""), nil) }
 
-func open(path string, models *catalog.Catalog, settings *config.Store) *Store {
+func open(path string, models *catalog.Catalog, settings *config.Store, env *environ.Env) *Store {
 	s := &Store{
 		path:   path,
-		models: models, settings: settings,
+		models: models, settings: settings, env: env,
 		saved:     map[string]Credential{},
 		unsaved:   map[string]rotation{},
 		runtime:   map[string]string{},

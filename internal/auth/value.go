@@ -4,28 +4,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"os/exec"
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/tau/tau/internal/base/environ"
 )
 
 // commandTimeout leaves time to unlock a password manager.
 const commandTimeout = time.Minute
 
 // Value resolves a configured value. "!command" is that command's output. In
-// other text, $NAME and ${NAME} are variables, from env or else the
-// environment; $$ is a dollar sign and $! an exclamation mark.
-func Value(ctx context.Context, text string, env map[string]string) (string, error) {
+// other text, $NAME and ${NAME} are variables of env;
+// $$ is a dollar sign and $! an exclamation mark.
+func Value(ctx context.Context, text string, env *environ.Env) (string, error) {
 	if command, ok := strings.CutPrefix(text, "!"); ok {
-		return output(ctx, command)
+		return output(ctx, command, env)
 	}
 	return expand(text, env)
 }
 
 // resolvable reports whether text has a value, as far as is known without running anything.
-func resolvable(text string, env map[string]string) bool {
+func resolvable(text string, env *environ.Env) bool {
 	if strings.HasPrefix(text, "!") {
 		return true
 	}
@@ -33,15 +35,15 @@ func resolvable(text string, env map[string]string) bool {
 	return err == nil && value != ""
 }
 
-func getenv(name string, env map[string]string) string {
-	if value := env[name]; value != "" {
-		return value
-	}
-	return os.Getenv(name)
+// withSaved returns env with the variables that were saved with a credential. An empty one hides nothing.
+func withSaved(env *environ.Env, saved map[string]string) *environ.Env {
+	saved = maps.Clone(saved)
+	maps.DeleteFunc(saved, func(_, value string) bool { return value == "" })
+	return env.With(saved)
 }
 
 // expand differs from [os.Expand] in keeping a dollar sign that starts no name, as in a password.
-func expand(text string, env map[string]string) (string, error) {
+func expand(text string, env *environ.Env) (string, error) {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "$")
@@ -57,10 +59,10 @@ func expand(text string, env map[string]string) (string, error) {
 		case name == "":
 			out.WriteByte('$')
 			text = rest
-		case getenv(name, env) == "":
+		case env.Get(name) == "":
 			return "", unsetError(name, out.Len() == 0 && after == "")
 		default:
-			out.WriteString(getenv(name, env))
+			out.WriteString(env.Get(name))
 			text = after
 		}
 	}
@@ -92,13 +94,14 @@ func cutName(text string) (name, rest string) {
 }
 
 // output runs a command. Its errors quote neither the command nor what it printed.
-func output(ctx context.Context, command string) (string, error) {
+func output(ctx context.Context, command string, env *environ.Env) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fmt.Errorf("no result after %s", commandTimeout))
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	if runtime.GOOS == "windows" {
 		cmd = exec.CommandContext(ctx, "cmd", "/C", command)
 	}
+	cmd.Env = env.All()
 	// Password managers start agents that keep the pipe open.
 	cmd.WaitDelay = 200 * time.Millisecond
 	printed, err := cmd.Output()

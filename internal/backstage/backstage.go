@@ -1,10 +1,8 @@
-// Package backstage gives Tau's own commands and front ends the parts of a
-// harness.Session that are no promise to users of the SDK.
+// Package backstage lets package app reach the parts of a harness.Session that
+// are no promise to users of the SDK. No other package imports it.
 package backstage
 
 import (
-	"context"
-
 	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -14,23 +12,21 @@ type Access interface {
 	Workspace() *workspace.Workspace
 	// Jobs returns the commands that go on after their calls.
 	Jobs() *jobs.Table
-	// SetVisit limits the session's life. Call it before the start.
-	SetVisit(Visit)
+	// SetPurpose must be called before the start.
+	SetPurpose(Purpose)
 	// ExpectStart makes input wait for the start, for a front end that starts the session on another goroutine.
 	ExpectStart()
 	// CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
 	CacheWarming() string
-	// Rehearse calls use while nothing else can happen in the session. It fails with harness.ErrBusy during a run.
-	Rehearse(ctx context.Context, use func(context.Context, Rehearsal) error) error
 }
 
-// Door is what a session embeds. It adds no exported name to it, so only this package can open it.
-type Door struct{ access Access }
+// Holder is what a session embeds. Its one method is not exported, so only this package can call it.
+type Holder struct{ access Access }
 
-// NewDoor returns the door to access.
-func NewDoor(access Access) Door { return Door{access} }
+// Hold returns a holder of access.
+func Hold(access Access) Holder { return Holder{access} }
 
-func (d *Door) open() Access { return d.access }
+func (h *Holder) open() Access { return h.access }
 
 // Session is a *harness.Session, which this package cannot import.
 type Session interface{ open() Access }
@@ -41,13 +37,12 @@ func Of(s Session) Access { return s.open() }
 // Workspace returns a session's settings, credentials, models and resources.
 func Workspace(s Session) *workspace.Workspace { return s.open().Workspace() }
 
-// Visit is how much of a session's life extensions are told of. The lesser
-// ones are for commands that only look at the set-up, and start no run.
-type Visit int
+// Purpose is what a session was opened for. It decides how much extensions hear of the session's life.
+type Purpose int
 
-// The visits.
+// The purposes. Only a session that is opened to run starts runs.
 const (
-	VisitWhole Visit = iota // the start and the shutdown
-	VisitStart              // no shutdown, at which some extensions commit or notify
-	VisitNone               // neither: extensions only register what they add
+	ToRun     Purpose = iota // Extensions hear of the start and the shutdown.
+	ToInspect                // They do not hear of the shutdown, at which some of them commit or notify.
+	ToList                   // They hear of neither, and only register what they add.
 )

@@ -15,8 +15,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
@@ -33,10 +33,11 @@ type log struct {
 	*slog.Logger
 	file    *os.File
 	session *harness.Session
+	space   func() *workspace.Workspace // the session may move to another
 }
 
-func open(s *harness.Session) (*log, error) {
-	dir := backstage.Workspace(s).AgentDir
+func open(s *harness.Session, space func() *workspace.Workspace) (*log, error) {
+	dir := space().AgentDir
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -50,17 +51,17 @@ func open(s *harness.Session) (*log, error) {
 	}
 	redact := func(_ []string, attr slog.Attr) slog.Attr {
 		if attr.Value.Kind() == slog.KindString {
-			attr.Value = slog.StringValue(backstage.Workspace(s).Redact(attr.Value.String()))
+			attr.Value = slog.StringValue(space().Redact(attr.Value.String()))
 		}
 		return attr
 	}
 	handler := slog.NewTextHandler(file, &slog.HandlerOptions{ReplaceAttr: redact})
-	return &log{Logger: slog.New(handler).With("pid", os.Getpid()), file: file, session: s}, nil
+	return &log{Logger: slog.New(handler).With("pid", os.Getpid()), file: file, session: s, space: space}, nil
 }
 
 // Write logs the set-up and the outline of the conversation so far. It returns what to tell the user.
-func Write(s *harness.Session) (string, error) {
-	l, err := open(s)
+func Write(s *harness.Session, space *workspace.Workspace) (string, error) {
+	l, err := open(s, func() *workspace.Workspace { return space })
 	if err != nil {
 		return "", err
 	}
@@ -73,7 +74,7 @@ func Write(s *harness.Session) (string, error) {
 }
 
 func (l *log) setUp() {
-	s, space := l.session, backstage.Workspace(l.session)
+	s, space := l.session, l.space()
 	l.Info("program", "tau", version.Tau, "pi", version.Pi, "go", runtime.Version(), "system", runtime.GOOS+"/"+runtime.GOARCH, "mode", s.Frontend().Mode)
 	l.Info("terminal", "term", os.Getenv("TERM"), "program", os.Getenv("TERM_PROGRAM"), "tmux", os.Getenv("TMUX") != "", "ssh", os.Getenv("SSH_CONNECTION") != "")
 	l.Info("session", "id", s.Store().Header().ID, "dir", s.Dir(), "trusted", space.Settings.Trusted(), "tools", strings.Join(s.ActiveTools(), ","))

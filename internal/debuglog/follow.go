@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
+	"github.com/tau/tau/internal/workspace"
 )
 
 // Wanted reports whether TAU_DEBUG asks for a [Follower].
@@ -17,8 +18,10 @@ func Wanted() bool {
 	return slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(os.Getenv("TAU_DEBUG")))
 }
 
-// A Follower is an extension that logs one session's events as they happen. The zero value is ready.
+// A Follower is an extension that logs one session's events as they happen.
 type Follower struct {
+	WorkspaceOf func(*harness.Session) *workspace.Workspace
+
 	log *log // nil until the first load, and if the file cannot be opened
 }
 
@@ -27,7 +30,7 @@ func (f *Follower) Load(_ context.Context, api *harness.API) error {
 	s := api.Session()
 	if f.log == nil {
 		var err error
-		if f.log, err = open(s); err != nil {
+		if f.log, err = open(s, func() *workspace.Workspace { return f.WorkspaceOf(s) }); err != nil {
 			s.Warn("Cannot write the debug log: " + err.Error())
 			return nil
 		}

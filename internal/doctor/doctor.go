@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -36,23 +36,21 @@ type Finding struct {
 type Options struct {
 	// Request allows one paid request to the default model.
 	Request bool
-	// Node returns the Node that runs the extensions, or "" for Tau's own runtime.
-	Node func() string
 }
 
 // An exam is one look at a started session.
 type exam struct {
 	Options
-	session *harness.Session
+	session *app.Session
 	space   *workspace.Workspace
 	// What the session said while it started.
 	warnings []string
 	failures []*harness.ExtensionError
 }
 
-// Examine starts a session and looks at its credentials, model, extensions, packages, MCP servers and files.
-func Examine(ctx context.Context, s *harness.Session, options Options) []Finding {
-	e := &exam{Options: options, session: s, space: backstage.Workspace(s)}
+// Examine starts a session that was opened to be inspected, and looks at its credentials, model, extensions, packages, MCP servers and files.
+func Examine(ctx context.Context, s *app.Session, options Options) []Finding {
+	e := &exam{Options: options, session: s, space: s.Workspace()}
 	startErr := e.start(ctx)
 	findings := slices.Concat(e.credentials(ctx), e.model(ctx), e.extensions(), e.packages(), e.servers(ctx), e.files())
 	if startErr != nil {
@@ -75,7 +73,6 @@ func (e *exam) start(ctx context.Context) error {
 			failures = append(failures, event)
 		}
 	})()
-	backstage.Of(e.session).SetVisit(backstage.VisitStart)
 	err := e.session.Start(ctx, harness.Frontend{})
 	mu.Lock()
 	defer mu.Unlock()

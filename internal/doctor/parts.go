@@ -16,7 +16,7 @@ import (
 func (e *exam) extensions() (findings []Finding) {
 	const topic = "Extension"
 	runtime := "Tau's own runtime"
-	if node := e.Node(); node != "" {
+	if node := e.session.Node(); node != "" {
 		runtime = "Node (" + node + ")"
 	}
 	// A fault without a file of its own, such as a host that does not start, leaves every script in doubt.
@@ -72,7 +72,7 @@ func (e *exam) servers(ctx context.Context) (findings []Finding) {
 	}
 	servers := make([]*mcpclient.Server, len(set.Entries))
 	for i, entry := range set.Entries {
-		servers[i] = mcpclient.Open(entry, mcpclient.Options{Dir: e.space.Dir, AgentDir: e.space.AgentDir, Providers: e.space.Auth})
+		servers[i] = mcpclient.Open(entry, mcpclient.Options{Dir: e.space.Dir, AgentDir: e.space.AgentDir, Env: e.space.Env, APIKey: e.space.APIKey})
 		defer servers[i].Close()
 	}
 	for _, server := range servers {

@@ -24,6 +24,7 @@ import (
 // Runner runs test files and counts their tests.
 type Runner struct {
 	Out            io.Writer
+	WorkspaceOf    tshost.WorkspaceOf
 	Passed, Failed int
 }
 
@@ -42,7 +43,7 @@ func (r *Runner) Run(ctx context.Context, file string, extensions []string) erro
 	}
 	stages := &stages{root: scratch, extensions: extensions}
 	defer stages.end()
-	host := tshost.New(tshost.Options{Attach: func(p *tshost.Process) { p.Conn.Serve("test", r.methods(stages, file)) }})
+	host := tshost.New(tshost.Options{WorkspaceOf: r.WorkspaceOf, Attach: func(p *tshost.Process) { p.Conn.Serve("test", r.methods(stages, file)) }})
 	session, err := harness.New(harness.Options{
 		AgentDir: scratch, Ephemeral: true, Trust: new(false), Extensions: []harness.Extension{host},
 		Resources: harness.Resources{Extensions: []string{entry}, NoExtensions: true},

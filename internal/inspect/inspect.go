@@ -11,8 +11,8 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
 )
 
@@ -56,31 +56,31 @@ type Part struct {
 
 // Next describes the request that an input would lead to. With the zero input,
 // it describes the conversation so far. It fails with [harness.ErrBusy] during a run.
-func Next(ctx context.Context, s *harness.Session, in harness.Input) (report *Report, err error) {
-	err = backstage.Of(s).Rehearse(ctx, func(ctx context.Context, rehearsal backstage.Rehearsal) error {
+func Next(ctx context.Context, s *harness.Session, resources *resource.Set, in harness.Input) (report *Report, err error) {
+	err = s.DryRun(ctx, func(ctx context.Context, dry *harness.DryRun) error {
 		first, pending := ai.NewUserMessage(""), []ai.Message(nil)
 		if in.Text != "" || len(in.Images) > 0 {
-			if first, err = rehearsal.Interpret(ctx, in.Text, in.Images); err != nil {
+			if first, err = dry.Interpret(ctx, in.Text, in.Images); err != nil {
 				return err
 			} else if first == nil {
 				return errors.New("an extension takes this input, so no request would follow")
 			}
 			pending = append(pending, first)
 		}
-		begun := rehearsal.Begin(ctx, first)
+		begun := dry.Begin(ctx, first)
 		for _, added := range begun.Added {
 			pending = append(pending, added)
 		}
-		report = describe(s, begun, rehearsal.Request(ctx, true, pending...))
+		report = describe(s, resources, begun, dry.Request(ctx, true, pending...))
 		return ctx.Err()
 	})
 	return report, err
 }
 
-func describe(s *harness.Session, begun *hook.BeforeRun, draft *backstage.Draft) *Report {
+func describe(s *harness.Session, resources *resource.Set, begun *hook.BeforeRun, draft *harness.Draft) *Report {
 	system := ai.CurrentSystem(draft.Messages)
 	report := &Report{Model: s.Model(), Payload: draft.Payload, Parts: slices.Concat(
-		promptParts(s, begun.Steps, system.Prompt()),
+		promptParts(s, resources, begun.Steps, system.Prompt()),
 		toolParts(s, system.ToolsAdded),
 		messageParts(s.Store().Context(), begun.Steps, draft),
 	)}
@@ -95,7 +95,7 @@ func describe(s *harness.Session, begun *hook.BeforeRun, draft *backstage.Draft)
 	return report
 }
 
-func (r *Report) notePayload(draft *backstage.Draft) {
+func (r *Report) notePayload(draft *harness.Draft) {
 	if draft.Payload == nil {
 		return
 	}
@@ -109,10 +109,10 @@ func (r *Report) notePayload(draft *backstage.Draft) {
 }
 
 // Drop takes a stored message out of the context. The session's history keeps it.
-func Drop(s *harness.Session, part Part) error {
+func Drop(ctx context.Context, s *harness.Session, part Part) error {
 	if part.EntryID == "" {
 		return errors.New("only a stored message can be dropped")
 	}
-	_, err := s.Append(&session.ContextEdit{TargetID: part.EntryID})
+	_, err := s.Append(ctx, &session.ContextEdit{TargetID: part.EntryID})
 	return err
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/compact"
 	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
 )
 
@@ -21,8 +21,8 @@ const unknownExtension = "an extension"
 func estimate(text string) int { return compact.Tokens(&ai.SystemMessage{Content: text}) }
 
 // promptParts lists Tau's own parts of the prompt, then what each extension added on the way to final.
-func promptParts(s *harness.Session, steps []hook.Step, final string) []Part {
-	parts := ownPromptParts(s)
+func promptParts(s *harness.Session, resources *resource.Set, steps []hook.Step, final string) []Part {
+	parts := ownPromptParts(s, resources)
 	previous := s.PromptOptions().Text()
 	for _, step := range append(slices.Clip(steps), hook.Step{By: unknownExtension, Prompt: final}) {
 		if step.Prompt == "" || step.Prompt == previous {
@@ -65,8 +65,8 @@ func addition(previous, current string) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func ownPromptParts(s *harness.Session) []Part {
-	options, resources := s.PromptOptions(), backstage.Workspace(s).Resources()
+func ownPromptParts(s *harness.Session, resources *resource.Set) []Part {
+	options := s.PromptOptions()
 	var parts []Part
 	for _, section := range options.Sections() {
 		whole := Part{Kind: Section, Name: section.Name, Source: "Tau", Text: section.Text}
@@ -119,7 +119,7 @@ func toolParts(s *harness.Session, declared []ai.Tool) []Part {
 }
 
 // messageParts lists the messages that are sent, then the stored ones that extensions hold back.
-func messageParts(stored session.Context, runSteps []hook.Step, draft *backstage.Draft) []Part {
+func messageParts(stored session.Context, runSteps []hook.Step, draft *harness.Draft) []Part {
 	entries := map[ai.Message]*session.Entry{}
 	for i, message := range stored.Messages {
 		entries[message] = stored.Sources[i]

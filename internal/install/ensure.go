@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +19,7 @@ const startupTimeout = 5 * time.Minute
 // missing, and the npm and git sources of -e. It starts no program when nothing
 // is to do or PI_OFFLINE is set. progress may be nil.
 func Ensure(ctx context.Context, opts resource.Options, progress io.Writer) []resource.Diagnostic {
-	m := &Manager{Cwd: opts.Cwd, AgentDir: opts.AgentDir, Settings: opts.Settings, Progress: progress}
+	m := &Manager{Cwd: opts.Cwd, AgentDir: opts.AgentDir, Settings: opts.Settings, Env: opts.Env, Progress: progress}
 	var problems []resource.Diagnostic
 	warn := func(source, what string, err error) {
 		problems = append(problems, resource.Diagnostic{Type: resource.Warning, Path: source, Message: what + ": " + err.Error()})
@@ -43,7 +42,7 @@ func Ensure(ctx context.Context, opts resource.Options, progress io.Writer) []re
 			continue
 		}
 		cached := isInstalled(source.TrialRoot(), source)
-		if cached && (offline() || source.ExactVersion() != "" || isCommitHash(source.Version)) {
+		if cached && (m.offline() || source.ExactVersion() != "" || isCommitHash(source.Version)) {
 			continue
 		}
 		if err := m.fetchAtStartup(ctx, source.TrialRoot(), source, text); err != nil && cached {
@@ -63,7 +62,7 @@ func (m *Manager) fetchAtStartup(ctx context.Context, root string, source pkgsou
 			return err
 		}
 	}
-	if offline() {
+	if m.offline() {
 		return errors.New("offline mode is on")
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, startupTimeout, errors.New("no result in "+startupTimeout.String()))
@@ -72,8 +71,8 @@ func (m *Manager) fetchAtStartup(ctx context.Context, root string, source pkgsou
 	return m.refresh(ctx, root, source)
 }
 
-func offline() bool {
-	return slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(os.Getenv("PI_OFFLINE")))
+func (m *Manager) offline() bool {
+	return slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(m.Env.Get("PI_OFFLINE")))
 }
 
 func isCommitHash(ref string) bool {

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/resource"
@@ -23,6 +24,8 @@ import (
 type Manager struct {
 	Cwd, AgentDir string
 	Settings      *config.Store
+	// Env, if set, is the environment of npm and git, and says whether Tau is offline.
+	Env *environ.Env
 	// Progress, if set, gets a line for each step.
 	Progress io.Writer
 	// Terminal lets npm and git write to Progress and ask for passwords.

@@ -20,7 +20,7 @@ func (m *Manager) run(ctx context.Context, dir string, stdout io.Writer, argv ..
 	}
 	cmd.Dir, cmd.Stdout = dir, stdout
 	// Under a git hook, these would point git at the user's own repository.
-	cmd.Env = proc.ChangeEnv(cmd.Environ(), []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"})
+	cmd.Env = proc.ChangeEnv(m.Env.Apply(cmd.Environ()), []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"})
 	if m.Terminal && stdout == nil {
 		return m.runOnTerminal(ctx, cmd)
 	}

@@ -200,11 +200,9 @@ func BenchmarkStreamingBelowALongHistory(b *testing.B) {
 
 // onSurface runs use on the screen's goroutine each time that extensions load.
 func (r *rig) onSurface(use func(*Surface)) {
-	r.extend(func(api *harness.API) {
-		if surface, ok := api.Session().Frontend().Surface.(*Surface); ok {
-			surface.Screen().Post(func() { use(surface) })
-		}
-	})
+	var surface *Surface
+	r.withSurface = func(s *Surface) { surface = s }
+	r.extend(func(*harness.API) { surface.Screen().Post(func() { use(surface) }) })
 }
 
 func TestExtensionsFillPlacesUntilAReload(t *testing.T) {

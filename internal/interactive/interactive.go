@@ -35,6 +35,8 @@ type Options struct {
 	Verbose bool
 	// Inputs returns the first messages to send. It is called once the session has started.
 	Inputs func() ([]harness.Input, error)
+	// OnSurface is given what extensions can draw on, before the session starts.
+	OnSurface func(*Surface)
 }
 
 // Run starts the session and serves its user until they quit or ctx ends. The caller closes the session.
@@ -44,6 +46,9 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 	u := newUI(ctx, s, options)
 	defer s.Subscribe(newEventView(u).receive)()
 
+	if options.OnSurface != nil {
+		options.OnSurface(&Surface{u})
+	}
 	var failure error
 	s.ExpectStart()
 	crash.Go(func() {
@@ -57,7 +62,7 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 
 func (u *ui) start(inputs func() ([]harness.Input, error)) error {
 	err := u.session.Start(u.life, harness.Frontend{
-		Mode: "tui", Ask: u.askForExtension, AskTrust: u.env.AskTrust, Surface: &Surface{u},
+		Mode: "tui", Ask: u.askForExtension, AskTrust: u.env.AskTrust,
 		Shutdown: func() { crash.Go(u.quitWhenIdle) },
 	})
 	close(u.started)

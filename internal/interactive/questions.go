@@ -78,7 +78,7 @@ func (u *ui) treeSource(selected string) picker.TreeSource {
 	return picker.TreeSource{
 		Roots: store.Tree(), Leaf: store.Leaf(), Selected: store.Entry(selected), Copy: u.desktop.copy,
 		SetLabel: func(id, label string) error {
-			_, err := u.session.Append(&session.Label{TargetID: id, Label: label})
+			_, err := u.session.Append(u.life, &session.Label{TargetID: id, Label: label})
 			return err
 		},
 	}

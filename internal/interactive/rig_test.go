@@ -83,6 +83,7 @@ type rig struct {
 	model         *aitest.Server
 	options       harness.Options
 	session       *app.Session
+	withSurface   func(*Surface)
 	terminal      *emulated
 	exited        chan struct{}
 }
@@ -144,7 +145,7 @@ func (r *rig) start() *rig {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		defer close(exited)
-		if err := Run(ctx, session, Options{Terminal: terminal}); err != nil {
+		if err := Run(ctx, session, Options{Terminal: terminal, OnSurface: r.withSurface}); err != nil {
 			r.Error(err)
 		}
 		if err := session.Close(context.Background()); err != nil {

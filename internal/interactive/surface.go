@@ -15,8 +15,8 @@ import (
 	"github.com/tau/tau/internal/tui/theme"
 )
 
-// Surface is what the interface offers to extensions that draw. It is the
-// session's [harness.Frontend.Surface]. But for Screen and Done, call its methods
+// Surface is what the interface offers to extensions that draw. It goes
+// to [Options.OnSurface]. But for Screen and Done, call its methods
 // on the screen's goroutine.
 //
 // A [harness.Reset] other than a move in the tree takes back the header, the

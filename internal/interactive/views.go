@@ -28,7 +28,7 @@ func (u *ui) views() map[string]func(ctx context.Context, argument string) error
 // showContext shows the next request, as it would be with the message that was typed after the command.
 func (u *ui) showContext(ctx context.Context, message string) error {
 	for selected := -1; ; { // After a drop, it shows what is left.
-		report, err := inspect.Next(ctx, u.session.Session, harness.Input{Text: message})
+		report, err := inspect.Next(ctx, u.session.Session, u.session.Workspace().Resources(), harness.Input{Text: message})
 		if err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (u *ui) showContext(ctx context.Context, message string) error {
 		if !ok {
 			return nil
 		}
-		if err := u.show(command.Result{Message: "Dropped a message from the context."}, inspect.Drop(u.session.Session, report.Parts[dropped])); err != nil {
+		if err := u.show(command.Result{Message: "Dropped a message from the context."}, inspect.Drop(ctx, u.session.Session, report.Parts[dropped])); err != nil {
 			return err
 		}
 		selected = dropped

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/internal/pkgsource"
@@ -17,11 +16,10 @@ import (
 )
 
 // Of returns the lock of a started session's set-up.
-func Of(s *harness.Session) *Lock {
-	space := backstage.Workspace(s)
+func Of(s *harness.Session, space *workspace.Workspace) *Lock {
 	c := collector{space}
 	lock := &Lock{
-		Format: format, Tau: version.Tau, Model: modelOf(s), Prompt: c.prompt(s), Tools: map[string]string{},
+		Format: format, Tau: version.Tau, Model: c.model(s), Prompt: c.prompt(s), Tools: map[string]string{},
 		Skills: map[string]string{}, Templates: map[string]string{}, Extensions: map[string]string{}, Packages: map[string]string{},
 	}
 	active := s.ActiveTools()
@@ -59,14 +57,14 @@ func Of(s *harness.Session) *Lock {
 	return lock
 }
 
-func modelOf(s *harness.Session) map[string]string {
+func (c collector) model(s *harness.Session) map[string]string {
 	model := s.Model()
 	if model == nil {
 		return map[string]string{}
 	}
 	// The address, headers and prices differ between machines, and do not change what the model does.
 	definition := []any{model.API, model.Reasoning, model.ThinkingLevelMap, model.Input, model.ContextWindow, model.MaxTokens, model.Compat, model.Extra}
-	settings := backstage.Workspace(s).Settings.Get()
+	settings := c.space.Settings.Get()
 	return map[string]string{
 		"id":         model.Ref(),
 		"thinking":   string(s.Thinking()),

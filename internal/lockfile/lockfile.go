@@ -3,7 +3,6 @@
 package lockfile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +17,7 @@ import (
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/workspace"
 )
 
 // format is the version of the file's layout and of how its hashes are made.
@@ -104,29 +104,15 @@ func differences(kind string, locked, today map[string]string) []string {
 	return found
 }
 
-// Watch returns an extension that says in one line, at the start, if the set-up has drifted from the project's lock.
-func Watch() harness.Extension {
-	return harness.ExtensionFunc(func(_ context.Context, api *harness.API) error {
-		if reason := api.Reason(); reason == "startup" || reason == "reload" {
-			harness.On(api, func(context.Context, *harness.Ready) error {
-				if warning := driftWarning(api.Session()); warning != "" {
-					api.Session().Warn(warning)
-				}
-				return nil
-			})
-		}
-		return nil
-	})
-}
-
-func driftWarning(s *harness.Session) string {
+// Warning says in one line how a session's set-up has drifted from the project's lock. It is empty if nothing has.
+func Warning(s *harness.Session, space *workspace.Workspace) string {
 	lock, err := Read(s.Dir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return ""
 	} else if err != nil {
 		return err.Error()
 	}
-	drift := lock.Drift(Of(s))
+	drift := lock.Drift(Of(s, space))
 	if len(drift) == 0 {
 		return ""
 	}

@@ -13,12 +13,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/oauth"
 )
 
 // An account is the OAuth sign-in to one server. A nil account has no token.
 type account struct {
+	env       *environ.Env
 	entry     *Entry
 	key       string // in mcp-auth.json, apart from Pi's entries, which belong to Pi's client
 	tokens    *auth.Store
@@ -35,7 +37,7 @@ type client struct {
 	Scope         string `json:"scope,omitempty"`
 }
 
-func newAccount(entry *Entry, agentDir string) *account {
+func newAccount(entry *Entry, agentDir string, env *environ.Env) *account {
 	if entry.URL == "" || entry.Auth.Provider != "" {
 		return nil
 	}
@@ -44,7 +46,7 @@ func newAccount(entry *Entry, agentDir string) *account {
 			return nil
 		}
 	}
-	a := &account{entry: entry, key: "tau " + entry.Name + " " + entry.URL, tokens: auth.OpenTokens(filepath.Join(agentDir, "mcp-auth.json"))}
+	a := &account{entry: entry, env: env, key: "tau " + entry.Name + " " + entry.URL, tokens: auth.OpenTokens(filepath.Join(agentDir, "mcp-auth.json"))}
 	a.tokens.RegisterAccount(a.key, auth.Account{Login: a.login, Refresh: a.refresh})
 	return a
 }
@@ -121,7 +123,7 @@ func (a *account) refresh(ctx context.Context, old auth.Credential) (auth.Creden
 func (a *account) identify(ctx context.Context, c client) (url.Values, error) {
 	var err error
 	if c.Secret == "" {
-		c.Secret, err = auth.Value(ctx, a.entry.OAuth.ClientSecret, nil)
+		c.Secret, err = auth.Value(ctx, a.entry.OAuth.ClientSecret, a.env)
 	}
 	return url.Values{"client_id": {c.ID}, "client_secret": {c.Secret}, "resource": {c.Resource}}, err
 }

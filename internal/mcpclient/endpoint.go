@@ -16,8 +16,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/version"
 )
 
@@ -41,11 +39,10 @@ type endpoint struct {
 func (s *Server) newEndpoint(ctx context.Context) (transport, error) {
 	e := &endpoint{server: s, headers: http.Header{"User-Agent": {version.UserAgent}}}
 	for name, text := range s.Entry.Headers {
-		value, err := auth.Value(ctx, text, nil)
+		value, err := s.value(ctx, name, text)
 		if err != nil {
 			return nil, fmt.Errorf("headers.%s: %w", name, err)
 		}
-		s.options.Secrets.AddIfSecret(name, value)
 		e.headers.Set(name, value)
 	}
 	e.Endpoint, e.HTTPClient, e.MaxEventSize = s.Entry.URL, &http.Client{Transport: e}, maxMessage
@@ -152,8 +149,7 @@ func asksForSignIn(response *http.Response) bool {
 
 func (e *endpoint) token(ctx context.Context) (string, error) {
 	if provider := e.server.Entry.Auth.Provider; provider != "" {
-		grant, err := e.server.options.Providers.Resolve(ctx, &ai.Model{Provider: provider})
-		return grant.APIKey, err
+		return e.server.options.APIKey(ctx, provider)
 	}
 	return e.server.account.token(ctx), nil
 }

@@ -33,30 +33,36 @@ type process struct {
 }
 
 func (s *Server) command(ctx context.Context) (*exec.Cmd, error) {
-	program, env := config.ExpandHome(s.Entry.Command), os.Environ()
+	env := s.options.Env.With(nil)
 	for name, text := range s.Entry.Env {
-		value, err := auth.Value(ctx, text, nil)
+		value, err := s.value(ctx, name, text)
 		if err != nil {
 			return nil, fmt.Errorf("env.%s: %w", name, err)
 		}
-		s.options.Secrets.AddIfSecret(name, value)
-		if env = append(env, name+"="+value); name == "PATH" {
-			program = findIn(value, program)
-		}
+		env.Set(name, value)
 	}
-	cmd := exec.Command(program)
+	cmd := exec.Command(findIn(env.Get("PATH"), config.ExpandHome(s.Entry.Command)))
 	if cmd.Err != nil && strings.Contains(s.Entry.Command, " ") {
 		return nil, errors.New(`"command" must be a program alone; put its arguments in "args"`)
 	}
 	for _, arg := range s.Entry.Args {
 		cmd.Args = append(cmd.Args, config.ExpandHome(arg))
 	}
-	cmd.Dir, cmd.Env = config.ResolvePath(s.options.Dir, s.Entry.Dir), env
+	cmd.Dir, cmd.Env = config.ResolvePath(s.options.Dir, s.Entry.Dir), env.All()
 	// Starting the program would fail with an error that names only the program.
 	if _, err := os.Stat(cmd.Dir); err != nil {
 		return nil, fmt.Errorf("cwd: %w", err)
 	}
 	return cmd, cmd.Err
+}
+
+// value resolves one of an entry's headers or variables.
+func (s *Server) value(ctx context.Context, name, text string) (string, error) {
+	value, err := auth.Value(ctx, text, s.options.Env)
+	if err == nil && s.options.OnValue != nil {
+		s.options.OnValue(name, value)
+	}
+	return value, err
 }
 
 // findIn looks for a program on a server's own PATH, which [exec.Command] does not use.

@@ -7,9 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/mask"
 )
 
 // State is how a server is doing.
@@ -38,10 +37,12 @@ type Status struct {
 // Options are what a server needs from its surroundings.
 type Options struct {
 	Dir, AgentDir string
-	// Providers has the credentials that an entry's "auth" can name.
-	Providers *auth.Store
-	// Secrets, if set, learns the credentials in an entry's headers and variables.
-	Secrets *mask.Known
+	// Env, if set, is the environment of a server's process, and fills in the variables that an entry names.
+	Env *environ.Env
+	// APIKey returns the credential of the provider that an entry's "auth" names.
+	APIKey func(ctx context.Context, provider string) (string, error)
+	// OnValue, if set, gets each of an entry's headers and variables, which may be secrets.
+	OnValue func(name, value string)
 	// OnChange, if set, is called after each change of the status, one call at a time.
 	OnChange func(*Server)
 }
@@ -75,7 +76,7 @@ type link struct {
 // Open starts connecting to a server, unless it is disabled.
 func Open(entry Entry, options Options) *Server {
 	s := &Server{Entry: entry, options: options, status: Status{State: Disabled}}
-	s.account = newAccount(&s.Entry, options.AgentDir)
+	s.account = newAccount(&s.Entry, options.AgentDir, options.Env)
 	s.life, s.end = context.WithCancel(context.Background())
 	s.Reconnect()
 	return s

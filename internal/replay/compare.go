@@ -12,7 +12,6 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/session"
 )
@@ -45,10 +44,10 @@ func (r *Replay) compareUnits(entry *session.Entry, what string, recorded, today
 }
 
 // compareOpening begins a run, and compares the messages that extensions add to it.
-func (r *Replay) compareOpening(ctx context.Context, rehearsal backstage.Rehearsal, run []*session.Entry) {
+func (r *Replay) compareOpening(ctx context.Context, dry *harness.DryRun, run []*session.Entry) {
 	var hashes []string
 	var today, recorded []outline.Unit
-	for _, added := range rehearsal.Begin(ctx, run[0].Message()).Added {
+	for _, added := range dry.Begin(ctx, run[0].Message()).Added {
 		today = append(today, outline.MessageUnit(added))
 		hashes = append(hashes, today[len(today)-1].Hash)
 	}
@@ -73,7 +72,7 @@ func (r *Replay) compareExpansion(entry *session.Entry) {
 	if typed == "" || !ok {
 		return
 	}
-	today, err := backstage.Workspace(r.live).Resources().Expand(typed)
+	today, err := r.space.Resources().Expand(typed)
 	if err != nil {
 		today = err.Error()
 	}
@@ -90,13 +89,13 @@ func (r *Replay) asRecorded(text string) string {
 	return text
 }
 
-func (r *Replay) compareRequest(ctx context.Context, rehearsal backstage.Rehearsal, entry *session.Entry) {
+func (r *Replay) compareRequest(ctx context.Context, dry *harness.DryRun, entry *session.Entry) {
 	r.result.Requests++
 	var recorded outline.Shape
 	outline.Read(entry.Parent(), outline.ShapeEntry, &recorded)
 	stored := r.live.Store().Context().Messages
 	r.activateTools(ai.CurrentSystem(stored).ToolsAdded, recorded.ToolsPicked)
-	draft := rehearsal.Request(ctx, false)
+	draft := dry.Request(ctx, false)
 	base, sent := r.outliner.Of(stored), r.outliner.Of(draft.Messages)
 	sent.Prompt = outline.Lines(r.asRecorded(ai.CurrentSystem(draft.Messages).Prompt()))
 	today, then := outline.ShapeOf(base, sent), recorded.Apply(base)
@@ -129,7 +128,7 @@ func (r *Replay) activateTools(declared []ai.Tool, picked bool) {
 	r.live.SetActiveTools(active)
 }
 
-func (r *Replay) comparePayload(entry *session.Entry, what string, recorded map[string]string, draft *backstage.Draft) {
+func (r *Replay) comparePayload(entry *session.Entry, what string, recorded map[string]string, draft *harness.Draft) {
 	today := map[string]string{}
 	if draft.Payload != nil {
 		today = outline.PayloadChanges(draft.Encoded, draft.Payload)
@@ -147,7 +146,7 @@ func (r *Replay) comparePayload(entry *session.Entry, what string, recorded map[
 	r.compareUnits(entry, what, then, now)
 }
 
-func (r *Replay) compareGates(ctx context.Context, rehearsal backstage.Rehearsal, entry *session.Entry, reply *ai.AssistantMessage) {
+func (r *Replay) compareGates(ctx context.Context, dry *harness.DryRun, entry *session.Entry, reply *ai.AssistantMessage) {
 	for _, call := range reply.Content.ToolCalls() {
 		recorded := r.gates[callKey{entry, call.ID}]
 		result := r.results[callKey{entry, call.ID}]
@@ -156,7 +155,7 @@ func (r *Replay) compareGates(ctx context.Context, rehearsal backstage.Rehearsal
 			return
 		}
 		r.answers = recorded.Answers
-		before, after, refusal := rehearsal.Gate(ctx, call)
+		before, after, refusal := dry.Gate(ctx, call)
 		if before == nil {
 			continue
 		}

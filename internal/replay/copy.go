@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/session"
 )
 
@@ -62,7 +61,7 @@ func (r *Replay) useModel(ctx context.Context, provider, id string) {
 	if current := r.live.Model(); current.Provider == provider && current.ID == id {
 		return
 	}
-	model := backstage.Workspace(r.live).Catalog.FindOrAssume(provider, id)
+	model := r.space.Catalog.FindOrAssume(provider, id)
 	if model == nil {
 		model = &ai.Model{ID: id, Name: id, Provider: provider, Input: []string{"text", "image"}}
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
@@ -48,7 +48,8 @@ type Replay struct {
 	asked    bool             // some gate asked the user
 
 	live     *harness.Session
-	copies   map[string]string // the id in the live session of each recorded entry
+	space    *workspace.Workspace // of live
+	copies   map[string]string    // the id in the live session of each recorded entry
 	outliner outline.Outliner
 	result   Result
 	// stale says that extensions stored state between runs, as their commands do. They read it when they are reloaded.
@@ -101,8 +102,8 @@ func (r *Replay) Frontend() harness.Frontend {
 }
 
 // Run goes through every branch, in the order in which it was written.
-func (r *Replay) Run(ctx context.Context, live *harness.Session) (Result, error) {
-	r.live = live
+func (r *Replay) Run(ctx context.Context, live *harness.Session, space *workspace.Workspace) (Result, error) {
+	r.live, r.space = live, space
 	entries := r.recorded.Entries()
 	for len(entries) > 0 && r.result.Difference == nil {
 		end := 1
@@ -141,13 +142,13 @@ func (r *Replay) play(ctx context.Context, entries []*session.Entry) error {
 		r.stale = false
 	}
 	r.useChoices(ctx)
-	return backstage.Of(r.live).Rehearse(ctx, func(ctx context.Context, rehearsal backstage.Rehearsal) error {
+	return r.live.DryRun(ctx, func(ctx context.Context, dry *harness.DryRun) error {
 		if opensRun(entries[0]) {
 			r.result.Skipped = slices.Compact(slices.Sorted(slices.Values(append(r.result.Skipped, inputOf(entries[0]).Commands...))))
-			r.compareOpening(ctx, rehearsal, entries)
+			r.compareOpening(ctx, dry, entries)
 		}
 		for _, entry := range entries {
-			if err := r.step(ctx, rehearsal, entry); err != nil || r.result.Difference != nil {
+			if err := r.step(ctx, dry, entry); err != nil || r.result.Difference != nil {
 				return err
 			}
 		}
@@ -155,7 +156,7 @@ func (r *Replay) play(ctx context.Context, entries []*session.Entry) error {
 	})
 }
 
-func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry *session.Entry) error {
+func (r *Replay) step(ctx context.Context, dry *harness.DryRun, entry *session.Entry) error {
 	reply, isReply := entry.Message().(*ai.AssistantMessage)
 	if isReply {
 		r.useModel(ctx, reply.Provider, reply.Model)
@@ -164,7 +165,7 @@ func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry 
 		return err
 	}
 	if isReply && wasRequested(reply) {
-		r.compareRequest(ctx, rehearsal, entry)
+		r.compareRequest(ctx, dry, entry)
 	} else if entry.Role() == "user" {
 		r.compareExpansion(entry)
 	}
@@ -172,7 +173,7 @@ func (r *Replay) step(ctx context.Context, rehearsal backstage.Rehearsal, entry 
 		return err
 	}
 	if isReply && !reply.Failed() && reply.StopReason != ai.StopLength {
-		r.compareGates(ctx, rehearsal, entry, reply)
+		r.compareGates(ctx, dry, entry, reply)
 	}
 	r.stale = !isReply && (r.stale || isExtensionState(entry))
 	return nil

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 )
 
@@ -117,6 +118,8 @@ type Options struct {
 	// Settings also say whether the project is trusted.
 	Settings *config.Store
 	Builtins []Builtin
+	// Env is the environment in which missing packages are fetched.
+	Env *environ.Env
 	// NoProject treats even a trusted project as untrusted.
 	NoProject bool
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tau/tau/internal/confine"
 )
 
-// Variable is set in Tau's environment while the sandbox is on, so that a Tau
+// Variable is set in a session's environment while the sandbox is on, so that a Tau
 // which an extension starts is confined too. Its value is "1", or "network".
 const Variable = "TAU_SANDBOX"
 

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/scratch"
@@ -47,6 +48,8 @@ type Config struct {
 	ShellPath string
 	// Code lists files that Tau runs outside the sandbox. They cannot be changed from inside.
 	Code []string
+	// Environ is the session's environment. The sandbox copies it when it is made, without the secrets.
+	Environ *environ.Env
 }
 
 // A mechanism is an operating system's way to enforce rules.
@@ -98,7 +101,7 @@ func (s *Sandbox) setUp(ctx context.Context) (err error) {
 	s.policy.wanted = append(s.policy.wanted, rule{path: s.outputDir(), sockets: true}) // `tau jobs` has its socket there
 	s.policy.add(readable, s.settingsDir())
 	s.policy.add(writable, temp)
-	s.env = proc.ChangeEnv(withoutSecrets(os.Environ(), s.config), []string{"TMPDIR=" + s.mechanism.tempDir(), "TMP", "TEMP", "XDG_RUNTIME_DIR", Variable})
+	s.env = proc.ChangeEnv(withoutSecrets(s.config.Environ.All(), s.config), []string{"TMPDIR=" + s.mechanism.tempDir(), "TMP", "TEMP", "XDG_RUNTIME_DIR", Variable})
 	if err := s.setUpCaches(); err != nil {
 		return err
 	}

@@ -17,13 +17,13 @@ const attachMain = "sdk/attach.ts"
 // ServeAttached serves the SDK to the Node program that started this process,
 // until that ends. The roles of a [Script] are reversed, so the pipes have
 // names. They go to standard output, with the script that connects to them.
-func ServeAttached() error {
+func ServeAttached(workspaceOf WorkspaceOf) error {
 	bundler := NewBundler()
 	script, err := jsrt.NodeScript(bundler, attachMain)
 	if err != nil {
 		return err
 	}
-	p, server := newProgram(bundler)
+	p, server := newProgram(bundler, workspaceOf)
 	defer server.Close()
 	p.Conn.Serve("host", p.hostObject())
 	listener, err := listenForPipes()

@@ -14,6 +14,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/internal/tshost"
@@ -110,6 +111,7 @@ func (w *world) extension(name, body string) string {
 
 func (w *world) start() *world {
 	w.t.Helper()
+	w.host.WorkspaceOf = app.WorkspaceOf
 	w.options.Extensions = []harness.Extension{tshost.New(w.host)}
 	var err error
 	if w.Session, err = harness.New(w.options); err != nil {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsrt/bundle"
+	"github.com/tau/tau/internal/workspace"
 )
 
 // A process that has crashed this often within this time stays down until a reload.
@@ -23,8 +23,13 @@ const (
 	crashWindow = time.Minute
 )
 
-// Options configure a [Host]. All are optional.
+// WorkspaceOf returns a session's settings, credentials, models and resources,
+// which the extension API shows more of than the Go SDK does.
+type WorkspaceOf func(*harness.Session) *workspace.Workspace
+
+// Options configure a [Host]. Only WorkspaceOf is required.
 type Options struct {
+	WorkspaceOf WorkspaceOf
 	// Bundled holds NAME.ts for each extension that loads as builtin:NAME.
 	Bundled fs.FS
 	// Attach lets other packages serve their objects in each new process, before any extension runs there.
@@ -56,7 +61,7 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 		h.runner.close()
 	}
 	h.runner, h.crashes = nil, nil
-	sources := h.typeScript(backstage.Workspace(api.Session()).Resources().Extensions)
+	sources := h.typeScript(h.options.WorkspaceOf(api.Session()).Resources().Extensions)
 	if len(sources) == 0 {
 		h.retire()
 		return nil
@@ -69,7 +74,7 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 	if h.process != nil && (api.Reason() == "reload" || h.process.ended() || !h.process.plan.equal(plan)) {
 		h.retire()
 	}
-	h.runner = newRunner(api)
+	h.runner = newRunner(api, h.options.WorkspaceOf)
 	return h.bringUp(ctx, plan)
 }
 
@@ -95,7 +100,7 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 }
 
 func (h *Host) spawn(plan *plan) error {
-	process := newProcess(plan, h.bundler())
+	process := newProcess(plan, h.bundler(), h.options.WorkspaceOf, h.runner.api.Session().Env())
 	process.serveExtensionsOf(h.runner.api)
 	if h.options.Attach != nil {
 		h.options.Attach(process)

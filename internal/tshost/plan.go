@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsrt/bundle"
 	"github.com/tau/tau/internal/resource"
 )
@@ -56,7 +55,7 @@ func (h *Host) plan(api *harness.API, sources []resource.SourceInfo) (*plan, err
 		}
 	}
 	var err error
-	p.node, err = chooseNode(session, p.scripts)
+	p.node, err = chooseNode(session, h.options.WorkspaceOf(session).Settings.Get().Tau.ExtensionRuntime, p.scripts)
 	return p, err
 }
 
@@ -77,8 +76,7 @@ func (h *Host) build(source resource.SourceInfo) (bundle.Bundle, error) {
 const installNode = "install Node.js 22 or later, so that `node` is on PATH"
 
 // chooseNode returns the path of Node if the scripts are to run on it, and tells the user why.
-func chooseNode(session *harness.Session, scripts []script) (string, error) {
-	setting := backstage.Workspace(session).Settings.Get().Tau.ExtensionRuntime
+func chooseNode(session *harness.Session, setting string, scripts []script) (string, error) {
 	needy := slices.DeleteFunc(slices.Clone(scripts), func(s script) bool { return len(s.NeedsNode) == 0 })
 	if setting == "embedded" || setting != "node" && len(needy) == 0 {
 		return "", nil

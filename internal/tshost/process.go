@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
@@ -30,17 +31,19 @@ type Process struct {
 	// Logs are the stored sessions that JavaScript has handles on.
 	Logs *piapi.Logs
 
-	plan      *plan
-	bundler   *bundle.Bundler
-	api       *harness.API // for reports
-	cmd       *exec.Cmd
-	pipes     *pipes
-	exited    chan struct{}
-	killed    atomic.Bool  // for being stuck, which has been reported
-	dismissed atomic.Bool  // by stop
-	commands  sync.RWMutex // read-locked by each running command
-	activity  activity
-	output    output
+	workspaceOf WorkspaceOf
+	env         *environ.Env // what JavaScript has as process.env
+	plan        *plan
+	bundler     *bundle.Bundler
+	api         *harness.API // for reports
+	cmd         *exec.Cmd
+	pipes       *pipes
+	exited      chan struct{}
+	killed      atomic.Bool  // for being stuck, which has been reported
+	dismissed   atomic.Bool  // by stop
+	commands    sync.RWMutex // read-locked by each running command
+	activity    activity
+	output      output
 	// Only the connection's reader touches these two.
 	lastStray   ipc.Error
 	lastStrayAt time.Time
@@ -49,9 +52,12 @@ type Process struct {
 	sessions map[*harness.Session]*sessionObject
 }
 
-func newProcess(plan *plan, bundler *bundle.Bundler) *Process {
-	p := &Process{Conn: ipc.New(), plan: plan, bundler: bundler, exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{}}
-	p.Logs = piapi.Serve(p.Conn)
+func newProcess(plan *plan, bundler *bundle.Bundler, workspaceOf WorkspaceOf, env *environ.Env) *Process {
+	p := &Process{
+		Conn: ipc.New(), plan: plan, bundler: bundler, workspaceOf: workspaceOf, env: env,
+		exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{},
+	}
+	p.Logs = piapi.Serve(p.Conn, env)
 	draw.Attach(p.Conn)
 	return p
 }
@@ -74,7 +80,7 @@ func (p *Process) hostObject() ipc.Object {
 	return ipc.Object{
 		"enter":          ipc.Setter(p.activity.enter),
 		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
-		"setenv":         ipc.Action(setenv),
+		"setenv":         ipc.Setter(p.setenv),
 		"mapStack":       ipc.Pure(p.bundler.Cache.MapStack),
 		"resolve": ipc.Func(func(_ context.Context, i importing) (string, error) {
 			return bundle.Resolve(i.Specifier, i.Importer, true)
@@ -94,12 +100,13 @@ type variable struct {
 	Value *string `json:"value"`
 }
 
-// setenv changes Tau's own environment, as it would change Pi's.
-func setenv(_ context.Context, v variable) error {
+// setenv passes a change of process.env on to the session, whose commands and credentials see it, as Pi's would.
+func (p *Process) setenv(v variable) {
 	if v.Value == nil {
-		return os.Unsetenv(v.Name)
+		p.env.Unset(v.Name)
+	} else {
+		p.env.Set(v.Name, *v.Value)
 	}
-	return os.Setenv(v.Name, *v.Value)
 }
 
 func (p *Process) start() (err error) {
@@ -125,7 +132,7 @@ func (p *Process) command() (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd := exec.Command(self, ChildCommand)
-	cmd.Env = append(os.Environ(), relaunchEnv(p.bundler.Cache, self)...)
+	cmd.Env = relaunchEnv(p.env, p.bundler.Cache, self)
 	if p.plan.node != "" {
 		main, err := jsrt.NodeScript(p.bundler, mainFile)
 		if err != nil {

@@ -9,14 +9,14 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
 )
 
 // providers registers a runner's providers and virtual models; see ts/pi-coding-agent/providers.ts.
 type providers struct {
-	api *harness.API
+	workspaceOf WorkspaceOf
+	api         *harness.API
 
 	mu   sync.Mutex
 	byID map[string]*providerState
@@ -87,9 +87,9 @@ func (p *providers) install(id string, state *providerState) error {
 		}
 	}
 	if state.account != nil {
-		backstage.Workspace(p.api.Session()).Auth.RegisterAccount(id, *state.account)
+		p.workspaceOf(p.api.Session()).Auth.RegisterAccount(id, *state.account)
 	}
-	return installVirtual(p.api, id, state)
+	return installVirtual(p.api, p.workspaceOf(p.api.Session()), id, state)
 }
 
 func (s *providerState) configure(conn *ipc.Conn, c providerConfig) {

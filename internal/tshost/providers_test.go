@@ -8,8 +8,8 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 )
 
 // withServer returns a world whose model an extension has to register. In it, `endpoint` describes the server.
@@ -84,7 +84,7 @@ func TestAProviderSignsInAndRefreshes(t *testing.T) {
 			getApiKey: ({ access }) => access.toUpperCase(),
 		} });`)
 	user := new(typist)
-	if err := backstage.Workspace(w.start()).Auth.Login(t.Context(), "mine", auth.TypeOAuth, user); err != nil {
+	if err := app.WorkspaceOf(w.start().Session).Auth.Login(t.Context(), "mine", auth.TypeOAuth, user); err != nil {
 		t.Fatal(err)
 	}
 	w.prompt("go")

@@ -8,7 +8,6 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/tools"
 )
@@ -55,7 +54,7 @@ func (r *runner) registry(l *link) ipc.Object {
 	object["command"] = ipc.Setter(r.registerCommand)
 	object["shortcut"] = ipc.Setter(r.registerShortcut)
 	object["flag"] = ipc.Pure(r.registerFlag)
-	object["mcpServers"] = ipc.Setter(backstage.Workspace(r.api.Session()).MCPServers.Set)
+	object["mcpServers"] = ipc.Setter(l.session.workspace().MCPServers.Set)
 	return object
 }
 

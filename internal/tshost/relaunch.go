@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/jsrt/bundle"
 )
 
-// relaunchEnv returns the variables with which an extension that starts `pi` gets the program at self.
-func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
-	if os.Getenv("PI_SUBAGENT_PI_BINARY") == "" {
+// relaunchEnv returns base and the variables with which an extension that starts `pi` gets the program at self.
+func relaunchEnv(base *environ.Env, cache *bundle.Cache, self string) []string {
+	env := base.All()
+	if base.Get("PI_SUBAGENT_PI_BINARY") == "" {
 		env = append(env, "PI_SUBAGENT_PI_BINARY="+self)
 	}
 	sum := sha256.Sum256([]byte(self))
@@ -27,7 +29,7 @@ func relaunchEnv(cache *bundle.Cache, self string) (env []string) {
 	if err != nil {
 		return env // extensions that start no agent do not miss it
 	}
-	return append(env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return append(env, "PATH="+dir+string(os.PathListSeparator)+base.Get("PATH"))
 }
 
 func linkAs(name, dir, self string) error {

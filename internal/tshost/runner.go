@@ -39,8 +39,8 @@ type link struct {
 	steps   piapi.StepEncoder // for message_update, which is never concurrent
 }
 
-func newRunner(api *harness.API) *runner {
-	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, providers: providers{api: api}}
+func newRunner(api *harness.API, workspaceOf WorkspaceOf) *runner {
+	return &runner{api: api, relinked: make(chan struct{}), subscribed: map[string]bool{}, providers: providers{api: api, workspaceOf: workspaceOf}}
 }
 
 // open makes a Runner in a process.
@@ -148,6 +148,7 @@ func (r *runner) link(ctx context.Context) (*link, error) {
 // messages that the method sent, so that they count before the next step does.
 func (l *link) invoke(ctx context.Context, method string, params, result any) error {
 	defer l.session.outbox.awaitNew(ctx)()
+	defer l.session.dryRun.enter(ctx)()
 	return l.call(ctx, l.name+"."+method, params, result)
 }
 
@@ -160,7 +161,7 @@ func (p *Process) Extension(load string) harness.Extension {
 		if last != nil {
 			last.close()
 		}
-		last = newRunner(api)
+		last = newRunner(api, p.workspaceOf)
 		l := last.open(p)
 		last.relink(l)
 		last.giveUp() // the session ends with the process

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/jsrt"
 	"github.com/tau/tau/internal/jsrt/bundle"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -30,7 +31,8 @@ type Script struct {
 	Path string
 	Args []string
 	// Runtime is "embedded", "node", or anything else to choose by what the script imports.
-	Runtime string
+	Runtime     string
+	WorkspaceOf WorkspaceOf
 }
 
 // Run runs the script to its end and returns its exit code.
@@ -40,7 +42,7 @@ func (s Script) Run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	p, server := newProgram(bundler)
+	p, server := newProgram(bundler, s.WorkspaceOf)
 	defer server.Close()
 	if p.cmd, err = s.command(bundler, built); err != nil {
 		return 1, err
@@ -79,7 +81,7 @@ func (s Script) command(bundler *bundle.Bundler, built bundle.Bundle) (*exec.Cmd
 		}
 		cmd = exec.Command(node, main)
 	}
-	cmd.Env = append(os.Environ(), relaunchEnv(bundler.Cache, self)...)
+	cmd.Env = relaunchEnv(nil, bundler.Cache, self)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	endWithParent(cmd)
 	return cmd, nil
@@ -94,11 +96,11 @@ func (s Script) serve(p *Process, built bundle.Bundle) {
 }
 
 // newProgram returns the Go side of a process that has no session but those it makes with the SDK.
-func newProgram(bundler *bundle.Bundler) (*Process, *sdk.Server) {
-	p := newProcess(&plan{}, bundler)
+func newProgram(bundler *bundle.Bundler, workspaceOf WorkspaceOf) (*Process, *sdk.Server) {
+	p := newProcess(&plan{}, bundler, workspaceOf, environ.New())
 	return p, p.serveSDK(nil)
 }
 
 func (p *Process) serveSDK(parent *harness.Session) *sdk.Server {
-	return sdk.Serve(sdk.Host{Conn: p.Conn, Logs: p.Logs, Extension: p.Extension, Parent: parent})
+	return sdk.Serve(sdk.Host{Conn: p.Conn, Logs: p.Logs, Extension: p.Extension, Parent: parent, Env: p.env, WorkspaceOf: p.workspaceOf})
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
+	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
@@ -22,6 +22,7 @@ type sessionObject struct {
 	process *Process
 	api     *harness.API // for reports, which outlive a load
 	outbox  queue        // messages on their way to the agent
+	dryRun  dryRunCalls
 
 	mu        sync.Mutex
 	run       context.Context // the last that JavaScript asked about
@@ -41,11 +42,13 @@ func serveSession(p *Process, api *harness.API) *sessionObject {
 	return s
 }
 
+func (s *sessionObject) workspace() *workspace.Workspace { return s.process.workspaceOf(s.Session) }
+
 func (s *sessionObject) stateMethods() ipc.Object {
 	return ipc.Object{
 		"mode":               ipc.Getter(func() string { return cmp.Or(s.Frontend().Mode, "print") }),
 		"cwd":                ipc.Getter(s.Dir),
-		"isTrusted":          ipc.Getter(func() bool { return !backstage.Workspace(s).Distrusted() }),
+		"isTrusted":          ipc.Getter(func() bool { return !s.workspace().Distrusted() }),
 		"settings":           ipc.Getter(s.settings),
 		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.outbox.empty() }),
 		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),
@@ -57,9 +60,9 @@ func (s *sessionObject) stateMethods() ipc.Object {
 		"scopedModels":       ipc.Getter(s.scopedModels),
 		"setModel":           ipc.Func(s.setModel),
 		"thinkingLevel":      ipc.Getter(s.Thinking),
-		"setThinkingLevel":   ipc.Action(s.SetThinking),
+		"setThinkingLevel":   ipc.Action(s.setThinking),
 		"name":               ipc.Getter(func() string { return s.Store().Name() }),
-		"setName":            ipc.Action(func(ctx context.Context, name string) error { s.SetName(ctx, name); return nil }),
+		"setName":            ipc.Action(func(ctx context.Context, name string) error { s.SetName(s.dryRun.contextOr(ctx), name); return nil }),
 		"append":             ipc.Action(s.appendDraft),
 		"log":                ipc.Getter(s.lendLog),
 		"run":                ipc.Getter(s.currentRun),
@@ -69,7 +72,7 @@ func (s *sessionObject) stateMethods() ipc.Object {
 }
 
 func (s *sessionObject) settings() json.RawMessage {
-	if raw := backstage.Workspace(s).Settings.Raw(""); raw != nil {
+	if raw := s.workspace().Settings.Raw(""); raw != nil {
 		return raw
 	}
 	return json.RawMessage("{}")
@@ -102,16 +105,24 @@ func (s *sessionObject) scopedModels() (scope []scopedModel) {
 }
 
 func (s *sessionObject) setModel(ctx context.Context, model ai.Model) (bool, error) {
-	if !backstage.Workspace(s).Auth.Has(model.Provider) {
+	if !s.workspace().Auth.Has(model.Provider) {
 		return false, nil
 	}
-	return true, s.SetModel(ctx, &model)
+	return true, s.SetModel(s.dryRun.contextOr(ctx), &model)
+}
+
+func (s *sessionObject) setThinking(ctx context.Context, level ai.ThinkingLevel) error {
+	return s.SetThinking(s.dryRun.contextOr(ctx), level)
+}
+
+func (s *sessionObject) append(data session.Data) (*session.Entry, error) {
+	return s.Append(s.dryRun.contextOr(context.Background()), data)
 }
 
 func (s *sessionObject) appendDraft(_ context.Context, draft json.RawMessage) error {
 	data, err := piapi.DecodeData(draft)
 	if err == nil {
-		_, err = s.Append(data)
+		_, err = s.append(data)
 	}
 	return err
 }
@@ -125,7 +136,7 @@ func (s *sessionObject) lendLog() string {
 			s.removeLog()
 		}
 		s.lent = store
-		s.log, s.removeLog = s.process.Logs.Lend(store, s.Append)
+		s.log, s.removeLog = s.process.Logs.Lend(store, s.append)
 	}
 	return s.log
 }

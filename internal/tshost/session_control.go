@@ -6,15 +6,13 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
-	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
 
 func (s *sessionObject) controlMethods() ipc.Object {
-	models, _ := s.process.Conn.Expose(piapi.Models(s.process.Conn, func() *workspace.Workspace { return backstage.Workspace(s) }, s.Session))
+	models, _ := s.process.Conn.Expose(piapi.Models(s.process.Conn, s.workspace, s.Session))
 	return ipc.Object{
 		"models":        ipc.Getter(func() string { return models }),
 		"abort":         ipc.Setter(func(struct{}) { s.Abort() }),
@@ -81,7 +79,7 @@ func (s *sessionObject) fork(ctx context.Context, m move) error {
 }
 
 func (s *sessionObject) switchSession(ctx context.Context, m move) error {
-	s.process.Logs.Release(backstage.Workspace(s).Path(m.Path))
+	s.process.Logs.Release(s.workspace().Path(m.Path))
 	return s.Switch(ctx, m.Path)
 }
 

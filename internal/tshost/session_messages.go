@@ -49,11 +49,14 @@ func (s *sessionObject) sendMessage(ctx context.Context, m sending) error {
 	if m.Message == nil {
 		return errors.New("there is no message to send")
 	}
-	return s.finish(ctx, m, "send_message", s.Send(ctx, m.Message, m.mode(), m.DeliverAs))
+	return s.finish(ctx, m, "send_message", s.Send(s.dryRun.contextOr(ctx), m.Message, m.mode(), m.DeliverAs))
 }
 
 // sendUserMessage only queues the message, because it passes the input handlers in JavaScript.
 func (s *sessionObject) sendUserMessage(ctx context.Context, m sending) error {
+	if harness.IsDryRun(s.dryRun.contextOr(ctx)) {
+		return nil
+	}
 	input := harness.Input{Text: m.Content.Text(), Images: m.Content.Images(), Delivery: m.DeliverAs, Literal: !m.Expand, Source: "extension"}
 	submit := func(ctx context.Context) error {
 		_, err := s.Submit(ctx, input)

@@ -5,7 +5,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -94,7 +94,7 @@ func TestRegisteredMCPServersReachTheirClient(t *testing.T) {
 		pi.on("mcp_servers_change", (e) => { changes.push(e.servers.length) });
 		command("drop", () => { pi.unregisterMcpServer("docs"); return changes });`)
 	lists := make(chan string, 2)
-	backstage.Workspace(w.start()).MCPServers.Watch(func(servers []workspace.MCPServer) { lists <- string(jsonx.Must(servers)) })
+	app.WorkspaceOf(w.start().Session).MCPServers.Watch(func(servers []workspace.MCPServer) { lists <- string(jsonx.Must(servers)) })
 	w.expect("/drop", "[0]")
 	contains(t, <-lists, `"name":"docs"`, `"command":"serve"`, "a.ts")
 	equal(t, []string{<-lists}, "[]")

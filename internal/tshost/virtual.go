@@ -10,10 +10,9 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/tshost/piapi"
+	"github.com/tau/tau/internal/workspace"
 )
 
 const virtualAPI = "pi-virtual"
@@ -38,12 +37,12 @@ func (s *providerState) without(id string) []*virtualModel {
 }
 
 // installVirtual lists a provider's virtual models after its real ones.
-func installVirtual(api *harness.API, id string, state *providerState) error {
+func installVirtual(api *harness.API, space *workspace.Workspace, id string, state *providerState) error {
 	if len(state.virtual) == 0 {
 		return nil
 	}
 	var definition catalog.Definition
-	for _, model := range backstage.Workspace(api.Session()).Catalog.Models(id) {
+	for _, model := range space.Catalog.Models(id) {
 		definition.Models = append(definition.Models, *model)
 	}
 	if definition.Models == nil {
@@ -54,7 +53,7 @@ func installVirtual(api *harness.API, id string, state *providerState) error {
 	}
 	wire := state.stream
 	if wire == nil {
-		wire = provider.New()
+		wire = workspace.Protocols(space.Env)
 	}
 	return api.RegisterProvider(id, definition, ai.ProviderFunc(func(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
 		if i := slices.IndexFunc(state.virtual, func(m *virtualModel) bool { return m.ID == req.Model.ID }); i >= 0 {

@@ -26,7 +26,7 @@ type report struct {
 func inspectContext(c call, sess *live.Session) error {
 	var page report
 	err := sess.DryRun(c.ctx(), func(ctx context.Context, s *app.Session) (err error) {
-		page.Report, err = inspect.Next(ctx, s.Session, harness.Input{})
+		page.Report, err = inspect.Next(ctx, s.Session, s.Workspace().Resources(), harness.Input{})
 		return err
 	})
 	if err != nil {
@@ -41,7 +41,7 @@ func inspectContext(c call, sess *live.Session) error {
 }
 
 func dropFromContext(c call, sess *live.Session, entry string) error {
-	return sess.Do(c.ctx(), func(_ context.Context, s *app.Session) error {
-		return inspect.Drop(s.Session, inspect.Part{Kind: inspect.Message, EntryID: entry})
+	return sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
+		return inspect.Drop(ctx, s.Session, inspect.Part{Kind: inspect.Message, EntryID: entry})
 	})
 }

@@ -11,15 +11,15 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/workspace"
 )
 
 // Config describes a server.
 type Config struct {
-	// Options returns the options for one session, with extensions of its own.
-	// Its Dir is the project that the first page shows.
-	Options func() (harness.Options, error)
+	// Options are those of every session. Their Dir is the project that the first page shows.
+	Options app.Options
 	// Hosts are the names that browsers may use, besides localhost and IP addresses.
 	Hosts []string
 	// Warn reports what goes wrong when there is no page to tell.
@@ -38,10 +38,7 @@ type Server struct {
 
 // New returns a server with a new token.
 func New(config Config) (*Server, error) {
-	options, err := config.Options()
-	if err != nil {
-		return nil, err
-	}
+	options := config.Options.Options
 	options.Extensions = nil
 	s := &Server{options: options}
 	home, err := s.workspace(options.Dir)

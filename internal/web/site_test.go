@@ -18,6 +18,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/session"
@@ -59,13 +60,11 @@ func newSite(t testing.TB, configure ...func(*harness.Options)) *site {
 	s.write("README.md", "# Shop\n")
 	s.write("../agent/models.json", modelsJSON)
 	s.write("../agent/settings.json", `{"defaultProvider":"lab","defaultModel":"swift","compaction":{"keepRecentTokens":1}}`)
-	s.server = must(New(Config{Warn: func(message string) { t.Error(message) }, Options: func() (harness.Options, error) {
-		options := harness.Options{Dir: s.dir, AgentDir: s.agentDir, Provider: s.model}
-		for _, change := range configure {
-			change(&options)
-		}
-		return options, nil
-	}}))
+	options := harness.Options{Dir: s.dir, AgentDir: s.agentDir, Provider: s.model}
+	for _, change := range configure {
+		change(&options)
+	}
+	s.server = must(New(Config{Warn: func(message string) { t.Error(message) }, Options: app.Options{Options: options}}))
 	s.listener = &cuttableListener{Listener: must(net.Listen("tcp", "127.0.0.1:0"))}
 	s.url = "http://" + s.listener.Addr().String()
 	ctx, stop := context.WithCancel(context.Background())

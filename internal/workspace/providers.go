@@ -4,12 +4,23 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"os"
 	"slices"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/internal/base/environ"
 )
+
+// Protocols returns the built-in protocols, which find a cloud's region, project and the like in env.
+func Protocols(env *environ.Env) ai.Provider {
+	protocols := provider.New()
+	return ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
+		req := *request
+		req.Env = env.With(req.Env).Added()
+		return protocols.Stream(ctx, &req)
+	})
+}
 
 // AddProvider registers an extension's provider. If stream is not nil, it
 // serves the provider's models in place of the built-in protocols.
@@ -76,10 +87,16 @@ func (w *Workspace) Encode(ctx context.Context, request *ai.Request) {
 	}
 }
 
+// APIKey returns a provider's key or access token. It may run a command or refresh a sign-in.
+func (w *Workspace) APIKey(ctx context.Context, provider string) (string, error) {
+	grant, err := w.Auth.Resolve(ctx, &ai.Model{Provider: provider})
+	return grant.APIKey, err
+}
+
 func (w *Workspace) applySettings(req *ai.Request) {
 	settings := w.Settings.Get()
 	req.IdleTimeout = cmp.Or(req.IdleTimeout, settings.Retry.Provider.Timeout.Duration(), settings.HTTPIdleTimeout.Duration())
-	req.CacheRetention = cmp.Or(req.CacheRetention, os.Getenv("PI_CACHE_RETENTION"))
+	req.CacheRetention = cmp.Or(req.CacheRetention, w.Env.Get("PI_CACHE_RETENTION"))
 	if req.ThinkingBudgets == nil {
 		req.ThinkingBudgets = settings.ThinkingBudgets
 	}

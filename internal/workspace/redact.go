@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ var (
 // every variable that is named like a secret, and the parts of addresses that may hold one.
 func (w *Workspace) Redact(text string) string {
 	var variables mask.Known
-	for _, variable := range os.Environ() {
+	for _, variable := range w.Env.All() {
 		name, value, _ := strings.Cut(variable, "=")
 		variables.AddIfSecret(name, value)
 	}

@@ -37,7 +37,7 @@ func Builtins() []resource.Builtin {
 func (w *Workspace) ResourceOptions() resource.Options {
 	f := w.flags
 	return resource.Options{
-		Cwd: w.Dir, AgentDir: w.AgentDir, Settings: w.Settings, Builtins: Builtins(),
+		Cwd: w.Dir, AgentDir: w.AgentDir, Settings: w.Settings, Builtins: Builtins(), Env: w.Env,
 		Extensions:     resource.Flags{Paths: f.Extensions, Only: f.NoExtensions},
 		Skills:         resource.Flags{Paths: f.Skills, Only: f.NoSkills},
 		Prompts:        resource.Flags{Paths: f.Templates, Only: f.NoTemplates},

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"iter"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -17,11 +16,11 @@ import (
 // first request that uses it.
 func (w *Workspace) Credentials() map[string]string {
 	for name := range strings.FieldsSeq("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN") {
-		w.Secrets.Add(name, os.Getenv(name))
+		w.Secrets.Add(name, w.Env.Get(name))
 	}
 	providers := w.Catalog.Providers()
 	for _, provider := range providers {
-		w.Secrets.Add(provider.KeyVariable, os.Getenv(provider.KeyVariable))
+		w.Secrets.Add(provider.KeyVariable, w.Env.Get(provider.KeyVariable))
 	}
 	for _, provider := range providers {
 		w.noteConfiguredKey(provider.ID, provider.APIKey, nil)
@@ -53,9 +52,9 @@ func (w *Workspace) noteConfiguredKey(owner, text string, env map[string]string)
 	if strings.HasPrefix(text, "!") {
 		return
 	}
-	key, _ := auth.Value(context.Background(), text, env) // an unset variable holds no secret
+	key, _ := auth.Value(context.Background(), text, w.Env.With(env)) // an unset variable holds no secret
 	// The mask names the variable where there is one, so that a model can use it in a command.
-	if variable := strings.Trim(text, "${}"); key != "" && os.Getenv(variable) == key {
+	if variable := strings.Trim(text, "${}"); key != "" && w.Env.Get(variable) == key {
 		owner = variable
 	}
 	w.Secrets.Add(owner, key)

@@ -5,7 +5,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -14,8 +13,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/mask"
@@ -30,11 +29,13 @@ type Options struct {
 	Settings      string // JSON
 	Trust         *bool
 	Resources     Resources
+	Env           *environ.Env // what the workspace's own starts from
 }
 
 // Workspace is safe for concurrent use.
 type Workspace struct {
 	Dir, AgentDir string
+	Env           *environ.Env
 	Settings      *config.Store
 	Catalog       *catalog.Catalog
 	Auth          *auth.Store
@@ -59,7 +60,8 @@ func Open(options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
 	}
-	w := &Workspace{Dir: dir, flags: options.Resources, wire: provider.New(), added: map[string]ai.Provider{}}
+	env := options.Env.With(nil)
+	w := &Workspace{Dir: dir, Env: env, flags: options.Resources, wire: Protocols(env), added: map[string]ai.Provider{}}
 	w.AgentDir = w.Path(cmp.Or(options.AgentDir, config.AgentDir()))
 	w.Settings = config.Open(w.AgentDir, dir)
 	if err := w.override(options.Settings); err != nil {
@@ -68,7 +70,7 @@ func Open(options Options) (*Workspace, error) {
 	w.applyTrust(options.Trust)
 	w.openCatalog()
 	w.loadModels()
-	w.Auth = auth.Open(w.AgentDir, w.Catalog, w.Settings)
+	w.Auth = auth.Open(w.AgentDir, w.Catalog, w.Settings, env)
 	w.LoadResources()
 	return w, nil
 }
@@ -139,7 +141,7 @@ func (w *Workspace) ShellPath() string { return config.ExpandHome(w.Settings.Get
 // SessionsRoot returns the folder under which the sessions of all projects lie,
 // and whether they lie in it directly. The override comes from the command line.
 func (w *Workspace) SessionsRoot(override string) (root string, flat bool) {
-	if dir := cmp.Or(override, os.Getenv("PI_CODING_AGENT_SESSION_DIR"), w.Settings.Get().SessionDir); dir != "" {
+	if dir := cmp.Or(override, w.Env.Get("PI_CODING_AGENT_SESSION_DIR"), w.Settings.Get().SessionDir); dir != "" {
 		return w.Path(dir), true
 	}
 	return filepath.Join(w.AgentDir, "sessions"), false

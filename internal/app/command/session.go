@@ -47,7 +47,7 @@ func (e Env) reload(ctx context.Context, _ string) (Result, error) {
 }
 
 func (e Env) debug(context.Context, string) (Result, error) {
-	message, err := debuglog.Write(e.Session.Session)
+	message, err := debuglog.Write(e.Session.Session, e.Session.Workspace())
 	return Result{Message: message}, err
 }
 

@@ -43,19 +43,18 @@ func (b *backing) session() (*app.Session, error) {
 }
 
 // newSession returns a session with extensions, in dir or with "" in its own folder. It closes store if it fails.
-func (p *Pool) newSession(store *session.Session, dir string) (s *app.Session, err error) {
-	options, err := p.Options()
-	if err == nil {
-		options.Store, options.Dir = store, dir
-		s, err = build(options)
-	}
+func (p *Pool) newSession(store *session.Session, dir string) (*app.Session, error) {
+	options := p.Options
+	options.Store, options.Dir = store, dir
+	s, err := app.New(options)
 	if err != nil {
 		return nil, errors.Join(err, store.Close())
 	}
 	return s, nil
 }
 
-func build(options harness.Options) (*app.Session, error) {
+// newViewer returns a session without extensions.
+func newViewer(options harness.Options) (*app.Session, error) {
 	s, err := harness.New(options)
 	if err != nil {
 		return nil, err
@@ -73,6 +72,6 @@ func (p *Pool) view(path string) (*backing, error) {
 	if info, err := os.Stat(view.Header().CWD); err == nil && info.IsDir() { // a session can be read after its folder is gone
 		options.Dir = view.Header().CWD
 	}
-	viewer := sync.OnceValues(func() (*app.Session, error) { return build(options) })
+	viewer := sync.OnceValues(func() (*app.Session, error) { return newViewer(options) })
 	return &backing{view: view, viewDir: options.Dir, viewer: viewer}, nil
 }

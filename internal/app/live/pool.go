@@ -24,8 +24,8 @@ const (
 
 // Config is what a pool needs to make sessions.
 type Config struct {
-	// Options returns the options for one session, with extensions of its own.
-	Options func() (harness.Options, error)
+	// Options are those of every session that runs.
+	Options app.Options
 	// Viewing are the options for a session that is only looked at. Their
 	// Dir stands in for a session's folder that is gone.
 	Viewing harness.Options
@@ -50,7 +50,7 @@ func NewPool(config Config) *Pool {
 	return p
 }
 
-// Rooms returns the sessions that are open.
+// Sessions returns the sessions that are open.
 func (p *Pool) Sessions() []*Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()

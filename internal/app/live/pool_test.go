@@ -21,7 +21,7 @@ func TestASessionOutlastsItsRunAndThenLetsGo(t *testing.T) {
 		model := aitest.NewProvider(aitest.Reply{Content: ai.TextContents("late answer"), Wait: release})
 		options := harness.Options{AgentDir: dir, Provider: model, FixedModel: aitest.Model()}
 		pool := NewPool(Config{
-			Options: func() (harness.Options, error) { return options, nil }, Viewing: options, Warn: func(message string) { t.Error(message) },
+			Options: app.Options{Options: options}, Viewing: options, Warn: func(message string) { t.Error(message) },
 		})
 		defer pool.Close()
 		store, _ := session.New(session.Options{CWD: dir, Dir: dir})

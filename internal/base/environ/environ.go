@@ -83,6 +83,17 @@ func (e *Env) Apply(list []string) []string {
 	return list
 }
 
+// Added returns the variables that were set on top of those of the process.
+func (e *Env) Added() map[string]string {
+	added := map[string]string{}
+	for name, value := range e.flatten() {
+		if value != nil {
+			added[name] = *value
+		}
+	}
+	return added
+}
+
 // flatten returns every difference from the environment of the process.
 func (e *Env) flatten() map[string]*string {
 	if e == nil {

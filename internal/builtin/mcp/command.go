@@ -8,7 +8,6 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/browser"
 	"github.com/tau/tau/internal/mcpclient"
 )
@@ -151,8 +150,8 @@ func (h *hub) adjustments(entry mcpclient.Entry) (actions []action) {
 		name, label = "disable", "Disable"
 	}
 	add(name, label, entry.Settings, "enabled", !entry.On())
-	if space := backstage.Workspace(h.session); space.Settings.Trusted() && entry.Settings == mcpclient.UserFile(space.AgentDir) {
-		add(name+"-here", label+" in this project", mcpclient.ProjectFile(space.Dir), "enabled", !entry.On())
+	if h.session.Trusted() && entry.Settings == mcpclient.UserFile(h.session.AgentDir()) {
+		add(name+"-here", label+" in this project", mcpclient.ProjectFile(h.session.Dir()), "enabled", !entry.On())
 	}
 	for _, choice := range []struct {
 		exposure mcpclient.Exposure

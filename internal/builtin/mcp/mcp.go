@@ -15,9 +15,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/mcpclient"
-	"github.com/tau/tau/internal/workspace"
 )
 
 // startupWait is how long a first request waits for the tools that it must declare.
@@ -25,6 +23,9 @@ const startupWait = 10 * time.Second
 
 // Extension is the extension. It must load after those that may replace it.
 type Extension struct {
+	// Servers are connected besides those of the files and of other extensions.
+	Servers []harness.MCPServer
+
 	hub atomic.Pointer[hub] // of the current load; nil while off
 }
 
@@ -33,16 +34,15 @@ func (e *Extension) Load(_ context.Context, api *harness.API) error {
 	_ = e.Close()
 	session := api.Session()
 	replaced := slices.ContainsFunc(session.Commands(), func(c harness.Command) bool { return c.Name == "mcp" && c.Kind == "extension" })
-	if replaced || api.Reason() == "trust" || !backstage.Workspace(session).BuiltinEnabled("mcp") {
+	if replaced || api.Reason() == "trust" {
 		return nil
 	}
-	api = api.For(harness.Source{Path: "builtin:mcp", Source: "builtin", Scope: "temporary", Origin: "top-level"})
 	h := &hub{api: api, session: session, servers: map[string]*mcpclient.Server{}, published: map[string]map[string]harness.Tool{}, told: map[string]bool{}}
 	h.search = newSearch(h)
 	e.hub.Store(h)
 	api.RegisterCommand(h.command())
-	backstage.Workspace(session).MCPServers.Watch(func(servers []workspace.MCPServer) {
-		h.registered.Store(&servers)
+	api.WatchMCPServers(func(servers []harness.MCPServer) {
+		h.registered.Store(new(slices.Concat(e.Servers, servers)))
 		h.configure()
 	})
 	return nil
@@ -62,7 +62,7 @@ type hub struct {
 	session *harness.Session
 	search  *search
 
-	registered atomic.Pointer[[]workspace.MCPServer]
+	registered atomic.Pointer[[]harness.MCPServer]
 	engaged    sync.Once
 	waited     sync.Once
 
@@ -85,8 +85,7 @@ func (h *hub) configure() {
 	if h.closed {
 		return
 	}
-	space := backstage.Workspace(h.session)
-	set := mcpclient.Load(space.AgentDir, space.Dir, space.Settings.Trusted())
+	set := mcpclient.Load(h.session.AgentDir(), h.session.Dir(), h.session.Trusted())
 	for _, server := range *h.registered.Load() {
 		set.Register(server.Extension, server.Name, server.Config)
 	}
@@ -121,12 +120,13 @@ func (h *hub) reconcile(entries []mcpclient.Entry) {
 		}
 	}
 	closing.Wait()
-	space := backstage.Workspace(h.session)
+	s := h.session
+	options := mcpclient.Options{Dir: s.Dir(), AgentDir: s.AgentDir(), Env: s.Env(), APIKey: s.APIKey, OnValue: s.MaskIfSecret, OnChange: h.changed}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, entry := range entries {
 		if h.servers[entry.Name] == nil {
-			h.servers[entry.Name] = mcpclient.Open(entry, mcpclient.Options{Dir: space.Dir, AgentDir: space.AgentDir, Providers: space.Auth, Secrets: &space.Secrets, OnChange: h.changed})
+			h.servers[entry.Name] = mcpclient.Open(entry, options)
 		}
 	}
 }

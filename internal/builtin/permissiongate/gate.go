@@ -11,7 +11,6 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jsonx"
 )
 
@@ -23,10 +22,6 @@ const maxShownLines = 6
 // Load implements [harness.Extension].
 func Load(_ context.Context, api *harness.API) error {
 	session := api.Session()
-	if !backstage.Workspace(session).BuiltinEnabled(Name) {
-		return nil
-	}
-	api = api.For(harness.Source{Path: "builtin:" + Name, Source: "builtin", Scope: "temporary", Origin: "top-level"})
 	harness.On(api, func(ctx context.Context, call *hook.ToolCall) error {
 		if call.ToolName != "bash" {
 			return nil
@@ -38,7 +33,7 @@ func Load(_ context.Context, api *harness.API) error {
 
 func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) error {
 	var rules Rules
-	if raw := backstage.Workspace(session).Settings.Raw("tau.permissionGate"); raw != nil {
+	if raw := session.Setting("tau.permissionGate"); raw != nil {
 		if err := jsonx.Unmarshal(raw, &rules); err != nil {
 			return fmt.Errorf(`the setting tau.permissionGate must hold the lists "ask" and "allow": %w`, err)
 		}
@@ -49,7 +44,7 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 	if err := jsonx.Unmarshal(call.Input, &input); err != nil {
 		return err
 	}
-	rules.isTracked = func(word string) (tracked, isBranch bool) { return askGit(ctx, backstage.Workspace(session).Dir, word) }
+	rules.isTracked = func(word string) (tracked, isBranch bool) { return askGit(ctx, session.Dir(), word) }
 	danger, culprit := rules.Danger(input.Command)
 	if danger == "" {
 		return nil

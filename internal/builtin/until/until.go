@@ -14,7 +14,6 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 )
 
 // Name is the name of the extension, of its flag and of its command.
@@ -37,16 +36,15 @@ type Extension struct {
 // New returns the extension with the command of --until, which may be empty.
 func New(command string) *Extension { return &Extension{command: command} }
 
+// HasCommand reports whether a command is set, which keeps the extension on whatever the settings say.
+func (e *Extension) HasCommand() bool { return e.current() != "" }
+
 // limits are the values of the extension's other flags.
 type limits struct{ retries, seconds int }
 
 // Load implements [harness.Extension].
 func (e *Extension) Load(_ context.Context, api *harness.API) error {
 	session := api.Session()
-	if e.current() == "" && !backstage.Workspace(session).BuiltinEnabled(Name) {
-		return nil
-	}
-	api = api.For(harness.Source{Path: "builtin:" + Name, Source: "builtin", Scope: "temporary", Origin: "top-level"})
 	api.RegisterFlag(harness.Flag{Name: Name, Description: "Go on until this command passes"})
 	l := limits{
 		retries: number(api, "until-retries", "Send the failure of --until back this many times", defaultRetries),

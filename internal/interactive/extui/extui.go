@@ -37,13 +37,8 @@ type bridge struct {
 	refreshing atomic.Bool
 }
 
-// Attach lets the extensions behind conn draw, until it closes. It does nothing
-// unless the session's front end is the terminal.
-func Attach(conn *ipc.Conn, session *harness.Session) {
-	surface, ok := session.Frontend().Surface.(*interactive.Surface)
-	if !ok {
-		return
-	}
+// Attach lets the extensions behind conn draw, until it closes.
+func Attach(conn *ipc.Conn, session *harness.Session, surface *interactive.Surface) {
 	b := &bridge{conn: conn, session: session, surface: surface, screen: surface.Screen(), views: map[int]*view{}, mounted: map[int]*mount{}}
 	b.renderers.bridge = b
 	await(b, func() bool { b.open(); return true })

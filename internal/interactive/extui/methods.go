@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/interactive/chrome"
 	"github.com/tau/tau/internal/interactive/look"
 	"github.com/tau/tau/internal/tshost/draw"
@@ -63,7 +63,7 @@ func (b *bridge) object() ipc.Object {
 		"expand":           command(b, surface.SetExpanded),
 		"footer":           read(b, b.footer),
 		"drawFooter":       query(b, b.drawFooter),
-		"providers":        ipc.Getter(func() int { return countProviders(backstage.Workspace(b.session).Auth.Available()) }),
+		"providers":        ipc.Getter(func() int { return countProviders(app.WorkspaceOf(b.session).Auth.Available()) }),
 
 		"themes":   read(b, b.themes),
 		"theme":    query(b, b.theme),

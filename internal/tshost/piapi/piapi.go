@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/harness/prompt"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -28,7 +29,7 @@ func Pure() ipc.Objects {
 }
 
 // Serve offers all of the package's objects on conn. It returns the stored sessions that JavaScript opens there.
-func Serve(conn *ipc.Conn) *Logs {
+func Serve(conn *ipc.Conn, env *environ.Env) *Logs {
 	for name, object := range Pure() {
 		conn.Serve(name, object)
 	}
@@ -39,7 +40,7 @@ func Serve(conn *ipc.Conn) *Logs {
 	})
 	conn.Serve("process", processObject(conn))
 	conn.Serve("builtin", ipc.Object{"execute": executeTool(conn)})
-	wire := withEnvironmentKeys()
+	wire := withEnvironmentKeys(env)
 	conn.Serve("request", ipc.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)})
 	return serveLogs(conn)
 }

@@ -70,7 +70,7 @@ func execProgram(ctx context.Context, p program) (outcome, error) {
 	output := &capture{room: int(min(cmp.Or(p.MaxBuffer, defaultMaxBuffer), 1<<31-1)), onFull: stop}
 	stdout, stderr := &captured{capture: output}, &captured{capture: output}
 	cmd := exec.Command(lookPath(p.Command, p.Env["PATH"]), p.Args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = p.Dir, environ(p.Env), stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = p.Dir, envList(p.Env), stderr
 	cmd.WaitDelay = time.Second // a child in the background may keep the stream open
 	code, err := proc.Run(ctx, cmd, stdout)
 	result := outcome{Stdout: stdout.text.String(), Stderr: stderr.text.String(), Code: code, Truncated: output.full}
@@ -96,7 +96,7 @@ func lookPath(command, path string) string {
 	return command
 }
 
-func environ(variables map[string]string) []string {
+func envList(variables map[string]string) []string {
 	env := make([]string, 0, len(variables))
 	for name, value := range variables {
 		env = append(env, name+"="+value)
@@ -155,7 +155,7 @@ func (s script) run(ctx context.Context, conn *ipc.Conn) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	cmd.Dir, cmd.Env = s.Dir, environ(s.Env)
+	cmd.Dir, cmd.Env = s.Dir, envList(s.Env)
 	ctx, stop := withTimeout(ctx, s.Timeout*float64(time.Second))
 	defer stop()
 	code, err := proc.Run(ctx, cmd, remoteWriter{conn, s.Output})

@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/workspace"
 )
 
 // Options are [ai.Options] as JavaScript has them, without the callbacks.
@@ -101,12 +102,12 @@ func flatten(header http.Header) map[string]string {
 
 // withEnvironmentKeys returns Tau's providers with the credentials that pi-ai's
 // own functions have: those of the request, or else of the environment.
-func withEnvironmentKeys() ai.Provider {
+func withEnvironmentKeys(env *environ.Env) ai.Provider {
 	return ai.ProviderFunc(func(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
 		if req.APIKey == "" {
 			// A server may need no key. One that does says so in its answer.
-			_ = auth.Open("", builtinModels(), config.InMemory("{}")).Authorize(ctx, req)
+			_ = auth.Open("", builtinModels(), config.InMemory("{}"), env).Authorize(ctx, req)
 		}
-		return provider.New().Stream(ctx, req)
+		return workspace.Protocols(env).Stream(ctx, req)
 	})
 }

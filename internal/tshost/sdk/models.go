@@ -10,7 +10,6 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
@@ -45,7 +44,7 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 	if source.InMemory {
 		authDir = ""
 	}
-	space.Auth = auth.Open(authDir, space.Catalog, space.Settings)
+	space.Auth = auth.Open(authDir, space.Catalog, space.Settings, space.Env)
 
 	object := piapi.Models(s.Conn, func() *workspace.Workspace { return space }, space)
 	maps.Copy(object, ipc.Object{
@@ -73,7 +72,7 @@ func (s *Server) models(name string) (space *workspace.Workspace, inherited bool
 	if s.Parent == nil {
 		return nil, false, errForeign
 	}
-	return backstage.Workspace(s.Parent), true, nil
+	return s.WorkspaceOf(s.Parent), true, nil
 }
 
 type modelName struct {

@@ -33,7 +33,7 @@ func (s *Server) openPackages(_ context.Context, source packagesSource) (string,
 	if settings == nil {
 		return "", errForeign
 	}
-	m := &install.Manager{Cwd: source.Dir, AgentDir: cmp.Or(source.AgentDir, config.AgentDir()), Settings: settings}
+	m := &install.Manager{Cwd: source.Dir, AgentDir: cmp.Or(source.AgentDir, config.AgentDir()), Settings: settings, Env: s.Env}
 	change := func(do func(context.Context, string, config.Scope) error) ipc.Method {
 		return ipc.Action(func(ctx context.Context, o packageOrder) error { return do(ctx, o.Source, o.scope()) })
 	}

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/tshost/piapi"
+	"github.com/tau/tau/internal/workspace"
 )
 
 // closeTimeout bounds the wait for a session's tools and extensions to stop.
@@ -25,6 +27,9 @@ type Host struct {
 	Extension func(load string) harness.Extension
 	// Parent is the session whose extensions the process runs, if any.
 	Parent *harness.Session
+	// Env is the process's process.env, which all that it makes starts from.
+	Env         *environ.Env
+	WorkspaceOf func(*harness.Session) *workspace.Workspace
 }
 
 // Server holds what JavaScript has made with the SDK.

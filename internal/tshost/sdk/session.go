@@ -9,7 +9,6 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -44,10 +43,11 @@ func (o sessionOptions) selection() harness.ToolSelection {
 // session is what an AgentSession needs besides the object that its extensions use.
 type session struct {
 	*harness.Session
-	conn    *ipc.Conn
-	owner   string
-	steps   piapi.StepEncoder
-	release func()
+	workspaceOf func(*harness.Session) *workspace.Workspace
+	conn        *ipc.Conn
+	owner       string
+	steps       piapi.StepEncoder
+	release     func()
 }
 
 // openSession returns the name of a session that waits for its method "start".
@@ -59,7 +59,7 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	}
 	options := harness.Options{
 		Dir: o.Dir, AgentDir: o.AgentDir, Trust: new(settings.Trusted()), Resources: harness.Resources(nothingToFind()),
-		FixedModel: o.Model, Thinking: o.Thinking, Select: o.selection(), Flags: o.Flags,
+		FixedModel: o.Model, Thinking: o.Thinking, Select: o.selection(), Flags: o.Flags, Env: s.Env,
 		Extensions: []harness.Extension{s.Extension(o.Owner + ".load")},
 	}
 	if inherited {
@@ -74,8 +74,8 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	if err != nil {
 		return "", err
 	}
-	adopt(backstage.Workspace(live), settings, models)
-	opened := &session{Session: live, conn: s.Conn, owner: o.Owner}
+	adopt(s.WorkspaceOf(live), settings, models)
+	opened := &session{Session: live, workspaceOf: s.WorkspaceOf, conn: s.Conn, owner: o.Owner}
 	live.Subscribe(opened.forward)
 	name, opened.release = s.hold(opened, opened.methods())
 	return name, nil
@@ -90,7 +90,7 @@ func (s *session) methods() ipc.Object {
 	return ipc.Object{
 		"start":        ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Start(ctx, harness.Frontend{}) }),
 		"close":        ipc.Action(s.close),
-		"useResources": ipc.Setter(func(r resources) { backstage.Workspace(s).UseResources(r.set()) }),
+		"useResources": ipc.Setter(func(r resources) { s.workspaceOf(s.Session).UseResources(r.set()) }),
 		"submit":       ipc.Func(s.submit),
 		"wait":         ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Wait(ctx) }),
 		"running":      ipc.Getter(s.Running),

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/workspace"
@@ -21,9 +20,9 @@ type place struct {
 // open reads a workspace. Unless the program decides, a project is trusted if the user trusts it.
 func (s *Server) open(p place, resources workspace.Resources) (*workspace.Workspace, error) {
 	if p.Trust == nil && s.Parent != nil && p.Dir == s.Parent.Dir() {
-		p.Trust = new(backstage.Workspace(s.Parent).Settings.Trusted())
+		p.Trust = new(s.WorkspaceOf(s.Parent).Settings.Trusted())
 	}
-	return workspace.Open(workspace.Options{Dir: p.Dir, AgentDir: p.AgentDir, Trust: p.Trust, Resources: resources})
+	return workspace.Open(workspace.Options{Dir: p.Dir, AgentDir: p.AgentDir, Trust: p.Trust, Env: s.Env, Resources: resources})
 }
 
 func nothingToFind() workspace.Resources {

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"cmp"
@@ -9,48 +9,63 @@ import (
 	"path/filepath"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/sandbox"
 )
 
-// sandboxExtensions returns what isolates the tools: the sandbox, or else remote.
-func sandboxExtensions(a *arguments) ([]harness.Extension, error) {
-	inherited := os.Getenv(sandbox.Variable)
-	network := a.options.Flags[sandbox.NetworkFlag] != "" || inherited == "network"
-	if !a.sandbox && !network && (inherited == "" || inherited == "0") {
-		return []harness.Extension{&optionalRemote{flags: a.options.Flags}}, nil
-	}
-	os.Setenv(sandbox.Variable, map[bool]string{false: "1", true: "network"}[network])
+// sandboxed reports whether the options or a parent agent ask for the sandbox, and whether for an open network in it.
+func (o Options) sandboxed() (on, network bool) {
+	inherited := o.Env.Get(sandbox.Variable)
+	network = o.Flags[sandbox.NetworkFlag] != "" || inherited == "network"
+	return o.Sandbox || network || inherited != "" && inherited != "0", network
+}
 
-	// An extension that fails to load does not stop an interactive session, so the sandbox is tried here.
-	dir, err := filepath.Abs(a.options.Dir)
-	if err != nil {
-		return nil, err
+// isolation returns what keeps the tools from this machine: the sandbox, or else remote.
+func (o Options) isolation() harness.Extension {
+	remote := &optionalRemote{flags: o.Flags, inherited: o.Env.Get(remoteVariable)}
+	sandboxed, network := o.sandboxed()
+	if !sandboxed {
+		return remote
 	}
-	agentDir := cmp.Or(a.options.AgentDir, config.AgentDir())
-	c, err := sandboxConfig(config.Open(agentDir, dir), dir, agentDir, network)
-	if err != nil {
-		return nil, err
-	}
-	trial, err := sandbox.New(context.Background(), c)
-	if err != nil {
-		return nil, err
-	}
-	trial.Close()
-
-	return []harness.Extension{&sandbox.Extension{Config: func(s *harness.Session) (sandbox.Config, error) {
-		space := backstage.Workspace(s)
-		if wantsRemote(s, a.options.Flags) {
+	return &sandbox.Extension{Config: func(s *harness.Session) (sandbox.Config, error) {
+		if remote.wanted(s) {
 			return sandbox.Config{}, errors.New("--sandbox and builtin:remote cannot be used together")
 		}
+		space := WorkspaceOf(s)
 		c, err := sandboxConfig(space.Settings, space.Dir, space.AgentDir, network)
+		c.Environ = space.Env
 		for _, extension := range space.Resources().Extensions {
 			c.Code = append(c.Code, extension.Path)
 		}
 		return c, err
-	}}}, nil
+	}}
+}
+
+// CheckSandbox fails if the options ask for a sandbox that cannot be enforced.
+func (o Options) CheckSandbox() error {
+	sandboxed, network := o.sandboxed()
+	if !sandboxed {
+		return nil
+	}
+	dir, err := filepath.Abs(o.Dir)
+	if err != nil {
+		return err
+	}
+	return TrySandbox(context.Background(), dir, cmp.Or(o.AgentDir, config.AgentDir()), network)
+}
+
+// TrySandbox makes a sandbox for a project and closes it again.
+func TrySandbox(ctx context.Context, dir, agentDir string, network bool) error {
+	c, err := sandboxConfig(config.Open(agentDir, dir), dir, agentDir, network)
+	if err != nil {
+		return err
+	}
+	trial, err := sandbox.New(ctx, c)
+	if err == nil {
+		trial.Close()
+	}
+	return err
 }
 
 // sandboxConfig takes only the user's settings: a project must not widen its own sandbox.

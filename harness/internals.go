@@ -1,0 +1,21 @@
+package harness
+
+import (
+	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/workspace"
+)
+
+// internals has a name of its own so that embedding it exports no field.
+type internals = backstage.Holder
+
+// access is the [backstage.Access] of a session.
+type access struct{ session *Session }
+
+func (a access) Workspace() *workspace.Workspace { return a.session.workspace() }
+
+func (a access) Jobs() *jobs.Table { return a.session.jobs.Table }
+
+func (a access) SetPurpose(purpose backstage.Purpose) { a.session.user.purpose = purpose }
+
+func (a access) ExpectStart() { a.session.user.startExpected.Store(true) }
