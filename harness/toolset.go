@@ -16,8 +16,8 @@ import (
 
 // ToolSelection narrows or widens the tools that a session starts with.
 type ToolSelection struct {
-	// Only lists the names to allow, in which * matches anything. A list of only
-	// +name and -name entries changes the default selection instead.
+	// Only names the tools to allow, and * in a name matches anything. To adjust
+	// the usual tools and keep the rest, start every name with + or -.
 	Only []string
 	// Except lists names to leave out whatever else says, in which * matches anything.
 	Except []string

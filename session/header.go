@@ -1,12 +1,12 @@
 package session
 
 import (
-	"crypto/rand"
-	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -42,11 +42,10 @@ func (h Header) Created() time.Time {
 }
 
 func newHeader(opts Options) Header {
-	now := time.Now()
 	if opts.ID == "" {
-		opts.ID = newSessionID(now)
+		opts.ID = uuid.Must(uuid.NewV7()).String() // Version 7 sorts by time. It fails only if crypto/rand does, which never happens.
 	}
-	return Header{Version: Version, ID: opts.ID, Timestamp: formatTime(now), CWD: opts.CWD, ParentSession: opts.ParentSession}
+	return Header{Version: Version, ID: opts.ID, Timestamp: formatTime(time.Now()), CWD: opts.CWD, ParentSession: opts.ParentSession}
 }
 
 func parseHeader(line []byte) (Header, bool) {
@@ -92,16 +91,6 @@ func idInName(path string) string {
 }
 
 func formatTime(t time.Time) string { return t.UTC().Format(timeLayout) }
-
-// newSessionID returns a version 7 UUID, which sorts by time.
-func newSessionID(now time.Time) string {
-	var id [16]byte
-	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16)
-	_, _ = rand.Read(id[6:]) // never fails
-	id[6] = id[6]&0x0f | 0x70
-	id[8] = id[8]&0x3f | 0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-}
 
 // checkID refuses ids that are unfit for the name of a file.
 func checkID(id string) error {

@@ -60,7 +60,7 @@ func spellingAdvice(name string, names []string) string {
 	if outer, inner, dotted := strings.Cut(name, "."); dotted && slices.Contains(names, outer) {
 		return fmt.Sprintf("write it as %q: { %q: … }", outer, inner)
 	}
-	if meant := typo.Surely(name, names); meant != "" {
+	if meant := typo.OneSlipAway(name, names); meant != "" {
 		return fmt.Sprintf("did you mean %q?", meant)
 	}
 	return ""

@@ -23,7 +23,7 @@ func (r *runner) gate(ctx context.Context, event harness.Event) error {
 // misspeltGate refuses the name of an event that is meant to be a gate's, since its handler would never be asked.
 func misspeltGate(event string) error {
 	gates := []string{new(hook.ToolCall).Type(), new(hook.UserBash).Type()}
-	if meant := typo.Surely(event, gates); meant != "" && meant != event {
+	if meant := typo.OneSlipAway(event, gates); meant != "" && meant != event {
 		return fmt.Errorf("there is no event %q; did you mean %q?", event, meant)
 	}
 	return nil

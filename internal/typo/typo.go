@@ -8,8 +8,8 @@ func Nearest(typed string, names []string) string {
 	return within(len(typed)/4+1, typed, names)
 }
 
-// Surely is [Nearest] for a name that may well be somebody else's.
-func Surely(typed string, names []string) string {
+// OneSlipAway is a stricter [Nearest], for a name that may well be right and only unknown here.
+func OneSlipAway(typed string, names []string) string {
 	return within(min(len(typed)/5, 1), typed, names)
 }
 

@@ -14,13 +14,13 @@ func TestNearest(t *testing.T) {
 	}
 }
 
-func TestSurely(t *testing.T) {
+func TestOneSlipAway(t *testing.T) {
 	names := []string{"id", "api", "baseUrl", "defaultModel", "theme"}
 	for typed, want := range map[string]string{
 		"ID": "id", "base_url": "baseUrl", "defualtModel": "defaultModel", "thme": "", "app": "", "defaultMood": "",
 	} {
-		if got := Surely(typed, names); got != want {
-			t.Errorf("Surely(%q) = %q, want %q", typed, got, want)
+		if got := OneSlipAway(typed, names); got != want {
+			t.Errorf("OneSlipAway(%q) = %q, want %q", typed, got, want)
 		}
 	}
 }
