@@ -37,7 +37,7 @@ const abortGrace = 2 * time.Second
 // notifyOutsideRun dispatches an event that the next task has to wait for, such
 // as the start. If a handler is stuck, [Session.Abort] ends its context after [abortGrace].
 func (s *Session) notifyOutsideRun(ctx context.Context, event Event) {
-	ctx, done := s.activity.handlers.begin(ctx)
+	ctx, done := s.tasks.handlers.begin(ctx)
 	defer done()
 	s.registry().notify(ctx, event)
 }

@@ -18,7 +18,7 @@ import (
 // Compact replaces the older part of the context by a summary, aborting any run
 // first. Instructions, if not empty, say what the summary should dwell on.
 func (s *Session) Compact(ctx context.Context, instructions string) (result *hook.Compaction, err error) {
-	err = s.activity.interrupt(ctx, taskCompact, func(ctx context.Context) error {
+	err = s.tasks.interrupt(ctx, taskCompact, func(ctx context.Context) error {
 		if err := s.checkModel(); err != nil {
 			return err
 		}

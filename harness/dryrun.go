@@ -37,7 +37,7 @@ type Draft struct {
 // extensions' handlers. What is stored, sent or selected with that context is
 // dropped. What anyone does with another context meanwhile counts as usual.
 func (s *Session) DryRun(ctx context.Context, use func(context.Context, *DryRun) error) error {
-	return s.activity.whenIdle(ctx, taskNavigate, func(ctx context.Context) error {
+	return s.tasks.whenIdle(ctx, taskNavigate, func(ctx context.Context) error {
 		if err := s.checkModel(); err != nil {
 			return err
 		}

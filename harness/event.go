@@ -112,6 +112,16 @@ type Reset struct {
 type Ready struct{}
 
 // bus delivers events to subscribers, one event at a time.
+//
+// A publisher holds delivering until every subscriber has had its event. All
+// subscribers therefore see all events in the same order, and need no lock of
+// their own against each other. The price is that a subscriber must never publish,
+// since it would wait for the lock that its own caller holds.
+//
+// The list has a second lock, which is never held during a call, and the list is
+// replaced rather than changed. A subscriber can thus subscribe or unsubscribe
+// from inside a call. One that has just unsubscribed may still get the event that
+// was being delivered at that moment.
 type bus struct {
 	delivering  sync.Mutex
 	mu          sync.Mutex

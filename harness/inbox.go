@@ -9,6 +9,13 @@ import (
 )
 
 // inbox holds the messages that wait for their place in the conversation.
+//
+// Each queue has its own lock, and any goroutine may push to it. Whether a run
+// will see a message is the task queue's business; see [taskQueue].
+//
+// mu covers taking a picture of the queues and publishing it, as one step. Without
+// that, two goroutines could publish their pictures in the wrong order, and a front
+// end would go on showing a message that has already been sent.
 type inbox struct {
 	steering, followUps *agent.Queue
 	afterTurn           list[ai.Message]
@@ -69,7 +76,7 @@ func userTexts(messages []ai.Message) []string {
 // If the queue was cleared or the run aborted meanwhile, it settles the run and returns nil.
 func (s *Session) takeHeld(t *task) ai.Message {
 	defer s.inbox.announce()
-	for !s.activity.settleUnless(t, s.inbox.waiting) {
+	for !s.tasks.settleUnless(t, s.inbox.waiting) {
 		if taken := s.inbox.take(); len(taken) > 0 {
 			for _, other := range taken[1:] {
 				s.inbox.steering.Push(other)

@@ -153,11 +153,11 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	if err := cmp.Or(s.checkModel(), s.budget.Enforced()); err != nil {
 		return "", err
 	}
-	held := delivery != "" && message.Role() == "user" && s.activity.current(taskCompact) != nil
+	held := delivery != "" && message.Role() == "user" && s.tasks.current(taskCompact) != nil
 	if held {
 		delivery = FollowUp // One queue keeps all that is held in order.
 	}
-	t, err := s.activity.startOrJoin(s.life, func() error {
+	t, err := s.tasks.startOrJoin(s.life, func() error {
 		if delivery == "" {
 			return errNoDelivery
 		}
@@ -210,7 +210,7 @@ func (s *Session) Send(ctx context.Context, message *ai.CustomMessage, mode Send
 	case SendQuietly:
 		s.storeBetweenTurns(ctx, &stamped)
 	case SendNow:
-		if !s.activity.joinIfRunning(func() { s.inbox.queue(delivery).Push(&stamped) }) {
+		if !s.tasks.joinIfRunning(func() { s.inbox.queue(delivery).Push(&stamped) }) {
 			s.storeAside(ctx, &stamped)
 		}
 	}
@@ -219,7 +219,7 @@ func (s *Session) Send(ctx context.Context, message *ai.CustomMessage, mode Send
 
 // storeBetweenTurns keeps a message from landing between a call and its result.
 func (s *Session) storeBetweenTurns(ctx context.Context, message ai.Message) {
-	if !s.activity.joinIfRunning(func() { s.inbox.afterTurn.push(message) }) {
+	if !s.tasks.joinIfRunning(func() { s.inbox.afterTurn.push(message) }) {
 		s.storeAside(ctx, message)
 	}
 }

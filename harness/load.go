@@ -124,7 +124,7 @@ func (s *Session) settleTrust(ctx context.Context) {
 func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
 	if s.life.Err() != nil {
 		return nil, ErrClosed
-	} else if err := s.activity.check(); errors.Is(err, ErrNotStarted) && !s.user.startExpected.Load() {
+	} else if err := s.tasks.check(); errors.Is(err, ErrNotStarted) && !s.user.startExpected.Load() {
 		return nil, err
 	}
 	registry := s.registry()

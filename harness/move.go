@@ -92,7 +92,7 @@ func (s *Session) Reload(ctx context.Context) error {
 	if _, err := s.loadedRegistry(ctx); err != nil {
 		return err
 	}
-	return s.activity.whenIdle(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
+	return s.tasks.whenIdle(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "reload"})
 		s.loaded.Store(s.registry().next("reload"))
 		s.workspace().Reload()
@@ -111,7 +111,7 @@ func (s *Session) move(ctx context.Context, reason string, before Event, veto *h
 		return ErrCancelled
 	}
 	// The caller may be an extension that the move unloads, so its context must not stop it halfway.
-	return s.activity.interrupt(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
+	return s.tasks.interrupt(context.WithoutCancel(ctx), taskLoad, func(ctx context.Context) error {
 		old := s.Store()
 		store, err := open()
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 // conversation branches there. For a message of the user's it moves to just
 // before it, and returns its text to edit. It fails with [ErrBusy] during a run.
 func (s *Session) Navigate(ctx context.Context, targetID string, options hook.TreeOptions) (editorText string, err error) {
-	err = s.activity.whenIdle(ctx, taskNavigate, func(ctx context.Context) error {
+	err = s.tasks.whenIdle(ctx, taskNavigate, func(ctx context.Context) error {
 		target, old := s.Store().Entry(targetID), s.Store().Leaf()
 		if target == nil {
 			return fmt.Errorf("there is no entry with the id %q", targetID)

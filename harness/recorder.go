@@ -14,6 +14,10 @@ import (
 
 // recorder notes in the session what extensions, templates and skills did that
 // the messages do not show, so that `tau replay` can tell when they do otherwise.
+//
+// The outliner, shape, opener and added belong to the run that is under way, and
+// need no lock because only one task works at a time. The other fields are also
+// written by input, commands and dialogs on other goroutines, so each guards itself.
 type recorder struct {
 	history  history
 	typed    sync.Map // *ai.UserMessage → the text that it was expanded from, until it is stored

@@ -13,6 +13,17 @@ import (
 )
 
 // registry holds what one load of the extensions registered.
+//
+// A reload or a move makes a new registry and never empties the old one. An
+// extension that registers something late, through the API of an earlier load,
+// thus changes a registry that nobody reads, and cannot disturb the current one.
+//
+// The session holds a new registry before the extensions have filled it, so input
+// waits until filled is closed. Otherwise a /command that is typed during a reload
+// would not be found, and would go to the model as text.
+//
+// A list of handlers is replaced rather than changed, and is called without mu. A
+// handler may therefore add and remove handlers, which counts from the next event on.
 type registry struct {
 	reason    string
 	tools     *toolSet

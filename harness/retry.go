@@ -47,7 +47,7 @@ func (r *retrier) again(ctx context.Context, reply *ai.AssistantMessage, model *
 		}
 		return false
 	}
-	ctx, done := s.activity.retryDelay.begin(ctx)
+	ctx, done := s.tasks.retryDelay.begin(ctx)
 	defer done()
 	r.attempts++
 	s.bus.publish(&RetryStart{Attempt: r.attempts, MaxAttempts: policy.MaxRetries, DelayMs: delay.Milliseconds(), ErrorMessage: reply.ErrorMessage})
@@ -72,7 +72,7 @@ func (r *retrier) end(event *RetryEnd) {
 }
 
 // AbortRetry gives up a reply whose retry is waiting for its delay to pass.
-func (s *Session) AbortRetry() { s.activity.retryDelay.cancelAfter(0) }
+func (s *Session) AbortRetry() { s.tasks.retryDelay.cancelAfter(0) }
 
 // sleep reports whether the time passed before ctx ended.
 func sleep(ctx context.Context, d time.Duration) bool {

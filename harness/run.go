@@ -31,7 +31,7 @@ type run struct {
 
 // run begins with first, or with nil from the messages that were held during a compaction.
 func (s *Session) run(t *task, first ai.Message) {
-	_ = s.activity.perform(t, func(ctx context.Context) error { // failures are replies
+	_ = s.tasks.perform(t, func(ctx context.Context) error { // failures are replies
 		if first == nil {
 			if first = s.takeHeld(t); first == nil {
 				return nil
@@ -50,7 +50,7 @@ func (s *Session) run(t *task, first ai.Message) {
 func (r *run) survive() {
 	if fault := recover(); fault != nil {
 		r.task.cancel()
-		r.activity.settleUnless(r.task, r.inbox.waiting)
+		r.tasks.settleUnless(r.task, r.inbox.waiting)
 		r.Warn(fmt.Sprintf("The run stopped at a fault in Tau. The session is intact.\n%v\n%s", fault, debug.Stack()))
 	}
 }
@@ -116,7 +116,7 @@ func (r *run) next(ctx context.Context) (messages []ai.Message, more bool) {
 	}
 	// When the budget is spent, queued messages stay queued, as after an abort.
 	due := func() bool { return r.inbox.waiting() && r.budget.Enforced() == nil }
-	for !r.activity.settleUnless(r.task, due) {
+	for !r.tasks.settleUnless(r.task, due) {
 		if messages = r.inbox.take(); len(messages) > 0 {
 			return messages, true
 		}

@@ -19,6 +19,11 @@ import (
 
 // Session is a live conversation. It stays the same value when it moves to
 // another stored session. It is safe for concurrent use.
+//
+// The session itself has no lock. Each of its parts guards its own state, and
+// none holds its lock while an extension's code runs, because that code may call
+// any method of the session. Work that needs the conversation to itself, such as
+// a run or a compaction, lines up in the task queue instead.
 type Session struct {
 	internals
 	options Options
@@ -26,10 +31,9 @@ type Session struct {
 	end     context.CancelFunc
 	closing sync.Once
 
-	// Each part guards its own state, so the session has no lock.
 	user       user
 	bus        bus
-	activity   activity
+	tasks      taskQueue
 	loop       agent.Agent
 	history    history
 	budget     supervise.Budget
@@ -42,7 +46,9 @@ type Session struct {
 	jobs       *sessionJobs
 	compacting atomic.Bool
 
-	// These three are replaced when the session moves or reloads.
+	// These three are replaced when the session moves or reloads. That happens only
+	// in a task, so a run sees the same three from its start to its end. Code
+	// outside a task may see them change between two calls, and must not keep them.
 	space  atomic.Pointer[workspace.Workspace]
 	store  atomic.Pointer[session.Session]
 	loaded atomic.Pointer[registry]
@@ -99,12 +105,12 @@ func New(options Options) (*Session, error) {
 // the model. Input that comes meanwhile waits for that. Having no model is no
 // error until a run needs one. A session starts only once.
 func (s *Session) Start(ctx context.Context, frontend Frontend) error {
-	t, err := s.activity.start(ctx)
+	t, err := s.tasks.start(ctx)
 	if err != nil {
 		return err
 	}
 	s.user.frontend.Store(&frontend)
-	return s.activity.perform(t, func(ctx context.Context) error {
+	return s.tasks.perform(t, func(ctx context.Context) error {
 		return s.load(ctx, &hook.SessionStart{Reason: "startup"})
 	})
 }
@@ -114,7 +120,7 @@ func (s *Session) Start(ctx context.Context, frontend Frontend) error {
 func (s *Session) Close(ctx context.Context) error {
 	var errs []error
 	s.closing.Do(func() {
-		s.activity.close()
+		s.tasks.close()
 		_ = s.Wait(ctx) // what follows is due in any case
 		s.jobs.close()
 		s.registry().shutDown(ctx, &hook.SessionShutdown{Reason: "quit"})

@@ -12,9 +12,9 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/audit/pin"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/inspect"
-	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/replay"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -122,7 +122,7 @@ func runLock(ctx context.Context, argv []string) error {
 		if check {
 			return checkLock(s)
 		}
-		if err := lockfile.Of(s.Session, s.Workspace()).Write(s.Dir()); err != nil {
+		if err := pin.Of(s.Session, s.Workspace()).Write(s.Dir()); err != nil {
 			return err
 		}
 		fmt.Println("Wrote .pi/tau.lock")
@@ -131,13 +131,13 @@ func runLock(ctx context.Context, argv []string) error {
 }
 
 func checkLock(s *app.Session) error {
-	lock, err := lockfile.Read(s.Dir())
+	lock, err := pin.Read(s.Dir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("there is no .pi/tau.lock here; tau lock writes one")
 	} else if err != nil {
 		return err
 	}
-	drift := lock.Drift(lockfile.Of(s.Session, s.Workspace()))
+	drift := lock.Drift(pin.Of(s.Session, s.Workspace()))
 	if len(drift) == 0 {
 		fmt.Println("Nothing has drifted from .pi/tau.lock")
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/audit/pin"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin"
 	"github.com/tau/tau/internal/builtin/mcp"
@@ -13,7 +14,6 @@ import (
 	"github.com/tau/tau/internal/builtin/until"
 	"github.com/tau/tau/internal/debuglog"
 	"github.com/tau/tau/internal/install"
-	"github.com/tau/tau/internal/lockfile"
 	"github.com/tau/tau/internal/tshost"
 )
 
@@ -93,7 +93,7 @@ func bundledSource(name string) harness.Source {
 func watchLock(_ context.Context, api *harness.API) error {
 	if s, reason := api.Session(), api.Reason(); reason == "startup" || reason == "reload" {
 		harness.On(api, func(context.Context, *harness.Ready) error {
-			if warning := lockfile.Warning(s, WorkspaceOf(s)); warning != "" {
+			if warning := pin.Warning(s, WorkspaceOf(s)); warning != "" {
 				s.Warn(warning)
 			}
 			return nil

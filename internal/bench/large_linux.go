@@ -20,9 +20,9 @@ func largeWorkloads() []workload {
 	for _, kind := range []struct {
 		name string
 		size int
-		run  func(*stage, int) float64
+		run  func(*trial, int) float64
 	}{
-		{"Resume a session of %d MB", 100, func(s *stage, mb int) float64 { return resume(s, 200*mb) }},
+		{"Resume a session of %d MB", 100, func(s *trial, mb int) float64 { return resume(s, 200*mb) }},
 		{"Export a session of %d MB", 100, export},
 		{"%d tool turns, CPU time", 300, toolTurns},
 		{"A command prints %d MB", 100, loudCommand},
@@ -33,7 +33,7 @@ func largeWorkloads() []workload {
 		{"A turn with checkpoints among %d files", 5000, checkpoint},
 	} {
 		for _, size := range []int{kind.size, 10 * kind.size} {
-			all = append(all, workload{fmt.Sprintf(kind.name, size), func(s *stage) float64 {
+			all = append(all, workload{fmt.Sprintf(kind.name, size), func(s *trial) float64 {
 				s.capped = true
 				return kind.run(s, size)
 			}})
@@ -42,17 +42,17 @@ func largeWorkloads() []workload {
 	return all
 }
 
-func export(s *stage, mb int) float64 {
+func export(s *trial, mb int) float64 {
 	c := s.rpc("--session", s.longSession(200*mb))
 	return elapsed(func() { c.exchange(`{"type":"export_html","outputPath":"out.html"}`+"\n", `"success":true`) })
 }
 
-func loudCommand(s *stage, mb int) float64 {
+func loudCommand(s *trial, mb int) float64 {
 	s.callTool(1, "bash", fmt.Sprintf(`{"command":"yes 'a line of some output' | head -c %d000000"}`, mb))
 	return elapsed(s.rpc().prompt)
 }
 
-func pick(s *stage, count int) float64 {
+func pick(s *trial, count int) float64 {
 	project := s.command().Dir
 	for i := range count {
 		stored := must(session.New(session.Options{CWD: project, Dir: session.ProjectDir(filepath.Join(s.home, ".pi/agent/sessions"), project)}))
@@ -66,13 +66,13 @@ func pick(s *stage, count int) float64 {
 	})
 }
 
-func (s *stage) manyFiles(count int) {
+func (s *trial) manyFiles(count int) {
 	for i := range count {
 		s.write(fmt.Sprintf("project/d%d/e%d/file%d.go", i/10_000, i/100, i), fmt.Sprintln("package p //", i))
 	}
 }
 
-func complete(s *stage, count int) float64 {
+func complete(s *trial, count int) float64 {
 	s.manyFiles(count)
 	s.write("project/z/z/needle_in_hay.go", "")
 	c := s.terminal()
@@ -80,7 +80,7 @@ func complete(s *stage, count int) float64 {
 	return elapsed(func() { c.exchange("@needle", "_in_hay") })
 }
 
-func idle(s *stage, seconds int) float64 {
+func idle(s *trial, seconds int) float64 {
 	s.extensions(1)
 	s.warm()
 	c := s.terminal()
@@ -91,7 +91,7 @@ func idle(s *stage, seconds int) float64 {
 }
 
 // checkpoint gives the mean time of a turn that changes one file, after the first snapshot.
-func checkpoint(s *stage, count int) float64 {
+func checkpoint(s *trial, count int) float64 {
 	const turns = 10
 	s.manyFiles(count)
 	c := s.rpc("-e", "builtin:checkpoints")

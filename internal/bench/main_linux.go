@@ -59,10 +59,10 @@ func compare(w workload, programs []string, rounds int) {
 }
 
 func measure(w workload, program string) sample {
-	stage := newStage(program)
-	defer stage.close()
-	ms := w.run(stage)
-	resident, private := memory(stage.pid)
+	trial := newTrial(program)
+	defer trial.close()
+	ms := w.run(trial)
+	resident, private := memory(trial.pid)
 	return sample{ms, resident, private}
 }
 
@@ -75,7 +75,7 @@ func median(samples []sample, field func(sample) float64) float64 {
 	return values[len(values)/2]
 }
 
-// check panics, so that the stage is cleared away before the program ends.
+// check panics, so that the trial is cleared away before the program ends.
 func check(err error) {
 	if err != nil {
 		panic(err)

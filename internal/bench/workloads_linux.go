@@ -13,15 +13,15 @@ import (
 // A workload leaves its program running, and returns milliseconds.
 type workload struct {
 	name string
-	run  func(*stage) float64
+	run  func(*trial) float64
 }
 
 func workloads() []workload {
 	return []workload{
 		{"One prompt, from start to reply", onePrompt},
-		{"The same with five extensions", func(s *stage) float64 { return withExtensions(s, 5) }},
-		{"300 tool turns, CPU time", func(s *stage) float64 { return toolTurns(s, 300) }},
-		{"Resume a 100 MB session, to reply", func(s *stage) float64 { return resume(s, 20_000) }},
+		{"The same with five extensions", func(s *trial) float64 { return withExtensions(s, 5) }},
+		{"300 tool turns, CPU time", func(s *trial) float64 { return toolTurns(s, 300) }},
+		{"Resume a 100 MB session, to reply", func(s *trial) float64 { return resume(s, 20_000) }},
 		{"First frame", firstFrame},
 		{"Stream 400 deltas below 1,000 messages, CPU time", stream},
 	}
@@ -35,23 +35,23 @@ func elapsed(work func()) float64 {
 	return float64(time.Since(start).Microseconds()) / 1000
 }
 
-func (s *stage) cpu(work func()) float64 {
+func (s *trial) cpu(work func()) float64 {
 	before := cpuMilliseconds(s.pid)
 	work()
 	return cpuMilliseconds(s.pid) - before
 }
 
-func onePrompt(s *stage) float64 {
+func onePrompt(s *trial) float64 {
 	s.warm()
 	return elapsed(func() { s.rpc().prompt() })
 }
 
-func withExtensions(s *stage, count int) float64 {
+func withExtensions(s *trial, count int) float64 {
 	s.extensions(count)
 	return onePrompt(s)
 }
 
-func (s *stage) extensions(count int) {
+func (s *trial) extensions(count int) {
 	for i := range count {
 		s.write(fmt.Sprintf(".pi/agent/extensions/x%d.ts", i), fmt.Sprintf(`
 import { statSync } from "node:fs";
@@ -66,7 +66,7 @@ export default function (pi) {
 }
 
 // callTool has the model make a call in each of its first replies.
-func (s *stage) callTool(replies int, name, arguments string) {
+func (s *trial) callTool(replies int, name, arguments string) {
 	s.reply = func(n int) []any {
 		if n >= replies {
 			return []any{words("Finished.")}
@@ -76,7 +76,7 @@ func (s *stage) callTool(replies int, name, arguments string) {
 	}
 }
 
-func toolTurns(s *stage, turns int) float64 {
+func toolTurns(s *trial, turns int) float64 {
 	s.write("project/file.txt", strings.Repeat("twenty bytes of text\n", 100))
 	s.callTool(turns, "read", `{"path":"file.txt"}`)
 	c := s.rpc()
@@ -85,7 +85,7 @@ func toolTurns(s *stage, turns int) float64 {
 }
 
 // history stores a conversation of n messages, and returns it still open.
-func (s *stage) history(n int, text string) *session.Session {
+func (s *trial) history(n int, text string) *session.Session {
 	stored := must(session.New(session.Options{CWD: s.command().Dir, File: filepath.Join(s.home, "history.jsonl")}))
 	for i := range n / 2 {
 		must(stored.AppendMessage(ai.NewUserMessage(text)))
@@ -97,7 +97,7 @@ func (s *stage) history(n int, text string) *session.Session {
 }
 
 // longSession returns the file of a session that has 5 KB a message, and is compacted near its end.
-func (s *stage) longSession(messages int) string {
+func (s *trial) longSession(messages int) string {
 	stored := s.history(messages, strings.Repeat(markdown, 36))
 	branch := stored.Branch()
 	must(stored.Append(&session.Compaction{Summary: "So far, so good.", FirstKeptEntryID: branch[len(branch)-20].ID()}))
@@ -106,17 +106,17 @@ func (s *stage) longSession(messages int) string {
 	return path
 }
 
-func resume(s *stage, messages int) float64 {
+func resume(s *trial, messages int) float64 {
 	path := s.longSession(messages)
 	return elapsed(func() { s.rpc("--session", path).prompt() })
 }
 
-func firstFrame(s *stage) float64 {
+func firstFrame(s *trial) float64 {
 	s.warm()
 	return elapsed(func() { s.terminal().exchange("", "bench-model") })
 }
 
-func stream(s *stage) float64 {
+func stream(s *trial) float64 {
 	stored := s.history(1000, markdown)
 	path := stored.Path()
 	check(stored.Close())

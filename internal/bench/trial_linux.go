@@ -18,8 +18,8 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// stage is a scratch home and a model for one run of a program.
-type stage struct {
+// trial is a scratch home and a model for one run of a program.
+type trial struct {
 	program, home string
 	// reply gives the deltas of the model's nth reply, and pause is the time between two.
 	reply   func(n int) []any
@@ -29,8 +29,8 @@ type stage struct {
 	cleanUp []func()
 }
 
-func newStage(program string) *stage {
-	s := &stage{program: program, home: must(os.MkdirTemp("", "bench"))}
+func newTrial(program string) *trial {
+	s := &trial{program: program, home: must(os.MkdirTemp("", "bench"))}
 	s.reply = func(int) []any { return []any{words("Finished.")} }
 	var requests atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -46,7 +46,7 @@ func newStage(program string) *stage {
 
 func words(text string) any { return map[string]string{"content": text} }
 
-func (s *stage) stream(w http.ResponseWriter, deltas []any) {
+func (s *trial) stream(w http.ResponseWriter, deltas []any) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, delta := range deltas {
 		fmt.Fprintf(w, `data: {"choices":[{"index":0,"delta":%s}]}`+"\n\n", jsonx.Must(delta))
@@ -58,19 +58,19 @@ func (s *stage) stream(w http.ResponseWriter, deltas []any) {
 	fmt.Fprint(w, `data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}],"usage":{"prompt_tokens":9,"completion_tokens":1}}`+"\n\ndata: [DONE]\n\n")
 }
 
-func (s *stage) close() {
+func (s *trial) close() {
 	for i := range s.cleanUp {
 		s.cleanUp[len(s.cleanUp)-1-i]()
 	}
 }
 
-func (s *stage) write(name, content string) {
+func (s *trial) write(name, content string) {
 	path := filepath.Join(s.home, name)
 	check(os.MkdirAll(filepath.Dir(path), 0o700))
 	check(os.WriteFile(path, []byte(content), 0o600))
 }
 
-func (s *stage) command(args ...string) *exec.Cmd {
+func (s *trial) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(s.program, args...)
 	cmd.Dir, cmd.SysProcAttr = filepath.Join(s.home, "project"), &syscall.SysProcAttr{Setsid: true}
 	cmd.Env = []string{"HOME=" + s.home, "TMPDIR=" + s.home, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8", "PI_OFFLINE=1"}
@@ -79,9 +79,9 @@ func (s *stage) command(args ...string) *exec.Cmd {
 }
 
 // warm fills the program's caches, as any start but the first finds them.
-func (s *stage) warm() { check(s.command("-p", "hello").Run()) }
+func (s *trial) warm() { check(s.command("-p", "hello").Run()) }
 
-func (s *stage) start(cmd *exec.Cmd) {
+func (s *trial) start(cmd *exec.Cmd) {
 	check(cmd.Start())
 	s.pid = cmd.Process.Pid
 	if s.capped {
@@ -99,14 +99,14 @@ type conversation struct {
 	out io.Reader
 }
 
-func (s *stage) rpc(args ...string) conversation {
+func (s *trial) rpc(args ...string) conversation {
 	cmd := s.command(append([]string{"--mode", "rpc"}, args...)...)
 	c := conversation{must(cmd.StdinPipe()), must(cmd.StdoutPipe())}
 	s.start(cmd)
 	return c
 }
 
-func (s *stage) terminal(args ...string) conversation {
+func (s *trial) terminal(args ...string) conversation {
 	outer := must(os.OpenFile("/dev/ptmx", os.O_RDWR, 0))
 	fd := int(outer.Fd())
 	check(unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))

@@ -1,6 +1,6 @@
-// Package lockfile pins what shapes an agent's behaviour in a file that a team
+// Package pin records what shapes an agent's behaviour in a file that a team
 // can commit, and names what has drifted from it.
-package lockfile
+package pin
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package lockfile
+package pin
 
 import (
 	"bytes"

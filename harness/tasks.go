@@ -28,21 +28,21 @@ type task struct {
 	settling bool
 }
 
-// activity is the queue of a session's tasks. It keeps five invariants.
+// taskQueue holds the tasks of a session. It keeps five invariants.
 //
 // Only one task works at a time, in the order in which tasks were asked for.
 // Each waits for the one in front of it, so the conversation, the loop and the
 // recorder need no lock of their own. Without this, a compaction could rewrite
 // the context while a run was appending to it.
 //
-// Asking for a task never blocks; only [activity.perform] waits. An extension may
+// Asking for a task never blocks; only [taskQueue.perform] waits. An extension may
 // start a run from a handler that is part of the current task. If asking waited
 // for that task to end, the handler would be waiting for itself.
 //
 // A message for a running agent is either seen by that run or starts the next
-// one. A sender queues its message while holding mu ([activity.startOrJoin]), and
+// one. A sender queues its message while holding mu ([taskQueue.startOrJoin]), and
 // a run looks at the queue and marks itself as settling while holding mu too
-// ([activity.settleUnless]). If the two could interleave, a message could arrive
+// ([taskQueue.settleUnless]). If the two could interleave, a message could arrive
 // just after the run's last look, and stay in the queue with nobody to read it.
 //
 // Tasks are accepted only after start and before close. The first task is
@@ -52,9 +52,9 @@ type task struct {
 // An abort cancels the tasks that are waiting as well as the one at work, but
 // never a load, which would leave the session with only some of its gates, and
 // never a run that is settling, whose work is over.
-type activity struct {
+type taskQueue struct {
 	mu              sync.Mutex
-	tasks           []*task // the first is at work
+	pending         []*task // the first is at work
 	started, closed bool
 
 	// These two are waits within a task that the user can end without ending the task.
@@ -62,49 +62,49 @@ type activity struct {
 }
 
 // refusal returns why no task is taken, or nil.
-func (a *activity) refusal() error {
+func (q *taskQueue) refusal() error {
 	switch {
-	case a.closed:
+	case q.closed:
 		return ErrClosed
-	case !a.started:
+	case !q.started:
 		return ErrNotStarted
 	}
 	return nil
 }
 
-func (a *activity) check() error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.refusal()
+func (q *taskQueue) check() error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.refusal()
 }
 
 // start returns the first task, which is the load.
-func (a *activity) start(ctx context.Context) (*task, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if err := a.refusal(); !errors.Is(err, ErrNotStarted) {
+func (q *taskQueue) start(ctx context.Context) (*task, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if err := q.refusal(); !errors.Is(err, ErrNotStarted) {
 		return nil, cmp.Or(err, errors.New("the session has been started already"))
 	}
-	a.started = true
-	return a.add(ctx, taskLoad), nil
+	q.started = true
+	return q.add(ctx, taskLoad), nil
 }
 
-func (a *activity) add(ctx context.Context, kind taskKind) *task {
+func (q *taskQueue) add(ctx context.Context, kind taskKind) *task {
 	t := &task{kind: kind, done: make(chan struct{})}
 	t.ctx, t.cancel = context.WithCancel(ctx)
-	if len(a.tasks) > 0 {
-		t.after = a.tasks[len(a.tasks)-1]
+	if len(q.pending) > 0 {
+		t.after = q.pending[len(q.pending)-1]
 	}
-	a.tasks = append(a.tasks, t)
+	q.pending = append(q.pending, t)
 	return t
 }
 
 // perform waits for a task's turn and does its work.
-func (a *activity) perform(t *task, work func(ctx context.Context) error) error {
+func (q *taskQueue) perform(t *task, work func(ctx context.Context) error) error {
 	defer func() {
-		a.mu.Lock()
-		a.tasks = without(a.tasks, t)
-		a.mu.Unlock()
+		q.mu.Lock()
+		q.pending = without(q.pending, t)
+		q.mu.Unlock()
 		t.cancel()
 		close(t.done)
 	}()
@@ -116,49 +116,49 @@ func (a *activity) perform(t *task, work func(ctx context.Context) error) error 
 }
 
 // interrupt aborts what is under way, then does the work.
-func (a *activity) interrupt(ctx context.Context, kind taskKind, work func(context.Context) error) error {
-	a.mu.Lock()
-	if err := a.refusal(); err != nil {
-		a.mu.Unlock()
+func (q *taskQueue) interrupt(ctx context.Context, kind taskKind, work func(context.Context) error) error {
+	q.mu.Lock()
+	if err := q.refusal(); err != nil {
+		q.mu.Unlock()
 		return err
 	}
-	a.abortLocked()
-	t := a.add(ctx, kind)
-	a.mu.Unlock()
-	return a.perform(t, work)
+	q.abortLocked()
+	t := q.add(ctx, kind)
+	q.mu.Unlock()
+	return q.perform(t, work)
 }
 
 // whenIdle does the work unless the session is busy.
-func (a *activity) whenIdle(ctx context.Context, kind taskKind, work func(context.Context) error) error {
-	a.mu.Lock()
-	if err := a.refusal(); err != nil || a.busy() {
-		a.mu.Unlock()
+func (q *taskQueue) whenIdle(ctx context.Context, kind taskKind, work func(context.Context) error) error {
+	q.mu.Lock()
+	if err := q.refusal(); err != nil || q.busy() {
+		q.mu.Unlock()
 		return cmp.Or(err, ErrBusy)
 	}
-	t := a.add(ctx, kind)
-	a.mu.Unlock()
-	return a.perform(t, work)
+	t := q.add(ctx, kind)
+	q.mu.Unlock()
+	return q.perform(t, work)
 }
 
 // startOrJoin returns the task of a new run, unless one still takes messages.
 // Then it calls join, at a moment when that run cannot settle, and returns no task.
-func (a *activity) startOrJoin(ctx context.Context, join func() error) (*task, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if err := a.refusal(); err != nil {
+func (q *taskQueue) startOrJoin(ctx context.Context, join func() error) (*task, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if err := q.refusal(); err != nil {
 		return nil, err
 	}
-	if a.openRun() == nil {
-		return a.add(ctx, taskRun), nil
+	if q.openRun() == nil {
+		return q.add(ctx, taskRun), nil
 	}
 	return nil, join()
 }
 
 // joinIfRunning calls join as startOrJoin does, and reports whether there was a run. An aborted run counts until it settles.
-func (a *activity) joinIfRunning(join func()) bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	running := a.find(taskRun) != nil
+func (q *taskQueue) joinIfRunning(join func()) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	running := q.find(taskRun) != nil
 	if running {
 		join()
 	}
@@ -166,19 +166,19 @@ func (a *activity) joinIfRunning(join func()) bool {
 }
 
 // settleUnless marks a run as settling, unless something joined it since it last looked.
-func (a *activity) settleUnless(t *task, joined func() bool) bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+func (q *taskQueue) settleUnless(t *task, joined func() bool) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	t.settling = t.ctx.Err() != nil || !joined()
 	return t.settling
 }
 
-func (a *activity) busy() bool {
-	return slices.ContainsFunc(a.tasks, func(t *task) bool { return t.kind != taskLoad && !t.settling })
+func (q *taskQueue) busy() bool {
+	return slices.ContainsFunc(q.pending, func(t *task) bool { return t.kind != taskLoad && !t.settling })
 }
 
-func (a *activity) openRun() *task {
-	for _, t := range a.tasks {
+func (q *taskQueue) openRun() *task {
+	for _, t := range q.pending {
 		if t.kind == taskRun && !t.settling && t.ctx.Err() == nil {
 			return t
 		}
@@ -186,8 +186,8 @@ func (a *activity) openRun() *task {
 	return nil
 }
 
-func (a *activity) find(kind taskKind) *task {
-	for _, t := range a.tasks {
+func (q *taskQueue) find(kind taskKind) *task {
+	for _, t := range q.pending {
 		if t.kind == kind && !t.settling {
 			return t
 		}
@@ -195,28 +195,28 @@ func (a *activity) find(kind taskKind) *task {
 	return nil
 }
 
-func (a *activity) current(kind taskKind) *task {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.find(kind)
+func (q *taskQueue) current(kind taskKind) *task {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.find(kind)
 }
 
-func (a *activity) abort() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.abortLocked()
+func (q *taskQueue) abort() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.abortLocked()
 }
 
 // close aborts what is under way, and refuses further runs.
-func (a *activity) close() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.closed = true
-	a.abortLocked()
+func (q *taskQueue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+	q.abortLocked()
 }
 
-func (a *activity) abortLocked() {
-	for _, t := range a.tasks {
+func (q *taskQueue) abortLocked() {
+	for _, t := range q.pending {
 		if t.kind != taskLoad && !t.settling {
 			t.cancel()
 		}
@@ -224,11 +224,11 @@ func (a *activity) abortLocked() {
 }
 
 // wait returns when no task is left.
-func (a *activity) wait(ctx context.Context) error {
+func (q *taskQueue) wait(ctx context.Context) error {
 	for {
-		a.mu.Lock()
-		tasks := a.tasks
-		a.mu.Unlock()
+		q.mu.Lock()
+		tasks := q.pending
+		q.mu.Unlock()
 		if len(tasks) == 0 {
 			return nil
 		}
@@ -245,27 +245,27 @@ func (a *activity) wait(ctx context.Context) error {
 // unanswered, and other queued messages wait for the next run; call
 // [Session.ClearQueue] first to take them all back.
 func (s *Session) Abort() {
-	s.activity.abort()
-	s.activity.handlers.cancelAfter(abortGrace)
+	s.tasks.abort()
+	s.tasks.handlers.cancelAfter(abortGrace)
 }
 
 // Wait returns when the session has nothing more to do, or ctx ends. A handler
 // or a tool that waits would wait for itself.
-func (s *Session) Wait(ctx context.Context) error { return s.activity.wait(ctx) }
+func (s *Session) Wait(ctx context.Context) error { return s.tasks.wait(ctx) }
 
 // Running reports whether a run has been accepted and has not settled.
-func (s *Session) Running() bool { return s.activity.current(taskRun) != nil }
+func (s *Session) Running() bool { return s.tasks.current(taskRun) != nil }
 
 // Idle reports whether no run, compaction or move in the tree is under way.
 func (s *Session) Idle() bool {
-	s.activity.mu.Lock()
-	defer s.activity.mu.Unlock()
-	return !s.activity.busy()
+	s.tasks.mu.Lock()
+	defer s.tasks.mu.Unlock()
+	return !s.tasks.busy()
 }
 
 // RunContext returns a context that ends when the run is aborted or over, or nil if there is no run.
 func (s *Session) RunContext() context.Context {
-	if t := s.activity.current(taskRun); t != nil {
+	if t := s.tasks.current(taskRun); t != nil {
 		return t.ctx
 	}
 	return nil
