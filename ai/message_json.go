@@ -25,7 +25,7 @@ func DecodeMessage(data []byte) (Message, error) {
 	if message == nil {
 		return &UnknownMessage{RoleName: role, JSON: bytes.Clone(data)}, nil
 	}
-	if err := jsonx.Unmarshal(data, message); err != nil {
+	if err := jsonx.UnmarshalRounding(data, message); err != nil {
 		return nil, err
 	}
 	return message, nil
@@ -99,7 +99,7 @@ func (m *CompactionSummaryMessage) MarshalJSON() ([]byte, error) {
 func (m *AssistantMessage) UnmarshalJSON(data []byte) error {
 	type fields AssistantMessage
 	// Naming the role keeps it out of Extra.
-	return jsonx.Unmarshal(data, &struct {
+	return jsonx.UnmarshalRounding(data, &struct {
 		Role string `json:"role"`
 		*fields
 	}{fields: (*fields)(m)})
@@ -109,7 +109,7 @@ func (m *AssistantMessage) UnmarshalJSON(data []byte) error {
 func (m *ToolResultMessage) UnmarshalJSON(data []byte) error {
 	type fields ToolResultMessage
 	// Naming the role keeps it out of Extra.
-	return jsonx.Unmarshal(data, &struct {
+	return jsonx.UnmarshalRounding(data, &struct {
 		Role string `json:"role"`
 		*fields
 	}{fields: (*fields)(m)})
@@ -137,7 +137,7 @@ func (m *CustomMessage) UnmarshalJSON(data []byte) error {
 		*fields
 		Content json.RawMessage `json:"content"`
 	}{fields: (*fields)(m)}
-	if err := jsonx.Unmarshal(data, &wire); err != nil || wire.Content == nil {
+	if err := jsonx.UnmarshalRounding(data, &wire); err != nil || wire.Content == nil {
 		return err
 	}
 	m.Plain = isJSONString(wire.Content)
@@ -151,7 +151,7 @@ func (m *SystemMessage) UnmarshalJSON(data []byte) error {
 		*fields
 		Content Contents `json:"content"`
 	}{fields: (*fields)(m)}
-	err := jsonx.Unmarshal(data, &wire)
+	err := jsonx.UnmarshalRounding(data, &wire)
 	m.Content = wire.Content.Text()
 	return err
 }

@@ -41,9 +41,9 @@ func (r *Runner) Run(ctx context.Context, file string, extensions []string) erro
 	if err := os.WriteFile(entry, []byte(source), 0o600); err != nil {
 		return err
 	}
-	stages := &stages{root: scratch, extensions: extensions}
-	defer stages.end()
-	host := tshost.New(tshost.Options{WorkspaceOf: r.WorkspaceOf, Attach: func(p *tshost.Process) { p.Conn.Serve("test", r.methods(stages, file)) }})
+	fixtures := &fixtures{root: scratch, extensions: extensions}
+	defer fixtures.end()
+	host := tshost.New(tshost.Options{WorkspaceOf: r.WorkspaceOf, Attach: func(p *tshost.Process) { p.Conn.Serve("test", r.methods(fixtures, file)) }})
 	session, err := harness.New(harness.Options{
 		AgentDir: scratch, Ephemeral: true, Trust: new(false), Extensions: []harness.Extension{host},
 		Resources: harness.Resources{Extensions: []string{entry}, NoExtensions: true},
@@ -80,13 +80,13 @@ type outcome struct {
 	Failure *ipc.Error `json:"failure"`
 }
 
-func (r *Runner) methods(stages *stages, file string) ipc.Object {
-	return ipc.Object{
-		"begin":    ipc.Func(stages.begin),
-		"plan":     ipc.Setter(stages.plan),
-		"requests": ipc.Getter(stages.requests),
+func (r *Runner) methods(fixtures *fixtures, file string) ipc.Object {
+	return ipc.Object{ // protocol: test
+		"begin":    ipc.Func(fixtures.begin),
+		"plan":     ipc.Setter(fixtures.plan),
+		"requests": ipc.Getter(fixtures.requests),
 		"end": ipc.Setter(func(test outcome) {
-			stages.end()
+			fixtures.end()
 			r.report(test, file)
 		}),
 	}

@@ -9,7 +9,7 @@
 //
 //   - A [Host] lasts as long as its session, and chooses and replaces processes.
 //   - A process lasts until a reload or a crash.
-//   - A runner is one load of the extensions, and holds what they registered.
+//   - An extension set is one load of the extensions, and holds what they registered.
 //     It outlives a crash, after which it is linked to a new process.
 //
 // Go sends an event only if it has a subscriber, and only once: the chaining of

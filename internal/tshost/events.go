@@ -21,50 +21,50 @@ import (
 const shutdownTimeout = 10 * time.Second
 
 // subscribe asks the session for an event, once for all extensions.
-func (r *runner) subscribe(g registration) {
+func (set *extensionSet) subscribe(g registration) {
 	if err := misspeltGate(g.Event); err != nil {
-		r.api.For(g.Source).Report("load", err)
+		set.api.For(g.Source).Report("load", err)
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.subscribed[g.Event] {
-		r.subscribed[g.Event] = true
-		r.api.For(g.Source).Handle(g.Event, r.handle)
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if !set.subscribed[g.Event] {
+		set.subscribed[g.Event] = true
+		set.api.For(g.Source).Handle(g.Event, set.handle)
 	}
 }
 
-func (r *runner) handle(ctx context.Context, event harness.Event) error {
+func (set *extensionSet) handle(ctx context.Context, event harness.Event) error {
 	switch event := event.(type) {
 	case *hook.ToolCall:
-		err := r.gate(ctx, event)
+		err := set.gate(ctx, event)
 		if err != nil && ctx.Err() != nil {
 			event.Block, event.Reason = true, "The call did not run, because the run was aborted."
 		} else if err != nil {
 			event.Block, event.Reason = true, fmt.Sprintf("The call did not run, because an extension that checks calls failed: %v", err)
 		}
-		r.report(event, err)
+		set.report(event, err)
 		return nil
 	case *hook.UserBash:
-		return r.gate(ctx, event)
+		return set.gate(ctx, event)
 	case *hook.SessionShutdown:
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, shutdownTimeout)
 		defer cancel()
 	}
-	r.report(event, r.emit(ctx, event))
+	set.report(event, set.emit(ctx, event))
 	return nil
 }
 
 // report tells the user of a handler's fault. A crash and an abort are known already.
-func (r *runner) report(event harness.Event, err error) {
+func (set *extensionSet) report(event harness.Event, err error) {
 	if _, own := errors.AsType[*blame](err); own {
-		r.api.Report(event.Type(), err)
+		set.api.Report(event.Type(), err)
 	}
 }
 
 // emit runs an event's handlers, and applies what they changed.
-func (r *runner) emit(ctx context.Context, event harness.Event) error {
-	l, err := r.link(ctx)
+func (set *extensionSet) emit(ctx context.Context, event harness.Event) error {
+	l, err := set.link(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *runner) emit(ctx context.Context, event harness.Event) error {
 		err = l.apply(event, changes)
 	}
 	if err != nil && !errors.Is(err, ipc.ErrClosed) && !errors.Is(err, ctx.Err()) {
-		return &blame{l.locate(err), l.activity.pathOf(event.Type())}
+		return &blame{l.locate(err), l.running.pathOf(event.Type())}
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (p *Process) ownerOf(file string) (owner string) {
 
 // report tells the user of a fault. Without a path, it is that of the extension that ran last.
 func (p *Process) report(path, event string, err error) {
-	path = cmp.Or(path, p.activity.last().Path, "<extensions>")
+	path = cmp.Or(path, p.running.last().Path, "<extensions>")
 	p.api.For(harness.Source{Path: path}).Report(event, p.locate(err))
 }
 

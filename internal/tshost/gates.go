@@ -10,14 +10,14 @@ import (
 )
 
 // gate runs the handlers of an event that must not pass unless all of them are there to judge it.
-func (r *runner) gate(ctx context.Context, event harness.Event) error {
-	if _, err := r.link(ctx); err != nil {
+func (set *extensionSet) gate(ctx context.Context, event harness.Event) error {
+	if _, err := set.link(ctx); err != nil {
 		return err
 	}
-	if err := r.awaitRestored(ctx); err != nil {
+	if err := set.awaitRestored(ctx); err != nil {
 		return err
 	}
-	return r.emit(ctx, event)
+	return set.emit(ctx, event)
 }
 
 // misspeltGate refuses the name of an event that is meant to be a gate's, since its handler would never be asked.
@@ -30,18 +30,18 @@ func misspeltGate(event string) error {
 }
 
 // holdGates keeps gates from judging a call before their state is restored.
-func (r *runner) holdGates() (release func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (set *extensionSet) holdGates() (release func()) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
 	restored := make(chan struct{})
-	r.restored = restored
+	set.restored = restored
 	return func() { close(restored) }
 }
 
-func (r *runner) awaitRestored(ctx context.Context) error {
-	r.mu.Lock()
-	restored := r.restored
-	r.mu.Unlock()
+func (set *extensionSet) awaitRestored(ctx context.Context) error {
+	set.mu.Lock()
+	restored := set.restored
+	set.mu.Unlock()
 	if restored == nil {
 		return nil
 	}

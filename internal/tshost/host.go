@@ -37,13 +37,21 @@ type Options struct {
 }
 
 // Host loads the TypeScript extensions of one session. While there are none, it costs nothing.
+//
+// Load, restart and Close each hold mu from start to end, with one exception: restart sends
+// session_start after it has let go, because a handler of that event may ask for a reload.
+// Since mu is held while factories run, no method that JavaScript calls at once may take it.
+//
+// Only the process in the field process is ever restarted. A reload or Close clears that
+// field before the old process's end is handled, which is how restart tells a crash from
+// an end that Tau asked for.
 type Host struct {
 	options Options
 	bundler func() *bundle.Bundler
 
-	mu        sync.Mutex // held while extensions load
-	runner    *runner
-	process   *Process   // the runner's
+	mu        sync.Mutex
+	set       *extensionSet
+	process   *Process   // the set's
 	processes []*Process // with those that still finish a command from before a reload
 	crashes   []time.Time
 }
@@ -57,10 +65,10 @@ func New(options Options) *Host {
 func (h *Host) Load(ctx context.Context, api *harness.API) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.runner != nil {
-		h.runner.close()
+	if h.set != nil {
+		h.set.close()
 	}
-	h.runner, h.crashes = nil, nil
+	h.set, h.crashes = nil, nil
 	sources := h.typeScript(h.options.WorkspaceOf(api.Session()).Resources().Extensions)
 	if len(sources) == 0 {
 		h.retire()
@@ -74,11 +82,11 @@ func (h *Host) Load(ctx context.Context, api *harness.API) error {
 	if h.process != nil && (api.Reason() == "reload" || h.process.ended() || !h.process.plan.equal(plan)) {
 		h.retire()
 	}
-	h.runner = newRunner(api, h.options.WorkspaceOf)
+	h.set = newExtensionSet(api, h.options.WorkspaceOf)
 	return h.bringUp(ctx, plan)
 }
 
-// bringUp links the runner to a process that has loaded the plan. An extension
+// bringUp links the extension set to a process that has loaded the plan. An extension
 // that takes the process down while it loads is left out of the next attempt.
 func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 	for {
@@ -89,7 +97,7 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 		}
 		rest := *plan
 		var linked bool
-		if rest.scripts, linked = h.runner.load(ctx, h.process, plan.scripts); linked {
+		if rest.scripts, linked = h.set.load(ctx, h.process, plan.scripts); linked {
 			return nil
 		}
 		h.retire()
@@ -100,8 +108,8 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 }
 
 func (h *Host) spawn(plan *plan) error {
-	process := newProcess(plan, h.bundler(), h.options.WorkspaceOf, h.runner.api.Session().Env())
-	process.serveExtensionsOf(h.runner.api)
+	process := newProcess(plan, h.bundler(), h.options.WorkspaceOf, h.set.api.Session().Env())
+	process.serveExtensionsOf(h.set.api)
 	if h.options.Attach != nil {
 		h.options.Attach(process)
 	}
@@ -133,8 +141,8 @@ func (h *Host) restart(dead *Process) {
 		h.mu.Unlock()
 		return
 	}
-	runner := h.runner
-	release := runner.holdGates()
+	set := h.set
+	release := set.holdGates()
 	defer release()
 	dead.reportEnd()
 	h.process = nil
@@ -146,13 +154,13 @@ func (h *Host) restart(dead *Process) {
 	err = cmp.Or(err, errors.New("none of them loads"))
 	h.mu.Unlock()
 	if !up {
-		runner.giveUp()
-		warn(runner.api.Session(), fmt.Sprintf("Extensions are off, and their gates block: %v. /reload starts them again.", err))
+		set.giveUp()
+		warn(set.api.Session(), fmt.Sprintf("Extensions are off, and their gates block: %v. /reload starts them again.", err))
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), loadTimeout)
 	defer cancel()
-	_ = runner.handle(ctx, &hook.SessionStart{Reason: "reload"}) // only a gate's event fails
+	_ = set.handle(ctx, &hook.SessionStart{Reason: "reload"}) // only a gate's event fails
 }
 
 func (h *Host) countCrash() error {
@@ -167,8 +175,8 @@ func (h *Host) countCrash() error {
 func (h *Host) Close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.runner != nil {
-		h.runner.giveUp()
+	if h.set != nil {
+		h.set.giveUp()
 	}
 	if h.process != nil && h.process.ended() {
 		h.process.reportEnd() // restart would come too late to tell
@@ -176,6 +184,6 @@ func (h *Host) Close() error {
 	for _, process := range h.processes {
 		process.stop()
 	}
-	h.runner, h.process, h.processes = nil, nil, nil
+	h.set, h.process, h.processes = nil, nil, nil
 	return nil
 }

@@ -42,7 +42,7 @@ type Process struct {
 	killed      atomic.Bool  // for being stuck, which has been reported
 	dismissed   atomic.Bool  // by stop
 	commands    sync.RWMutex // read-locked by each running command
-	activity    activity
+	running     codeTracker
 	output      output
 	// Only the connection's reader touches these two.
 	lastStray   ipc.Error
@@ -66,9 +66,10 @@ func newProcess(plan *plan, bundler *bundle.Bundler, workspaceOf WorkspaceOf, en
 func (p *Process) serveExtensionsOf(api *harness.API) {
 	p.api, p.output.session = api, api.Session()
 	p.serveSDK(api.Session())
-	host := p.hostObject()
-	host["fault"], host["output"] = ipc.Setter(p.reportStray), ipc.Setter(p.output.write)
-	p.Conn.Serve("host", host)
+	p.Conn.Serve("host", p.hostObject().With(ipc.Object{ // protocol: host
+		"fault":  ipc.Setter(p.reportStray),
+		"output": ipc.Setter(p.output.write),
+	}))
 }
 
 // hostObject returns the methods of the object "host" that extensions and programs share.
@@ -77,9 +78,9 @@ func (p *Process) hostObject() ipc.Object {
 		Specifier string `json:"specifier"`
 		Importer  string `json:"importer"`
 	}
-	return ipc.Object{
-		"enter":          ipc.Setter(p.activity.enter),
-		"waitingForUser": ipc.Setter(p.activity.waitingForUser.Store),
+	return ipc.Object{ // protocol: host
+		"enter":          ipc.Setter(p.running.enter),
+		"waitingForUser": ipc.Setter(p.running.waitingForUser.Store),
 		"setenv":         ipc.Setter(p.setenv),
 		"mapStack":       ipc.Pure(p.bundler.Cache.MapStack),
 		"resolve": ipc.Func(func(_ context.Context, i importing) (string, error) {
@@ -210,7 +211,7 @@ func (p *Process) reportEnd() {
 	}
 }
 
-// objectFor returns the object by which JavaScript reaches a session, which is the same for each of its runners.
+// objectFor returns the object by which JavaScript reaches a session, which is the same for each of its extension sets.
 func (p *Process) objectFor(api *harness.API) *sessionObject {
 	p.mu.Lock()
 	defer p.mu.Unlock()

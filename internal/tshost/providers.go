@@ -13,7 +13,7 @@ import (
 	"github.com/tau/tau/internal/tshost/piapi"
 )
 
-// providers registers a runner's providers and virtual models; see ts/pi-coding-agent/providers.ts.
+// providers registers an extension set's providers and virtual models; see ts/pi-coding-agent/providers.ts.
 type providers struct {
 	workspaceOf WorkspaceOf
 	api         *harness.API
@@ -41,7 +41,7 @@ type providerConfig struct {
 }
 
 func (p *providers) object(l *link) ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <registry>
 		"provider": ipc.Action(func(_ context.Context, c providerConfig) error {
 			return p.change(c.ID, func(state *providerState) { state.configure(l.Conn, c) })
 		}),
@@ -108,7 +108,7 @@ func foreignAccount(conn *ipc.Conn, object, name string) *auth.Account {
 	return &auth.Account{
 		Name: name,
 		Login: func(ctx context.Context, ui auth.UI) (credential auth.Credential, err error) {
-			user, remove := conn.Expose(ipc.Object{"ask": ipc.Func(ui.Ask), "show": ipc.Setter(ui.Show)})
+			user, remove := conn.Expose(ipc.Object{"ask": ipc.Func(ui.Ask), "show": ipc.Setter(ui.Show)}) // protocol: <login>
 			defer remove()
 			err = conn.Call(ctx, object+".login", user, &credential)
 			return credential, err

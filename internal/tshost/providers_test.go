@@ -115,3 +115,16 @@ func TestAVirtualModelRoutesEachRequest(t *testing.T) {
 	contains(t, lastBody(server), `"model":"m3"`)
 	w.expect("/seen", `[[["user",null],["continuation","m1"],["retry","m2"]],"auto"]`)
 }
+
+func TestTheRegistrySaysWhatIsWrongWithTheFileOfModels(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime)
+		w.extension("a", `command("error", (ctx) => ctx.modelRegistry.getError()?.includes("models.json"));`)
+		w.start().expect("/error", "undefined")
+		w.write("agent/models.json", `{"providers": `)
+		if err := w.Reload(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		w.expect("/error", "true")
+	})
+}

@@ -8,10 +8,13 @@ import (
 	"github.com/tau/tau/internal/crash"
 )
 
-// maxQueueWait ends the one wait that cannot succeed: that of a handler for the very task that called it.
+// maxQueueWait bounds a wait for the queue. A task can run a handler that sends a message and then
+// waits for the queue, which is still busy with that very task. Without a bound, the two would wait for each other.
 const maxQueueWait = 5 * time.Second
 
-// A queue runs tasks in order, away from the connection's reader, which must not wait for JavaScript.
+// A queue runs tasks one after another, in the order in which they were added. The connection's
+// reader adds to one whatever may call back into JavaScript. It cannot run such a task itself,
+// since it alone reads the answer that the task would wait for. So add never blocks.
 type queue struct {
 	mu   sync.Mutex
 	tail chan struct{} // closed when the last task is done

@@ -33,7 +33,7 @@ type registration struct {
 	HasPath          bool             `json:"hasPath"`
 }
 
-// An invocation asks the Runner to run what was registered.
+// An invocation asks the ExtensionSet to run what was registered.
 type invocation struct {
 	Path     string `json:"path"`
 	Name     string `json:"name"`
@@ -47,75 +47,75 @@ func (g registration) with(args any) invocation {
 }
 
 // registry returns the object that takes a link's registrations.
-func (r *runner) registry(l *link) ipc.Object {
-	object := r.providers.object(l)
-	object["subscribe"] = ipc.Setter(r.subscribe)
-	object["tool"] = ipc.Setter(r.registerTool)
-	object["command"] = ipc.Setter(r.registerCommand)
-	object["shortcut"] = ipc.Setter(r.registerShortcut)
-	object["flag"] = ipc.Pure(r.registerFlag)
-	object["mcpServers"] = ipc.Setter(l.session.workspace().MCPServers.Set)
-	return object
+func (set *extensionSet) registry(l *link) ipc.Object {
+	return set.providers.object(l).With(ipc.Object{ // protocol: <registry>
+		"subscribe":  ipc.Setter(set.subscribe),
+		"tool":       ipc.Setter(set.registerTool),
+		"command":    ipc.Setter(set.registerCommand),
+		"shortcut":   ipc.Setter(set.registerShortcut),
+		"flag":       ipc.Pure(set.registerFlag),
+		"mcpServers": ipc.Setter(l.session.workspace().MCPServers.Set),
+	})
 }
 
-// run calls the Runner, and says where in TypeScript an error came from.
-func (r *runner) run(ctx context.Context, method string, params invocation) error {
-	l, err := r.link(ctx)
+// run calls the ExtensionSet, and says where in TypeScript an error came from.
+func (set *extensionSet) run(ctx context.Context, method string, params invocation) error {
+	l, err := set.link(ctx)
 	if err != nil {
 		return err
 	}
 	l.commands.RLock()
 	defer l.commands.RUnlock()
 	// A command may wait for an event of a run that it started.
-	expectsNoNews := func() bool { return l.unattended() && l.session.Idle() }
-	err = l.unlessStalled(ctx, expectsNoNews, func(ctx context.Context) error { return l.invoke(ctx, method, params, nil) })
+	noEventExpected := func() bool { return l.unattended() && l.session.Idle() }
+	err = l.unlessStalled(ctx, noEventExpected, func(ctx context.Context) error { return l.invoke(ctx, method, params, nil) })
 	if errors.Is(err, ipc.ErrClosed) && l.dismissed.Load() {
 		return nil // Tau is ending
 	}
 	return l.locate(err)
 }
 
-func (r *runner) registerCommand(g registration) {
+func (set *extensionSet) registerCommand(g registration) {
 	command := harness.Command{Name: g.Name, Description: g.Description, Run: func(ctx context.Context, args string) error {
-		return r.run(ctx, "command", g.with(args))
+		return set.run(ctx, "command", g.with(args))
 	}}
 	if g.Completes {
 		command.Complete = func(ctx context.Context, prefix string) (items []harness.Completion) {
-			if l, err := r.link(ctx); err == nil {
+			if l, err := set.link(ctx); err == nil {
 				_ = l.Conn.Call(ctx, l.name+".complete", g.with(prefix), &items) // a fault leaves no suggestions
 			}
 			return items
 		}
 	}
-	r.api.For(g.Source).RegisterCommand(command)
+	set.api.For(g.Source).RegisterCommand(command)
 }
 
-func (r *runner) registerShortcut(g registration) {
-	r.api.For(g.Source).RegisterShortcut(harness.Shortcut{Key: g.Name, Description: g.Description, Run: func(ctx context.Context) error {
-		return r.run(ctx, "shortcut", g.with(nil))
+func (set *extensionSet) registerShortcut(g registration) {
+	set.api.For(g.Source).RegisterShortcut(harness.Shortcut{Key: g.Name, Description: g.Description, Run: func(ctx context.Context) error {
+		return set.run(ctx, "shortcut", g.with(nil))
 	}})
 }
 
-func (r *runner) registerFlag(g registration) *string {
-	if value, given := r.api.RegisterFlag(harness.Flag{Name: g.Name, Description: g.Description, Boolean: g.IsBoolean}); given {
+func (set *extensionSet) registerFlag(g registration) *string {
+	if value, given := set.api.RegisterFlag(harness.Flag{Name: g.Name, Description: g.Description, Boolean: g.IsBoolean}); given {
 		return &value
 	}
 	return nil
 }
 
-func (r *runner) registerTool(g registration) {
+func (set *extensionSet) registerTool(g registration) {
 	tool := agent.Tool{
 		Tool:       ai.Tool{Name: g.Name, Description: g.Description, Parameters: g.Parameters},
 		Sequential: g.Sequential,
-		Execute:    func(ctx context.Context, call agent.Call) (agent.Result, error) { return r.execute(ctx, g, call) },
+		Execute:    func(ctx context.Context, call agent.Call) (agent.Result, error) { return set.execute(ctx, g, call) },
 	}
 	// A tool with a path takes its turn with the built-in ones that work on that file.
 	if g.HasPath {
-		tool.Resource = tools.New(r.api.Session().ToolOptions()).Edit().Resource
+		tool.Resource = tools.New(set.api.Session().ToolOptions()).Edit().Resource
 	}
 	if g.Prepares {
 		tool.PrepareArguments = func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
-			l, err := r.link(ctx)
+			l, err := set.link(ctx)
 			if err != nil {
 				return nil, err
 			}
@@ -129,21 +129,21 @@ func (r *runner) registerTool(g registration) {
 	if g.Exposure == "codemode" {
 		g.Exposure = harness.ExposeDeferred
 	}
-	r.api.For(g.Source).RegisterTool(harness.Tool{
+	set.api.For(g.Source).RegisterTool(harness.Tool{
 		Tool: tool, Label: g.Label, PromptSnippet: g.PromptSnippet, PromptGuidelines: g.PromptGuidelines,
 		Exposure: g.Exposure, Inactive: g.Inactive, Metadata: g.Metadata,
 	})
 }
 
 // execute leaves what a tool throws on purpose as it is: that is how tools tell the model of a failure.
-func (r *runner) execute(ctx context.Context, g registration, call agent.Call) (result agent.Result, err error) {
-	l, err := r.link(ctx)
+func (set *extensionSet) execute(ctx context.Context, g registration, call agent.Call) (result agent.Result, err error) {
+	l, err := set.link(ctx)
 	if err != nil {
 		return result, err
 	}
 	var updates queue // their handlers run in JavaScript too, so they cannot be awaited by a note
 	defer updates.await(ctx)
-	progress, remove := l.Conn.Expose(ipc.Object{"update": ipc.Setter(func(partial agent.Result) {
+	progress, remove := l.Conn.Expose(ipc.Object{"update": ipc.Setter(func(partial agent.Result) { // protocol: <progress>
 		updates.add(func() { call.Update(partial) })
 	})})
 	defer remove()

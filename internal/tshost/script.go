@@ -90,9 +90,13 @@ func (s Script) command(bundler *bundle.Bundler, built bundle.Bundle) (*exec.Cmd
 // serve offers the object "host" as ts/sdk/main.ts knows it.
 func (s Script) serve(p *Process, built bundle.Bundle) {
 	path, _ := filepath.Abs(s.Path) // it has been built from there
-	host := p.hostObject()
-	host["script"] = ipc.Getter(func() any { return map[string]any{"file": built.File, "argv": append([]string{path}, s.Args...)} })
-	p.Conn.Serve("host", host)
+	type program struct {
+		File string   `json:"file"`
+		Argv []string `json:"argv"`
+	}
+	p.Conn.Serve("host", p.hostObject().With(ipc.Object{ // protocol: host
+		"script": ipc.Getter(func() program { return program{built.File, append([]string{path}, s.Args...)} }),
+	}))
 }
 
 // newProgram returns the Go side of a process that has no session but those it makes with the SDK.

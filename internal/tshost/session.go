@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"sync"
 
 	"github.com/tau/tau/ai"
@@ -18,11 +17,11 @@ import (
 // sessionObject is the Go behind `pi` and `ctx`; see ts/host/session.ts.
 type sessionObject struct {
 	*harness.Session
-	name    string
-	process *Process
-	api     *harness.API // for reports, which outlive a load
-	outbox  queue        // messages on their way to the agent
-	dryRun  dryRunCalls
+	name       string
+	process    *Process
+	api        *harness.API // for reports, which outlive a load
+	deliveries queue        // messages on their way to the agent
+	dryRun     dryRunCalls
 
 	mu        sync.Mutex
 	run       context.Context // the last that JavaScript asked about
@@ -34,23 +33,19 @@ type sessionObject struct {
 
 func serveSession(p *Process, api *harness.API) *sessionObject {
 	s := &sessionObject{Session: api.Session(), process: p, api: api}
-	object := s.stateMethods()
-	for _, group := range []ipc.Object{s.uiMethods(), s.toolMethods(), s.messageMethods(), s.controlMethods()} {
-		maps.Copy(object, group)
-	}
-	s.name, _ = p.Conn.Expose(object)
+	s.name, _ = p.Conn.Expose(s.stateMethods().With(s.uiMethods()).With(s.toolMethods()).With(s.messageMethods()).With(s.controlMethods()))
 	return s
 }
 
 func (s *sessionObject) workspace() *workspace.Workspace { return s.process.workspaceOf(s.Session) }
 
 func (s *sessionObject) stateMethods() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <session>
 		"mode":               ipc.Getter(func() string { return cmp.Or(s.Frontend().Mode, "print") }),
 		"cwd":                ipc.Getter(s.Dir),
 		"isTrusted":          ipc.Getter(func() bool { return !s.workspace().Distrusted() }),
 		"settings":           ipc.Getter(s.settings),
-		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.outbox.empty() }),
+		"isIdle":             ipc.Getter(func() bool { return s.Idle() && s.deliveries.empty() }),
 		"hasPendingMessages": ipc.Getter(func() bool { q := s.Queued(); return len(q.Steering)+len(q.FollowUp) > 0 }),
 		"contextUsage":       ipc.Getter(s.contextUsage),
 		"systemPrompt":       ipc.Getter(s.SystemPrompt),
@@ -78,16 +73,23 @@ func (s *sessionObject) settings() json.RawMessage {
 	return json.RawMessage("{}")
 }
 
-func (s *sessionObject) contextUsage() any {
+func (s *sessionObject) contextUsage() *harness.ContextUsage {
 	if s.Model() == nil {
 		return nil
 	}
-	return s.ContextUsage()
+	return new(s.ContextUsage())
 }
 
-func (s *sessionObject) commands() (listed []map[string]any) {
+type commandInfo struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Kind        string         `json:"source"`
+	Source      harness.Source `json:"sourceInfo"`
+}
+
+func (s *sessionObject) commands() (listed []commandInfo) {
 	for _, c := range s.Commands() {
-		listed = append(listed, map[string]any{"name": c.Name, "description": c.Description, "source": c.Kind, "sourceInfo": c.Source})
+		listed = append(listed, commandInfo{c.Name, c.Description, c.Kind, c.Source})
 	}
 	return listed
 }

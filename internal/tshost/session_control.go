@@ -13,7 +13,7 @@ import (
 
 func (s *sessionObject) controlMethods() ipc.Object {
 	models, _ := s.process.Conn.Expose(piapi.Models(s.process.Conn, s.workspace, s.Session))
-	return ipc.Object{
+	return ipc.Object{ // protocol: <session>
 		"models":        ipc.Getter(func() string { return models }),
 		"abort":         ipc.Setter(func(struct{}) { s.Abort() }),
 		"shutdown":      ipc.Setter(func(struct{}) { s.shutdown() }),
@@ -34,7 +34,7 @@ func (s *sessionObject) shutdown() {
 }
 
 func (s *sessionObject) waitForIdle(ctx context.Context, _ struct{}) error {
-	s.outbox.await(ctx)
+	s.deliveries.await(ctx)
 	return s.Wait(ctx)
 }
 
@@ -50,7 +50,7 @@ type move struct {
 }
 
 // cancellable adapts a move, whose result is whether an extension cancelled it.
-func cancellable(do func(context.Context, move) error) ipc.Method {
+func cancellable(do func(context.Context, move) error) ipc.Typed[move, bool] {
 	return ipc.Func(func(ctx context.Context, m move) (bool, error) {
 		err := do(ctx, m)
 		if errors.Is(err, harness.ErrCancelled) {

@@ -15,7 +15,7 @@ import (
 )
 
 func (s *sessionObject) messageMethods() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <session>
 		"sendMessage":     ipc.Action(s.sendMessage),
 		"sendUserMessage": ipc.Action(s.sendUserMessage),
 		"preview":         ipc.Func(s.preview),
@@ -67,9 +67,9 @@ func (s *sessionObject) sendUserMessage(ctx context.Context, m sending) error {
 	}
 	task := func() { _ = submit(s.process.Conn.Context()) } // finish has reported it
 	if m.Expand && s.isCommand(input.Text) {
-		s.outbox.add(func() { crash.Go(task) }) // a command can take long, and send messages itself
+		s.deliveries.add(func() { crash.Go(task) }) // a command can take long, and send messages itself
 	} else {
-		s.outbox.add(task)
+		s.deliveries.add(task)
 	}
 	return nil
 }
@@ -95,8 +95,16 @@ func (s *sessionObject) finish(ctx context.Context, m sending, event string, err
 	return nil
 }
 
+type preview struct {
+	Entries     []piapi.ProjectedEntry `json:"contextEntries"`
+	Messages    []ai.Message           `json:"contextMessages"`
+	Sent        []ai.Message           `json:"llmMessages"`
+	Pending     []ai.Message           `json:"pendingMessages"`
+	CanContinue bool                   `json:"canContinue"`
+}
+
 // preview returns the context as it would be with the entries that a boundary's handlers have proposed.
-func (s *sessionObject) preview(_ context.Context, drafts []json.RawMessage) (_ map[string]any, err error) {
+func (s *sessionObject) preview(_ context.Context, drafts []json.RawMessage) (_ *preview, err error) {
 	store := s.Store()
 	if len(drafts) > 0 {
 		if store, err = store.Fork(store.Leaf().ID(), session.Options{}); err != nil {
@@ -118,8 +126,6 @@ func (s *sessionObject) preview(_ context.Context, drafts []json.RawMessage) (_ 
 		pending = append(pending, ai.NewUserMessage(text))
 	}
 	sent := ai.ForModel(projection.Messages)
-	return map[string]any{
-		"contextEntries": projection.Entries, "contextMessages": projection.Messages, "llmMessages": sent, "pendingMessages": pending,
-		"canContinue": len(pending) > 0 || len(sent) > 0 && sent[len(sent)-1].Role() != "assistant",
-	}, nil
+	canContinue := len(pending) > 0 || len(sent) > 0 && sent[len(sent)-1].Role() != "assistant"
+	return &preview{projection.Entries, projection.Messages, sent, pending, canContinue}, nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *sessionObject) toolMethods() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <session>
 		"tools":          ipc.Getter(func() []toolInfo { return describeTools(s.Tools()) }),
 		"callableTools":  ipc.Getter(func() []toolInfo { return describeTools(s.CallableTools()) }),
 		"activeTools":    ipc.Getter(s.ActiveTools),

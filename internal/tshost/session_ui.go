@@ -9,7 +9,7 @@ import (
 )
 
 func (s *sessionObject) uiMethods() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <session>
 		"dialog":     ipc.Func(s.dialog),
 		"notice":     show[*harness.Notice](s),
 		"status":     show[*harness.Status](s),
@@ -19,7 +19,7 @@ func (s *sessionObject) uiMethods() ipc.Object {
 	}
 }
 
-func show[D harness.Display](s *sessionObject) ipc.Method {
+func show[D harness.Display](s *sessionObject) ipc.Typed[D, ipc.None] {
 	return ipc.Setter(func(display D) { s.Show(display) })
 }
 

@@ -14,13 +14,13 @@ func (p *Process) unattended() bool {
 }
 
 // unlessStalled runs a call, and fails it once JavaScript has no work left and
-// expectsNoNews says that none will come from Tau.
-func (p *Process) unlessStalled(ctx context.Context, expectsNoNews func() bool, call func(context.Context) error) error {
+// noEventExpected says that none will come from Tau.
+func (p *Process) unlessStalled(ctx context.Context, noEventExpected func() bool, call func(context.Context) error) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	watch := func() {
 		for stalled := false; sleep(ctx, abortGrace); {
-			if expectsNoNews() && p.Conn.Call(ctx, "host.isStalled", nil, &stalled) == nil && stalled {
+			if noEventExpected() && p.Conn.Call(ctx, "host.isStalled", nil, &stalled) == nil && stalled {
 				giveUp(errNeverSettles)
 			}
 		}

@@ -61,12 +61,12 @@ func (p *Process) unstick(fault string) {
 	if answers(ping, pingGrace) {
 		return
 	}
-	culprit := p.activity.last()
+	culprit := p.running.last()
 	if p.Conn.Notify(interruptMethod, nil); answers(ping, pingGrace) {
 		return // the interrupt was an error there, and is reported with its line
 	}
 	if p.killed.CompareAndSwap(false, true) {
-		p.report(culprit.Path, culprit.Activity, fmt.Errorf("it %s, so the extensions were restarted", fault))
+		p.report(culprit.Path, culprit.Trigger, fmt.Errorf("it %s, so the extensions were restarted", fault))
 	}
 	p.kill()
 }
@@ -89,10 +89,10 @@ func (p *Process) call(ctx context.Context, method string, params, result any) e
 	if afterAbort {
 		return ctx.Err() // a handler of the run's end is not what the user wanted stopped
 	}
-	culprit := p.activity.last()
+	culprit := p.running.last()
 	p.unstick("did not stop when it was aborted")
 	if thrown, interrupted := errors.AsType[*ipc.Error](pending.Wait(ctx, nil)); interrupted {
-		p.report(cmp.Or(p.thrower(thrown), culprit.Path), culprit.Activity, thrown)
+		p.report(cmp.Or(p.thrower(thrown), culprit.Path), culprit.Trigger, thrown)
 	}
 	return ctx.Err()
 }

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -69,7 +70,7 @@ func Open(options Options) (*Workspace, error) {
 	}
 	w.applyTrust(options.Trust)
 	w.openCatalog()
-	w.loadModels()
+	w.LoadModels("")
 	w.Auth = auth.Open(w.AgentDir, w.Catalog, w.Settings, env)
 	w.LoadResources()
 	return w, nil
@@ -101,18 +102,26 @@ func (w *Workspace) override(settings string) error {
 	return nil
 }
 
-func (w *Workspace) loadModels() {
-	err := w.Catalog.Load(filepath.Join(w.AgentDir, "models.json"))
+// LoadModels reads a file of models into the catalog. Without a path, that is the user's models.json.
+func (w *Workspace) LoadModels(path string) {
+	err := w.Catalog.Load(cmp.Or(path, filepath.Join(w.AgentDir, "models.json")))
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.modelsErr = err
+}
+
+// ModelsProblem says what is wrong with the files of models and credentials, if anything is.
+func (w *Workspace) ModelsProblem() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return errors.Join(w.modelsErr, w.Auth.Problem())
 }
 
 // Reload reads every file again.
 func (w *Workspace) Reload() {
 	w.Settings.Reload()
 	w.applyTrust(nil)
-	w.loadModels()
+	w.LoadModels("")
 	w.Auth.Reload()
 	w.Auth.Rediscover()
 	w.LoadResources()

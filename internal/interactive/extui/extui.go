@@ -126,16 +126,16 @@ func await[R any](b *bridge, f func() R) (result R) {
 }
 
 // query adapts a method that answers from the screen's goroutine.
-func query[P, R any](b *bridge, f func(P) R) ipc.Method {
+func query[P, R any](b *bridge, f func(P) R) ipc.Typed[P, R] {
 	return ipc.Pure(func(p P) R { return await(b, func() R { return f(p) }) })
 }
 
 // read is query for a method without parameters.
-func read[R any](b *bridge, f func() R) ipc.Method {
+func read[R any](b *bridge, f func() R) ipc.Typed[none, R] {
 	return ipc.Getter(func() R { return await(b, f) })
 }
 
 // command adapts a method that runs on the screen's goroutine, later.
-func command[P any](b *bridge, f func(P)) ipc.Method {
+func command[P any](b *bridge, f func(P)) ipc.Typed[P, none] {
 	return ipc.Setter(func(p P) { b.screen.Post(func() { f(p) }) })
 }

@@ -62,9 +62,17 @@ func (b *bridge) submit(text string) {
 }
 
 // inheritance is what an extension's editor takes over from Tau's.
-func (b *bridge) inheritance() map[string]any {
+func (b *bridge) inheritance() inheritance {
 	own := b.surface.OwnEditor()
-	return map[string]any{"text": b.surface.Editor().ExpandedText(), "history": own.History(), "padX": own.PadX, "menuRows": own.MenuRows}
+	return inheritance{b.surface.Editor().ExpandedText(), own.History(), own.PadX, own.MenuRows}
+}
+
+// inheritance is what an extension's editor takes over from the one that it replaces.
+type inheritance struct {
+	Text     string   `json:"text"`
+	History  []string `json:"history"`
+	PadX     int      `json:"padX"`
+	MenuRows int      `json:"menuRows"`
 }
 
 // completion keeps Tau's own completer, which extensions' providers wrap.

@@ -17,12 +17,12 @@ import (
 	"github.com/tau/tau/internal/tui/theme"
 )
 
-type none struct{}
+type none = ipc.None
 
 // object is what the host can do to the screen.
 func (b *bridge) object() ipc.Object {
 	surface := b.surface
-	return ipc.Object{
+	return ipc.Object{ // protocol: screen
 		"mount":     command(b, b.mount),
 		"unmount":   command(b, b.unmount),
 		"block":     command(b, b.block),
@@ -115,15 +115,19 @@ func (b *bridge) setIndicator(i indicator) {
 	b.surface.Working().Spinner = tui.Spinner{Frames: i.Frames, Interval: time.Duration(i.IntervalMs * float64(time.Millisecond))}
 }
 
-func (b *bridge) footer() map[string]any {
+type footerFacts struct {
+	Branch   string            `json:"branch"`
+	Statuses map[string]string `json:"statuses"`
+}
+
+func (b *bridge) footer() footerFacts {
 	facts := b.surface.FooterFacts()
-	return map[string]any{"branch": facts.Branch, "statuses": maps.Clone(facts.Statuses)}
+	return footerFacts{facts.Branch, maps.Clone(facts.Statuses)}
 }
 
 type footerOrder struct {
-	Width    int               `json:"width"`
-	Branch   string            `json:"branch"`
-	Statuses map[string]string `json:"statuses"`
+	footerFacts
+	Width int `json:"width"`
 }
 
 // drawFooter draws Tau's own footer with an extension's changes.

@@ -14,14 +14,20 @@ type colorRequest struct {
 	TrueColor bool `json:"trueColor"`
 }
 
+type color struct {
+	Hex        string `json:"hex"`
+	Foreground string `json:"fg"`
+	Background string `json:"bg"`
+}
+
 // resolveColor gives a colour's value and sequences, as a theme would.
-func resolveColor(_ context.Context, r colorRequest) (map[string]string, error) {
+func resolveColor(_ context.Context, r colorRequest) (color, error) {
 	recipe := ThemeRecipe{Colors: map[theme.Token]any{theme.Text: r.Value, theme.SelectedBg: r.Value}}
 	t, err := recipe.Make(terminalFor(r.TrueColor))
 	if err != nil {
-		return nil, err
+		return color{}, err
 	}
-	return map[string]string{"hex": t.Hex(theme.Text), "fg": t.Opening(theme.Text), "bg": t.Opening(theme.SelectedBg)}, nil
+	return color{t.Hex(theme.Text), t.Opening(theme.Text), t.Opening(theme.SelectedBg)}, nil
 }
 
 type mixture struct {

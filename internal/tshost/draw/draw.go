@@ -26,7 +26,7 @@ func Attach(conn *ipc.Conn) {
 // Pure returns the objects that keep no state, and so may run in any process.
 func Pure() ipc.Objects {
 	return ipc.Objects{
-		"text": {
+		"text": { // protocol: text
 			"width":   ipc.Pure(text.Width),
 			"strip":   ipc.Pure(text.Strip),
 			"wrap":    ipc.Pure(func(p span) []string { return text.Wrap(p.Text, int(p.Width)) }),
@@ -37,12 +37,12 @@ func Pure() ipc.Objects {
 			"frame":   ipc.Pure(frame),
 			"fuzzy":   ipc.Pure(scores),
 		},
-		"keys": {
+		"keys": { // protocol: keys
 			"matches":  ipc.Pure(func(p [2]string) bool { return keys.Matches(p[0], p[1]) }),
 			"describe": ipc.Pure(describeKey),
 			"actions":  ipc.Getter(actions),
 		},
-		"render": {
+		"render": { // protocol: render
 			"markdown":  ipc.Pure(renderMarkdown),
 			"blocks":    ipc.Pure(lex),
 			"html":      ipc.Func(toHTML),

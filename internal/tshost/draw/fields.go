@@ -32,10 +32,18 @@ type field struct {
 	events []event
 }
 
+type eventType string
+
+const (
+	changed   eventType = "change"
+	submitted eventType = "submit"
+	cancelled eventType = "cancel"
+)
+
 // An event is a callback for JavaScript to make.
 type event struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
+	Type eventType `json:"type"`
+	Text string    `json:"text"`
 }
 
 // order is the parameters of every method. Each uses few of them.
@@ -64,7 +72,7 @@ type state struct {
 }
 
 func (fs *fields) object() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: fields
 		"bind":     fs.change(func(f *field, o order) { f.keys.Set(o.Bindings) }),
 		"key":      fs.change((*field).key),
 		"setText":  fs.change(func(f *field, o order) { f.editor.SetText(o.Text) }),
@@ -102,7 +110,7 @@ func (fs *fields) pathsIn(dir string) editor.Completer {
 }
 
 // with adapts a method of a field, which exists from its first use.
-func with[R any](fs *fields, method func(*field, order) R) ipc.Method {
+func with[R any](fs *fields, method func(*field, order) R) ipc.Typed[order, R] {
 	return ipc.Pure(func(o order) R {
 		fs.mu.Lock()
 		defer fs.mu.Unlock()
@@ -113,7 +121,7 @@ func with[R any](fs *fields, method func(*field, order) R) ipc.Method {
 	})
 }
 
-func (fs *fields) change(apply func(*field, order)) ipc.Method {
+func (fs *fields) change(apply func(*field, order)) ipc.Typed[order, state] {
 	return with(fs, func(f *field, o order) state {
 		apply(f, o)
 		s := state{At: split(f.editor.Draft()), Events: f.takeEvents()}
@@ -127,12 +135,12 @@ func (fs *fields) change(apply func(*field, order)) ipc.Method {
 func newField(owner *fields, id int) *field {
 	f := &field{owner: owner, id: id}
 	f.editor = editor.New(f)
-	f.editor.Keys, f.editor.OnChange = &f.keys, f.recorder("change")
-	f.input = editor.Input{Keys: &f.keys, OnSubmit: f.recorder("submit"), OnCancel: func() { f.recorder("cancel")("") }}
+	f.editor.Keys, f.editor.OnChange = &f.keys, f.recorder(changed)
+	f.input = editor.Input{Keys: &f.keys, OnSubmit: f.recorder(submitted), OnCancel: func() { f.recorder(cancelled)("") }}
 	return f
 }
 
-func (f *field) recorder(kind string) func(string) {
+func (f *field) recorder(kind eventType) func(string) {
 	return func(text string) { f.events = append(f.events, event{kind, text}) }
 }
 
@@ -143,7 +151,7 @@ func (f *field) takeEvents() (events []event) {
 
 func (f *field) key(o order) {
 	if f.editor.OnSubmit = nil; !o.NoSubmit {
-		f.editor.OnSubmit = f.recorder("submit")
+		f.editor.OnSubmit = f.recorder(submitted)
 	}
 	f.editor.HandleInput(o.Text)
 }

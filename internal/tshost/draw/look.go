@@ -38,17 +38,21 @@ func terminalFor(trueColor bool) theme.Terminal {
 
 // LookObject is what to serve as "look" so that extensions follow current.
 func LookObject(current func() Look) ipc.Object {
-	return ipc.Object{
-		"get": ipc.Getter(func() map[string]any {
+	return ipc.Object{ // protocol: look
+		"get": ipc.Getter(func() lookData {
 			look := current()
-			return map[string]any{
-				"theme": Describe(look.Theme), "bindings": look.Keys.Custom(),
-				"capabilities": look.Capabilities, "codeIndent": look.CodeIndent,
-			}
+			return lookData{Describe(look.Theme), look.Keys.Custom(), look.Capabilities, look.CodeIndent}
 		}),
 		"highlight": ipc.Pure(func(p [2]string) []string { return markdown.Highlight(p[0], p[1], current().Theme) }),
 		"diff":      ipc.Pure(func(diff string) string { return strings.Join(markdown.Diff(diff, current().Theme), "\n") }),
 	}
+}
+
+type lookData struct {
+	Theme        ThemeData           `json:"theme"`
+	Bindings     map[string][]string `json:"bindings"`
+	Capabilities term.Capabilities   `json:"capabilities"`
+	CodeIndent   string              `json:"codeIndent"`
 }
 
 // ThemeData is a theme as JavaScript holds it.

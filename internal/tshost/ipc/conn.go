@@ -29,7 +29,7 @@ type Pipes struct {
 type Conn struct {
 	ctx    context.Context
 	close  context.CancelFunc
-	out    *outbox
+	out    *sendBuffer
 	lastID atomic.Uint64
 
 	mu       sync.Mutex
@@ -42,7 +42,7 @@ type Conn struct {
 func New() *Conn {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Conn{
-		ctx: ctx, close: cancel, out: newOutbox(),
+		ctx: ctx, close: cancel, out: newSendBuffer(),
 		objects: Objects{}, outgoing: map[uint64]*Pending{}, incoming: map[uint64]context.CancelFunc{},
 	}
 }
@@ -114,7 +114,7 @@ func (c *Conn) runInline(f frame) ([]byte, error) {
 	running := new(atomic.Bool)
 	running.Store(true)
 	defer running.Store(false)
-	return c.find(f.method).run(context.WithValue(c.ctx, inlineKey{c}, running), f.payload)
+	return c.find(f.method).invoke(context.WithValue(c.ctx, inlineKey{c}, running), f.payload)
 }
 
 // Inline reports whether ctx belongs to a note or ask that is still being
@@ -132,7 +132,7 @@ func (c *Conn) startIncoming(f frame) {
 	c.mu.Unlock()
 	go func() {
 		defer c.cancelIncoming(f.id)
-		result, err := method.run(ctx, f.payload)
+		result, err := method.invoke(ctx, f.payload)
 		c.out.put(answer(f.id, result, err))
 	}()
 }

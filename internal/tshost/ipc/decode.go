@@ -1,13 +1,9 @@
 package ipc
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -16,44 +12,8 @@ import (
 	"github.com/tau/tau/internal/jsonx"
 )
 
-// Decode is how results and parameters are read.
-func Decode(data []byte, value any) error {
-	err := jsonx.Unmarshal(data, value)
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONKind == '0' {
-		err = jsonx.Unmarshal(roundCounts(data), value)
-	}
-	return explain(err)
-}
-
-// roundCounts makes whole numbers of what Go counts in integers. JavaScript has
-// none, and extensions estimate tokens by dividing.
-func roundCounts(data []byte) []byte {
-	var rounded []byte
-	copied := 0
-	for in := jsontext.NewDecoder(bytes.NewReader(data), jsonx.Options()); ; {
-		token, err := in.ReadToken()
-		if err != nil {
-			return append(rounded, data[copied:]...)
-		}
-		if token.Kind() != '0' || !isCount(in.StackPointer()) {
-			continue
-		}
-		text, end := token.String(), int(in.InputOffset())
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
-			rounded = strconv.AppendFloat(append(rounded, data[copied:end-len(text)]...), math.Round(number), 'f', 0, 64)
-			copied = end
-		}
-	}
-}
-
-func isCount(at jsontext.Pointer) bool {
-	for name := range at.Tokens() {
-		if slices.Contains([]string{"details", "data", "arguments", "structuredContent"}, name) {
-			return false // the extension's own
-		}
-	}
-	return at.Parent().LastToken() == "usage" || slices.Contains([]string{"timestamp", "tokensBefore", "contextWindow", "maxTokens"}, at.LastToken())
-}
+// Decode is how results and parameters are read. The type of value alone decides what is accepted.
+func Decode(data []byte, value any) error { return explain(jsonx.UnmarshalRounding(data, value)) }
 
 // explain words a decoding error for the author of an extension, who knows no Go types.
 func explain(err error) error {

@@ -14,6 +14,13 @@
 // Go runs notes and asks one after another, in the order that they were sent.
 // They must therefore be quick, and must never wait for JavaScript.
 //
+// The Go side is the source of the TypeScript types in ../ts/host/protocol.ts.
+// Write every [Object] as a literal, with a comment after its opening brace:
+// "protocol: screen" for the object that is served as "screen", and
+// "protocol: <log>" for a kind of object that is exposed under fresh names.
+// Literals with the same comment are parts of one object. After a change, run
+// the host's TestProtocolTypes with UPDATE_GOLDEN=1, and then tsc.
+//
 // Three one-way pipes carry the frames: everything from JavaScript, the
 // answers to asks, and everything else from Go.
 package ipc

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/tshost/ipc"
 )
 
@@ -96,5 +98,26 @@ func TestAPeerThatDoesNotReadStallsNobodyAndItsEndFailsCalls(t *testing.T) {
 	js.up.Close()
 	if err := pending.Wait(t.Context(), nil); !errors.Is(err, ipc.ErrClosed) {
 		t.Errorf("the call gave %v", err)
+	}
+}
+
+func TestFractionsAreRoundedWhereverGoCountsAndNowhereElse(t *testing.T) {
+	var got struct {
+		Width    int
+		Share    float64
+		Messages ai.Messages
+	}
+	const reply = `{"role":"assistant","usage":{"input":2.5,"cost":{"total":0.5}},"timestamp":1.2}`
+	const result = `{"role":"toolResult","details":{"timestamp":1.5},"timestamp":2.7}`
+	if err := ipc.Decode([]byte(`{"Width":39.5,"Share":0.5,"Messages":[`+reply+`,`+result+`]}`), &got); err != nil {
+		t.Fatal(err)
+	}
+	first, second := got.Messages[0].(*ai.AssistantMessage), got.Messages[1].(*ai.ToolResultMessage)
+	text := fmt.Sprint(got.Width, got.Share, first.Usage.Input, first.Usage.Cost.Total, first.Timestamp, second.Timestamp, string(second.Details))
+	if want := `40 0.5 3 0.5 1 3{"timestamp":1.5}`; text != want {
+		t.Errorf("got %s, want %s", text, want)
+	}
+	if err := ipc.Decode([]byte(`{"Width":1e30}`), &got); err == nil || err.Error() != "Width cannot be this number" {
+		t.Errorf("a number that no integer holds gave %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/tau/tau/internal/jsonx"
@@ -11,52 +12,56 @@ import (
 
 var errUnavailable = errors.New("not available")
 
-// A Method answers JavaScript. Its result is sent as JSON, except that an
-// untyped nil becomes undefined. Its error is thrown there.
-type Method func(ctx context.Context, params []byte) (any, error)
+// A Method answers JavaScript. Each is a [Typed].
+type Method interface {
+	invoke(ctx context.Context, params []byte) ([]byte, error)
+}
 
-// An Object is a group of methods, by name.
+// Typed is a method with the types from which its TypeScript is generated. Absent parameters are the zero P.
+// Its result is sent as JSON, except that [None] becomes undefined. Its error is thrown there.
+type Typed[P, R any] func(context.Context, P) (R, error)
+
+// None stands for no parameters, or for no result.
+type None = struct{}
+
+// An Object is a group of methods, by name. The package's documentation says how to declare one.
 type Object map[string]Method
+
+// With adds the methods of more to o, and returns o.
+func (o Object) With(more Object) Object {
+	maps.Copy(o, more)
+	return o
+}
 
 // Objects holds objects by name.
 type Objects map[string]Object
 
-// Func adapts a function with parameters and a result. Absent parameters are the zero P.
-func Func[P, R any](f func(context.Context, P) (R, error)) Method {
-	return func(ctx context.Context, data []byte) (any, error) {
-		var params P
-		if len(data) > 0 {
-			if err := Decode(data, &params); err != nil {
-				return nil, fmt.Errorf("invalid argument: %w", err)
-			}
-		}
-		return f(ctx, params)
-	}
-}
+// Func adapts a function with parameters and a result.
+func Func[P, R any](f func(context.Context, P) (R, error)) Typed[P, R] { return f }
 
 // Action adapts a function without a result.
-func Action[P any](f func(context.Context, P) error) Method {
-	return Func(func(ctx context.Context, params P) (any, error) { return nil, f(ctx, params) })
+func Action[P any](f func(context.Context, P) error) Typed[P, None] {
+	return func(ctx context.Context, params P) (None, error) { return None{}, f(ctx, params) }
 }
 
 // Pure adapts a function that neither waits nor fails.
-func Pure[P, R any](f func(P) R) Method {
-	return Func(func(_ context.Context, params P) (R, error) { return f(params), nil })
+func Pure[P, R any](f func(P) R) Typed[P, R] {
+	return func(_ context.Context, params P) (R, error) { return f(params), nil }
 }
 
 // Setter adapts a function that neither waits, fails nor has a result.
-func Setter[P any](f func(P)) Method {
-	return Action(func(_ context.Context, params P) error { f(params); return nil })
+func Setter[P any](f func(P)) Typed[P, None] {
+	return func(_ context.Context, params P) (None, error) { f(params); return None{}, nil }
 }
 
 // Getter adapts a function without parameters.
-func Getter[R any](f func() R) Method {
-	return func(context.Context, []byte) (any, error) { return f(), nil }
+func Getter[R any](f func() R) Typed[None, R] {
+	return func(context.Context, None) (R, error) { return f(), nil }
 }
 
 // Invoke runs "object.method" in this process and returns the JSON of its result.
 func (o Objects) Invoke(ctx context.Context, name string, params []byte) ([]byte, error) {
-	return o.find(name).run(ctx, params)
+	return o.find(name).invoke(ctx, params)
 }
 
 func (o Objects) find(name string) Method {
@@ -64,17 +69,23 @@ func (o Objects) find(name string) Method {
 	if found := o[object][method]; found != nil {
 		return found
 	}
-	return func(context.Context, []byte) (any, error) { return nil, fmt.Errorf("%s is %w", name, errUnavailable) }
+	return Action(func(context.Context, any) error { return fmt.Errorf("%s is %w", name, errUnavailable) })
 }
 
-// run turns a panic into an error: no argument from an extension may end the agent.
-func (m Method) run(ctx context.Context, params []byte) (data []byte, err error) {
+// invoke turns a panic into an error: no argument from an extension may end the agent.
+func (f Typed[P, R]) invoke(ctx context.Context, data []byte) (_ []byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	result, err := m(ctx, params)
+	var params P
+	if len(data) > 0 {
+		if err := Decode(data, &params); err != nil {
+			return nil, fmt.Errorf("invalid argument: %w", err)
+		}
+	}
+	result, err := f(ctx, params)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +93,7 @@ func (m Method) run(ctx context.Context, params []byte) (data []byte, err error)
 }
 
 func encode(value any) ([]byte, error) {
-	if value == nil {
+	if _, none := value.(None); none || value == nil {
 		return nil, nil
 	}
 	return jsonx.Marshal(value)

@@ -22,7 +22,7 @@ type ModelRef struct {
 }
 
 func aiObject() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: ai
 		"model":          ipc.Pure(func(ref ModelRef) *ai.Model { return builtinModels().Find(ref.Provider, ref.ID) }),
 		"models":         ipc.Pure(func(provider string) []*ai.Model { return builtinModels().Models(provider) }),
 		"providers":      ipc.Getter(builtinProviders),
@@ -76,9 +76,14 @@ func failedAs(kind ai.FailureKind, reply *ai.AssistantMessage, window int) bool 
 	return failure != nil && failure.Kind == kind
 }
 
-func currentSystem(messages ai.Messages) map[string]any {
+type system struct {
+	Message *ai.SystemMessage `json:"message"`
+	Prompt  string            `json:"prompt"`
+}
+
+func currentSystem(messages ai.Messages) system {
 	current := ai.CurrentSystem(messages)
-	return map[string]any{"message": current, "prompt": current.Prompt()}
+	return system{current, current.Prompt()}
 }
 
 type arguments struct {

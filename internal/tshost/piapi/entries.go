@@ -17,7 +17,7 @@ import (
 )
 
 func entriesObject() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: entries
 		"forModel":  ipc.Pure(func(messages ai.Messages) []ai.Message { return ai.ForModel(messages) }),
 		"estimate":  ipc.Pure(func(messages ai.Messages) int { return compact.Tokens(messages...) }),
 		"serialize": ipc.Pure(func(messages ai.Messages) string { return compact.Serialize(messages) }),
@@ -33,7 +33,7 @@ func DecodeData(draft json.RawMessage) (session.Data, error) {
 	}
 	if session.Type(kind) == session.TypeCustomMessage {
 		message := &ai.CustomMessage{Timestamp: ai.Now()}
-		return &session.Message{Message: message}, jsonx.Unmarshal(draft, message)
+		return &session.Message{Message: message}, ipc.Decode(draft, message)
 	}
 	data, known := map[session.Type]session.Data{
 		session.TypeMessage: new(session.Message), session.TypeCustom: new(session.Custom),
@@ -45,18 +45,19 @@ func DecodeData(draft json.RawMessage) (session.Data, error) {
 	if !known {
 		return nil, fmt.Errorf("there are no entries of type %q", kind)
 	}
-	return data, jsonx.Unmarshal(draft, data)
+	return data, ipc.Decode(draft, data)
 }
 
 // Projection is Pi's SessionProjection or, without entries, its SessionContext.
 type Projection struct {
-	Entries       []projectedEntry     `json:"entries,omitzero"`
+	Entries       []ProjectedEntry     `json:"entries,omitzero"`
 	Messages      []ai.Message         `json:"messages"`
 	ThinkingLevel ai.ThinkingLevel     `json:"thinkingLevel"`
 	Model         *session.ModelChange `json:"model"`
 }
 
-type projectedEntry struct {
+// ProjectedEntry is an entry with the messages that it adds to the context.
+type ProjectedEntry struct {
 	Source   *session.Entry `json:"sourceEntry"`
 	Messages []ai.Message   `json:"messages"`
 }
@@ -76,9 +77,9 @@ func Project(c session.Context) Projection {
 		from[source] = append(from[source], c.Messages[i])
 	}
 	p := summarize(c)
-	p.Entries = make([]projectedEntry, len(c.Entries))
+	p.Entries = make([]ProjectedEntry, len(c.Entries))
 	for i, entry := range c.Entries {
-		p.Entries[i] = projectedEntry{entry, from[entry]}
+		p.Entries[i] = ProjectedEntry{entry, from[entry]}
 	}
 	return p
 }

@@ -48,13 +48,12 @@ func StreamForeign(ctx context.Context, conn *ipc.Conn, method string, req *ai.R
 // askForeign returns why the method ended. It hands over each step before it takes the next.
 func askForeign(ctx context.Context, conn *ipc.Conn, method string, req *ai.Request, steps chan<- ForeignStep) error {
 	request, observer := foreignRequest(ctx, req)
-	observer["step"] = ipc.Setter(func(step ForeignStep) {
+	name, remove := conn.Expose(observer.With(ipc.Object{"step": ipc.Setter(func(step ForeignStep) { // protocol: <observer>
 		select {
 		case steps <- step:
 		case <-ctx.Done():
 		}
-	})
-	name, remove := conn.Expose(observer)
+	})}))
 	defer remove()
 	request.Observer = name
 	if err := editHeaders(ctx, req, &request.Options); err != nil {
@@ -75,7 +74,7 @@ func foreignRequest(ctx context.Context, req *ai.Request) (*Request, ipc.Object)
 		request.Options.Reasoning = req.Thinking
 	}
 	request.Wants.Payload, request.Wants.Response, request.Wants.Data = req.OnPayload != nil, req.OnResponse != nil, req.OnStreamData != nil
-	return request, ipc.Object{
+	return request, ipc.Object{ // protocol: <observer>
 		"payload": ipc.Func(func(_ context.Context, payload json.RawMessage) (json.RawMessage, error) {
 			return req.OnPayload(ctx, payload)
 		}),

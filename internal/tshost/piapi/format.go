@@ -17,7 +17,7 @@ import (
 )
 
 func formatObject() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: format
 		"frontmatter": ipc.Func(parseFrontmatter),
 		"skillBlock":  ipc.Pure(parseSkillBlock),
 		"diff":        ipc.Pure(texts.diff),
@@ -25,15 +25,16 @@ func formatObject() ipc.Object {
 	}
 }
 
-func parseSkillBlock(text string) any {
-	type parsed struct {
-		Name     string `json:"name"`
-		Location string `json:"location"`
-		Content  string `json:"content"`
-		Request  string `json:"userMessage,omitempty"`
-	}
+type skillBlock struct {
+	Name     string `json:"name"`
+	Location string `json:"location"`
+	Content  string `json:"content"`
+	Request  string `json:"userMessage,omitempty"`
+}
+
+func parseSkillBlock(text string) *skillBlock {
 	if block, ok := resource.ParseSkillBlock(text); ok {
-		return parsed(block)
+		return new(skillBlock(block))
 	}
 	return nil
 }
@@ -64,7 +65,7 @@ type texts struct {
 	Context int    `json:"context"`
 }
 
-func (t texts) diff() any { return textdiff.Describe(t.Path, t.Before, t.After, t.Context) }
+func (t texts) diff() textdiff.Change { return textdiff.Describe(t.Path, t.Before, t.After, t.Context) }
 
 func toPNG(_ context.Context, data []byte) ([]byte, error) {
 	decoded, _, err := image.Decode(bytes.NewReader(data))

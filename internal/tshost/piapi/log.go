@@ -48,15 +48,10 @@ func (l *log) writer() (*session.Session, error) {
 }
 
 func (l *log) object() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <log>
 		"state": ipc.Getter(l.state),
 		"label": ipc.Pure(func(id string) string { return l.reader().Label(id) }),
-		"entry": ipc.Pure(func(id string) any {
-			if entry := l.reader().Entry(id); entry != nil {
-				return entry
-			}
-			return nil
-		}),
+		"entry": ipc.Pure(func(id string) *session.Entry { return l.reader().Entry(id) }),
 		"entriesFrom": ipc.Pure(func(known int) []*session.Entry {
 			entries := l.reader().Entries()
 			return entries[min(known, len(entries)):]
@@ -69,11 +64,17 @@ func (l *log) object() ipc.Object {
 	}
 }
 
-func (l *log) state() map[string]any {
+type logState struct {
+	Header session.Header `json:"header"`
+	File   string         `json:"file"`
+	Dir    string         `json:"dir"`
+	Name   string         `json:"name"`
+	LeafID string         `json:"leafId"`
+}
+
+func (l *log) state() logState {
 	store := l.reader()
-	return map[string]any{
-		"header": store.Header(), "file": l.path(), "dir": l.dir(), "name": store.Name(), "leafId": store.Leaf().ID(),
-	}
+	return logState{store.Header(), l.path(), l.dir(), store.Name(), store.Leaf().ID()}
 }
 
 // path returns the session's file, or "" if it is in memory only.

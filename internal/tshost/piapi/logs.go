@@ -25,7 +25,7 @@ type Logs struct {
 
 func serveLogs(conn *ipc.Conn) *Logs {
 	logs := &Logs{conn: conn, owned: map[string]*log{}}
-	conn.Serve("logs", ipc.Object{
+	conn.Serve("logs", ipc.Object{ // protocol: logs
 		"create":         ipc.Func(func(_ context.Context, p place) (string, error) { return logs.own(session.New(p.options())) }),
 		"inMemory":       ipc.Func(logs.inMemory),
 		"open":           ipc.Func(logs.open),
@@ -152,21 +152,26 @@ func (l *Logs) forkFrom(_ context.Context, p place) (string, error) {
 	return l.own(view.Copy(p.options()))
 }
 
-func list(ctx context.Context, p place) ([]map[string]any, error) {
+type sessionInfo struct {
+	Path         string `json:"path"`
+	ID           string `json:"id"`
+	CWD          string `json:"cwd"`
+	Name         string `json:"name,omitzero"`
+	Parent       string `json:"parentSessionPath,omitzero"`
+	Created      int64  `json:"created"`
+	Modified     int64  `json:"modified"`
+	Messages     int    `json:"messageCount"`
+	FirstMessage string `json:"firstMessage"`
+	Text         string `json:"allMessagesText"`
+}
+
+func list(ctx context.Context, p place) (listed []sessionInfo, _ error) {
 	infos, err := session.List(ctx, p.dir())
-	listed := make([]map[string]any, len(infos))
-	for i, info := range infos {
-		listed[i] = map[string]any{
-			"path": info.Path, "id": info.Header.ID, "cwd": info.Header.CWD,
-			"created": info.Header.Created().UnixMilli(), "modified": info.Modified.UnixMilli(),
-			"messageCount": info.Messages, "firstMessage": info.FirstMessage, "allMessagesText": info.Text,
-		}
-		if info.Name != "" {
-			listed[i]["name"] = info.Name
-		}
-		if parent := info.Header.ParentSession; parent != "" {
-			listed[i]["parentSessionPath"] = parent
-		}
+	for _, info := range infos {
+		listed = append(listed, sessionInfo{
+			info.Path, info.Header.ID, info.Header.CWD, info.Name, info.Header.ParentSession,
+			info.Header.Created().UnixMilli(), info.Modified.UnixMilli(), info.Messages, info.FirstMessage, info.Text,
+		})
 	}
 	return listed, err
 }

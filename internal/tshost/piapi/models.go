@@ -8,31 +8,41 @@ import (
 	"github.com/tau/tau/internal/compact"
 	"github.com/tau/tau/internal/tshost/ipc"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
 )
 
 // Models returns the object behind a ModelRegistry: the models and credentials of a workspace, and requests through provider.
 func Models(conn *ipc.Conn, space func() *workspace.Workspace, provider ai.Provider) ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <models>
 		"all":       ipc.Getter(func() []*ai.Model { return space().Catalog.All(nil) }),
 		"available": ipc.Getter(func() []*ai.Model { return space().Auth.Available() }),
 		"find":      ipc.Pure(func(ref ModelRef) *ai.Model { return space().Catalog.Find(ref.Provider, ref.ID) }),
-		"status": ipc.Pure(func(id string) map[string]any {
+		"status": ipc.Pure(func(id string) authStatus {
 			status := space().Auth.Status(id)
 			known, _ := space().Catalog.Provider(id)
-			return map[string]any{"configured": status.Ready, "source": status.Origin, "label": status.Label, "oauth": status.OAuth, "name": known.Name}
+			return authStatus{status.Ready, string(status.Origin), status.Label, status.OAuth, known.Name}
 		}),
-		"credential": ipc.Pure(func(id string) any {
+		"credential": ipc.Pure(func(id string) *auth.Credential {
 			if credential, saved := space().Auth.Saved(id); saved {
-				return credential
+				return &credential
 			}
 			return nil
 		}),
 		"grant": ipc.Func(func(ctx context.Context, model ai.Model) (auth.Grant, error) {
 			return space().Auth.Resolve(ctx, &model)
 		}),
+		"check":   ipc.Action(func(context.Context, ipc.None) error { return space().ModelsProblem() }),
 		"refresh": ipc.Setter(func(struct{}) { space().Auth.Reload() }),
 		"stream":  Stream(conn, provider),
 	}
+}
+
+type authStatus struct {
+	Configured bool   `json:"configured"`
+	Source     string `json:"source"`
+	Label      string `json:"label"`
+	OAuth      bool   `json:"oauth"`
+	Name       string `json:"name"`
 }
 
 // compaction is a request to summarize, as Pi's compact function takes it.
@@ -42,8 +52,8 @@ type compaction struct {
 	Request
 }
 
-func summarizeWith(conn *ipc.Conn, provider ai.Provider) ipc.Method {
-	return ipc.Func(func(ctx context.Context, c compaction) (any, error) {
+func summarizeWith(conn *ipc.Conn, provider ai.Provider) ipc.Typed[compaction, *session.Compaction] {
+	return ipc.Func(func(ctx context.Context, c compaction) (*session.Compaction, error) {
 		summarizer := compact.Summarizer{Model: c.Model, Complete: func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
 			options := c.options(conn)
 			options.MaxTokens = maxTokens

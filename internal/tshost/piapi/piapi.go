@@ -24,7 +24,7 @@ func Pure() ipc.Objects {
 		"entries": entriesObject(),
 		"format":  formatObject(),
 		"tools":   toolsObject(),
-		"prompt":  {"render": ipc.Pure(func(options prompt.Options) string { return options.Text() })},
+		"prompt":  {"render": ipc.Pure(func(options prompt.Options) string { return options.Text() })}, // protocol: prompt
 	}
 }
 
@@ -33,15 +33,15 @@ func Serve(conn *ipc.Conn, env *environ.Env) *Logs {
 	for name, object := range Pure() {
 		conn.Serve(name, object)
 	}
-	conn.Serve("config", ipc.Object{
+	conn.Serve("config", ipc.Object{ // protocol: config
 		"agentDir":   ipc.Getter(config.AgentDir),
 		"programDir": ipc.Func(programDir),
 		"credential": ipc.Func(storedCredential),
 	})
 	conn.Serve("process", processObject(conn))
-	conn.Serve("builtin", ipc.Object{"execute": executeTool(conn)})
+	conn.Serve("builtin", ipc.Object{"execute": executeTool(conn)}) // protocol: builtin
 	wire := withEnvironmentKeys(env)
-	conn.Serve("request", ipc.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)})
+	conn.Serve("request", ipc.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)}) // protocol: request
 	return serveLogs(conn)
 }
 

@@ -23,7 +23,7 @@ const (
 )
 
 func processObject(conn *ipc.Conn) ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: process
 		"exec":      ipc.Func(execProgram),
 		"copy":      ipc.Func(copyText),
 		"findShell": ipc.Func(func(_ context.Context, path string) (string, error) { return proc.FindShell(path) }),

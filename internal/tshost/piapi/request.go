@@ -52,7 +52,7 @@ type Response struct {
 }
 
 // Stream returns a method with which JavaScript streams a reply from a provider.
-func Stream(conn *ipc.Conn, from ai.Provider) ipc.Method {
+func Stream(conn *ipc.Conn, from ai.Provider) ipc.Typed[Request, ipc.None] {
 	return ipc.Action(func(ctx context.Context, r Request) error {
 		if r.Model == nil {
 			return errors.New("no model was given")

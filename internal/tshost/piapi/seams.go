@@ -28,7 +28,7 @@ type foreignShell struct {
 func (s foreignShell) Exec(ctx context.Context, command tools.Command) (int, error) {
 	var mu sync.Mutex
 	out := command.Output
-	output, remove := s.conn.Expose(ipc.Object{"write": ipc.Action(func(_ context.Context, data []byte) error {
+	output, remove := s.conn.Expose(ipc.Object{"write": ipc.Action(func(_ context.Context, data []byte) error { // protocol: <output>
 		mu.Lock()
 		defer mu.Unlock()
 		_, err := out.Write(data)

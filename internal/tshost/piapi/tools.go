@@ -30,7 +30,7 @@ type pathInDir struct {
 }
 
 func toolsObject() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: tools
 		"declare": ipc.Func(func(_ context.Context, name string) (ai.Tool, error) {
 			tool, err := builtinTool(name, tools.Options{})
 			return tool.Tool, err
@@ -55,7 +55,7 @@ func builtinTool(name string, options tools.Options) (agent.Tool, error) {
 	return agent.Tool{}, fmt.Errorf("there is no built-in tool %q", name)
 }
 
-func executeTool(conn *ipc.Conn) ipc.Method {
+func executeTool(conn *ipc.Conn) ipc.Typed[toolUse, agent.Result] {
 	return ipc.Func(func(ctx context.Context, use toolUse) (agent.Result, error) {
 		options := tools.Options{
 			Dir: use.Dir, Shell: Shell(conn, use.Seams), CommandPrefix: use.CommandPrefix,

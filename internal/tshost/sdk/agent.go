@@ -84,7 +84,7 @@ func (r *agentRun) setup(given turnSetup) agent.Setup {
 	for _, declared := range given.Tools {
 		tool := agent.Tool{Tool: declared.Tool, Sequential: declared.Sequential}
 		tool.Execute = func(ctx context.Context, call agent.Call) (result agent.Result, err error) {
-			progress, remove := r.conn.Expose(ipc.Object{"update": ipc.Setter(call.Update)})
+			progress, remove := r.conn.Expose(ipc.Object{"update": ipc.Setter(call.Update)}) // protocol: <progress>
 			defer remove()
 			err = r.conn.Call(ctx, r.Owner+".execute", toolUse{ID: call.ID, Name: tool.Name, Args: call.Arguments, Progress: progress}, &result)
 			return result, err

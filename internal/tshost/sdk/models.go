@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"path/filepath"
 
 	"github.com/tau/tau/ai"
@@ -39,7 +38,7 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 	if err != nil {
 		return "", err
 	}
-	problem := space.Catalog.Load(cmp.Or(source.ModelsPath, filepath.Join(space.AgentDir, "models.json")))
+	space.LoadModels(source.ModelsPath)
 	authDir := filepath.Dir(authPath)
 	if source.InMemory {
 		authDir = ""
@@ -47,8 +46,7 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 	space.Auth = auth.Open(authDir, space.Catalog, space.Settings, space.Env)
 
 	object := piapi.Models(s.Conn, func() *workspace.Workspace { return space }, space)
-	maps.Copy(object, ipc.Object{
-		"check":  ipc.Action(func(context.Context, struct{}) error { return errors.Join(problem, space.Auth.Problem()) }),
+	object.With(ipc.Object{ // protocol: <modelRuntime>
 		"saved":  ipc.Getter(space.Auth.SavedProviders),
 		"setKey": ipc.Setter(func(c providerChange) { space.Auth.SetRuntimeKey(c.Provider, c.Key) }),
 		"save": ipc.Action(func(ctx context.Context, c providerChange) error {

@@ -34,10 +34,10 @@ func (s *Server) openPackages(_ context.Context, source packagesSource) (string,
 		return "", errForeign
 	}
 	m := &install.Manager{Cwd: source.Dir, AgentDir: cmp.Or(source.AgentDir, config.AgentDir()), Settings: settings, Env: s.Env}
-	change := func(do func(context.Context, string, config.Scope) error) ipc.Method {
+	change := func(do func(context.Context, string, config.Scope) error) ipc.Typed[packageOrder, ipc.None] {
 		return ipc.Action(func(ctx context.Context, o packageOrder) error { return do(ctx, o.Source, o.scope()) })
 	}
-	name, _ := s.hold(m, ipc.Object{
+	name, _ := s.hold(m, ipc.Object{ // protocol: <packages>
 		"install": change(m.Install),
 		"fetch":   change(m.Fetch),
 		"delete":  change(m.Delete),

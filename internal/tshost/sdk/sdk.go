@@ -42,7 +42,7 @@ type Server struct {
 // Serve offers the object "sdk". Its sessions end with the connection.
 func Serve(host Host) *Server {
 	s := &Server{Host: host, held: map[string]any{}}
-	host.Conn.Serve("sdk", ipc.Object{
+	host.Conn.Serve("sdk", ipc.Object{ // protocol: sdk
 		"openSettings": ipc.Func(s.openSettings),
 		"openPackages": ipc.Func(s.openPackages),
 		"openModels":   ipc.Func(s.openModels),

@@ -87,7 +87,7 @@ func adopt(space *workspace.Workspace, settings *config.Store, models *workspace
 }
 
 func (s *session) methods() ipc.Object {
-	return ipc.Object{
+	return ipc.Object{ // protocol: <sdkSession>
 		"start":        ipc.Action(func(ctx context.Context, _ struct{}) error { return s.Start(ctx, harness.Frontend{}) }),
 		"close":        ipc.Action(s.close),
 		"useResources": ipc.Setter(func(r resources) { s.workspaceOf(s.Session).UseResources(r.set()) }),

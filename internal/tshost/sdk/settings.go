@@ -62,7 +62,7 @@ func (s *Server) openSettings(_ context.Context, source settingsSource) (string,
 		}
 		store = space.Settings
 	}
-	name, _ := s.hold(store, ipc.Object{
+	name, _ := s.hold(store, ipc.Object{ // protocol: <settings>
 		"effective": ipc.Getter(store.Get),
 		"read": ipc.Pure(func(at setting) any {
 			if raw := store.Raw(strings.Join(at.Keys, "."), at.scopes()...); raw != nil {

@@ -1,6 +1,7 @@
 // What @earendil-works/pi-coding-agent exports for drawing.
 
 export type { KeybindingsManager } from "../pi-tui/keybindings.ts";
+export type { WorkingIndicatorOptions } from "../types/drawing.ts";
 export { CustomEditor } from "./custom-editor.ts";
 export {
 	BorderedLoader,
@@ -25,4 +26,3 @@ export {
 	Theme,
 } from "./theme.ts";
 export { AssistantMessageComponent, ToolExecutionComponent, UserMessageComponent } from "./transcript.ts";
-export type { WorkingIndicatorOptions } from "./ui.ts";

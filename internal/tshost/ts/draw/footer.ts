@@ -24,6 +24,6 @@ export class FooterComponent implements Component {
 
 	render(width: number): string[] {
 		const statuses = Object.fromEntries(this.#data.getExtensionStatuses());
-		return ask("screen.drawFooter", { width: cells(width), branch: this.#data.getGitBranch(), statuses });
+		return ask("screen.drawFooter", { width: cells(width), branch: this.#data.getGitBranch() ?? "", statuses });
 	}
 }

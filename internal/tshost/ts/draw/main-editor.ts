@@ -1,6 +1,6 @@
 // The main editor: an extension's in place of Tau's, and the providers that complete in either.
 
-import { ask, notify } from "../host/ipc.ts";
+import { ask, notify, type Result } from "../host/ipc.ts";
 import { type AutocompleteProvider, GoProvider, offerProvider } from "../pi-tui/autocomplete.ts";
 import {
 	type EditorComponent,
@@ -16,13 +16,6 @@ import type { View, Views } from "./views.ts";
 export type EditorFactory = (tui: TUI, theme: EditorTheme, keybindings: KeybindingsManager) => EditorComponent;
 
 /** What an editor takes over from Tau's own. */
-interface Inheritance {
-	text: string;
-	history: string[];
-	padX: number;
-	menuRows: number;
-}
-
 export class MainEditor {
 	factory: EditorFactory | undefined;
 	readonly #views: Views;
@@ -59,7 +52,7 @@ export class MainEditor {
 	}
 
 	#takeText(): void {
-		const text = ask<string | null>("screen.takeText");
+		const text = ask("screen.takeText");
 		if (text !== null) this.#editor?.setText(text);
 	}
 
@@ -98,12 +91,12 @@ export class MainEditor {
 
 	/** What the key does to the text, such as clearing it, is done before the next key. */
 	#appKey(data: string): boolean {
-		const used = ask<boolean>("screen.appKey", { data, text: this.text() });
+		const used = ask("screen.appKey", { data, text: this.text() });
 		if (used) this.#takeText();
 		return used;
 	}
 
-	#dress(editor: EditorComponent, { text, history, padX, menuRows }: Inheritance): void {
+	#dress(editor: EditorComponent, { text, history, padX, menuRows }: Result<"screen.inheritance">): void {
 		editor.setText(text);
 		for (const entry of history) editor.addToHistory?.(entry);
 		editor.setPaddingX?.(padX);

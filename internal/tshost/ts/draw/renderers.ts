@@ -1,11 +1,12 @@
 // Extensions' views of tool calls, messages and entries in the transcript.
 
 import { drawsItself } from "../host/extension.ts";
+import type { ExtensionSet } from "../host/extension-set.ts";
 import { notify } from "../host/ipc.ts";
-import type { Runner } from "../host/runner.ts";
 import { type Component, Text } from "../pi-tui/index.ts";
 import type { EntryRenderer, MarkdownTransformer, MessageRenderer } from "../types/api.ts";
-import type { AgentToolResult, ToolRenderContext, ToolRenderers } from "../types/tools.ts";
+import type { AgentToolResult } from "../types/session.ts";
+import type { ToolRenderContext, ToolRenderers } from "../types/tools.ts";
 import { keyHint, keyText } from "./hints.ts";
 import { theme } from "./theme.ts";
 import type { View, Views } from "./views.ts";
@@ -60,19 +61,19 @@ export class Rendered implements Component {
 }
 
 export class Renderers {
-	readonly #runner: Runner;
+	readonly #loaded: ExtensionSet;
 	readonly #views: Views;
 	readonly #updaters = new Map<number, (state: never) => void>();
 	#announced = "";
 
-	constructor(runner: Runner, views: Views) {
-		this.#runner = runner;
+	constructor(loaded: ExtensionSet, views: Views) {
+		this.#loaded = loaded;
 		this.#views = views;
 	}
 
 	/** Tells Go what has a renderer, if that has changed. */
 	announce(): void {
-		const { extensions } = this.#runner;
+		const { extensions } = this.#loaded;
 		const names = extensions.flatMap((extension) => [...extension.tools.keys()]);
 		const offer = {
 			tools: Object.fromEntries(names.map((name) => [name, this.#shape(name)])),
@@ -107,7 +108,7 @@ export class Renderers {
 
 	/** A transformer that throws, or returns no text, is passed over. */
 	#transform(source: string, context: TransformContext): string {
-		return this.#runner.extensions.reduce((text, { markdownTransformer: registered }) => {
+		return this.#loaded.extensions.reduce((text, { markdownTransformer: registered }) => {
 			if (!registered?.messageTypes.has(context.messageType)) return text;
 			try {
 				const result = registered.transformer(text, context);
@@ -119,9 +120,9 @@ export class Renderers {
 	}
 
 	#resolve(name: string): ToolRenderers | undefined {
-		const resolvers = this.#runner.extensions.flatMap((extension) => extension.toolRenderers);
+		const resolvers = this.#loaded.extensions.flatMap((extension) => extension.toolRenderers);
 		const from = (i: number): ToolRenderers | undefined =>
-			resolvers[i] ? resolvers[i](name, () => from(i + 1)) : this.#runner.tool(name);
+			resolvers[i] ? resolvers[i](name, () => from(i + 1)) : this.#loaded.tool(name);
 		return this.#views.guard("registerToolRenderer", () => from(0));
 	}
 
@@ -144,7 +145,7 @@ export class Renderers {
 	#openCall(first: CallState): (state: CallState) => void {
 		let call = first;
 		const renderers = this.#resolve(call.name);
-		const shared = { state: {}, cwd: this.#runner.cwd, keyText, keyHint, invalidate: () => refresh() };
+		const shared = { state: {}, cwd: this.#loaded.cwd, keyText, keyHint, invalidate: () => refresh() };
 		const context = (lastComponent: Component | undefined) => ({ ...call, ...shared, lastComponent });
 		const parts = [
 			this.#add(call.head, (last) => renderers?.renderCall?.(call.args, theme, context(last))),
@@ -176,7 +177,7 @@ export class Renderers {
 
 	#openNote(first: NoteState): (state: NoteState) => void {
 		let note = first;
-		const { extensions } = this.#runner;
+		const { extensions } = this.#loaded;
 		const view = this.#add(note.id, () => {
 			const options = { expanded: note.expanded, outputPad: note.outputPad, keyText, keyHint };
 			if ("message" in note) {

@@ -43,7 +43,7 @@ export class Theme {
 			trueColor: mode === "truecolor",
 			colors: { ...foreground, ...background },
 		};
-		const data = direct<ThemeData>("render.theme", recipe);
+		const data = direct("render.theme", recipe);
 		this[DATA] = () => data;
 		this[RECIPE] = recipe;
 	}
@@ -155,7 +155,7 @@ export function renderDiff(diff: string): string {
 }
 
 export function getLanguageFromPath(path: string): string | undefined {
-	return direct<string>("render.language", path) || undefined;
+	return direct("render.language", path) || undefined;
 }
 
 export function getMarkdownTheme(): MarkdownTheme {

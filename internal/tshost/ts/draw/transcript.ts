@@ -12,7 +12,8 @@ import {
 	type TUI,
 } from "../pi-tui/index.ts";
 import type { AssistantMessage } from "../types/messages.ts";
-import type { AgentToolResult, ToolRenderContext, ToolRenderers } from "../types/tools.ts";
+import type { AgentToolResult } from "../types/session.ts";
+import type { ToolRenderContext, ToolRenderers } from "../types/tools.ts";
 import { keyHint, keyText } from "./hints.ts";
 import { Rendered } from "./renderers.ts";
 import { colored, getMarkdownTheme, theme } from "./theme.ts";

@@ -16,7 +16,7 @@ const unseen: Component = { render: () => [], invalidate() {} };
 /** Stands for Tau's own editor, which extensions tell from its dialogs by these methods. */
 const ownEditor = {
 	...unseen,
-	getText: () => ask<string>("screen.editorText"),
+	getText: () => ask("screen.editorText"),
 	setText: (text: string) => notify("screen.setText", text),
 	handleInput: (data: string) => notify("screen.editorKey", data),
 };
@@ -92,7 +92,7 @@ export class Screen implements TUI {
 
 	get focusedComponent(): Component {
 		const view = this.#views.findLive(({ focused }) => focused);
-		return view?.delegate ?? view?.component ?? (ask<boolean>("screen.editorFocused") ? ownEditor : unseen);
+		return view?.delegate ?? view?.component ?? (ask("screen.editorFocused") ? ownEditor : unseen);
 	}
 
 	getFocusedComponent(): Component {

@@ -1,19 +1,18 @@
 // The members of `ctx.ui` that draw. Their other half is Go's internal/interactive/extui.
 
+import type { ExtensionSet } from "../host/extension-set.ts";
 import { ask, describeError, notify, serve } from "../host/ipc.ts";
-import type { Runner } from "../host/runner.ts";
 import type { TuiInputListener } from "../pi-tui/component.ts";
 import {
 	type AutocompleteProvider,
 	type Component,
 	getKeybindings,
-	type KeybindingsManager,
-	type OverlayHandle,
 	type OverlayOptions,
 	setKeybindings,
 	type TUI,
 } from "../pi-tui/index.ts";
-import { forgetLook, type ThemeData } from "../pi-tui/look.ts";
+import { forgetLook } from "../pi-tui/look.ts";
+import type { CustomFactory, CustomOptions, DrawingUI, Factory, WorkingIndicatorOptions } from "../types/drawing.ts";
 import type { FooterData } from "./footer.ts";
 import { type EditorFactory, MainEditor } from "./main-editor.ts";
 import { Renderers } from "./renderers.ts";
@@ -21,32 +20,11 @@ import { RECIPE, type Theme, theme, themeOf } from "./theme.ts";
 import { Screen } from "./tui.ts";
 import { type View, Views } from "./views.ts";
 
-type Factory = (tui: TUI, theme: Theme) => Component;
-type CustomFactory<T> = (
-	tui: TUI,
-	theme: Theme,
-	keybindings: KeybindingsManager,
-	done: (result: T) => void,
-) => Component | Promise<Component>;
-
-interface CustomOptions {
-	overlay?: boolean;
-	overlayOptions?: OverlayOptions | (() => OverlayOptions);
-	/** What to tell the terminal that the user is being asked. */
-	blocked?: { kind: "question" | "permission" | "auth"; message: string };
-	onHandle?(handle: OverlayHandle): void;
+export function createDrawing(loaded: ExtensionSet): Drawing {
+	return new Drawing(loaded);
 }
 
-export interface WorkingIndicatorOptions {
-	frames?: string[];
-	intervalMs?: number;
-}
-
-export function createDrawing(runner: Runner): DrawingUI {
-	return new DrawingUI(runner);
-}
-
-export class DrawingUI {
+export class Drawing implements DrawingUI {
 	readonly theme = theme;
 	readonly #views: Views;
 	readonly #tui: Screen;
@@ -57,14 +35,14 @@ export class DrawingUI {
 	readonly #interactions = new Set<() => void>();
 	#withdraw: (() => void) | undefined;
 
-	constructor(runner: Runner) {
-		this.#views = new Views((activity, thrown) => runner.report("<component>", activity, thrown));
+	constructor(loaded: ExtensionSet) {
+		this.#views = new Views((trigger, thrown) => loaded.report("<component>", trigger, thrown));
 		this.#tui = new Screen(this.#views);
 		this.#editor = new MainEditor(this.#views, this.#tui);
-		if (runner.mode !== "tui") return;
+		if (loaded.mode !== "tui") return;
 		forgetLook();
 		setKeybindings(undefined);
-		const renderers = new Renderers(runner, this.#views);
+		const renderers = new Renderers(loaded, this.#views);
 		this.#withdraw = serve("draw", {
 			...this.#views.methods(),
 			...this.#editor.methods(),
@@ -75,7 +53,7 @@ export class DrawingUI {
 			},
 		});
 		renderers.announce();
-		runner.onChange(() => renderers.announce());
+		loaded.onChange(() => renderers.announce());
 	}
 
 	custom<T>(factory: CustomFactory<T>, options: CustomOptions = {}): Promise<T> {
@@ -111,7 +89,7 @@ export class DrawingUI {
 	}
 
 	setFooter(factory: ((tui: TUI, theme: Theme, data: FooterData) => Component) | undefined): void {
-		const facts = () => ask<{ branch: string; statuses: Record<string, string> }>("screen.footer");
+		const facts = () => ask("screen.footer");
 		const data: FooterData = {
 			getGitBranch: () => facts().branch || null,
 			getExtensionStatuses: () => new Map(Object.entries(facts().statuses)),
@@ -172,12 +150,12 @@ export class DrawingUI {
 		notify("screen.expand", !!expanded);
 	}
 
-	getAllThemes(): { name: string; path: string | undefined }[] {
+	getAllThemes(): { name: string; path?: string }[] {
 		return ask("screen.themes");
 	}
 
 	getTheme(name: string): Theme | undefined {
-		const data = ask<ThemeData | null>("screen.theme", name);
+		const data = ask("screen.theme", name);
 		return data ? themeOf(() => data) : undefined;
 	}
 

@@ -32,17 +32,17 @@ export class Views {
 	readonly #all = new Map<number, View>();
 	readonly #live = new Set<View>();
 	readonly #stale = new Set<View>();
-	readonly #report: (activity: string, thrown: unknown) => void;
+	readonly #report: (trigger: string, thrown: unknown) => void;
 	#state: ScreenState | undefined;
 	#timer: ReturnType<typeof setTimeout> | undefined;
 	#lastFrame = 0;
 
-	constructor(report: (activity: string, thrown: unknown) => void) {
+	constructor(report: (trigger: string, thrown: unknown) => void) {
 		this.#report = report;
 	}
 
 	get state(): ScreenState {
-		this.#state ??= ask<ScreenState>("screen.state");
+		this.#state ??= ask("screen.state");
 		return this.#state;
 	}
 
@@ -83,11 +83,11 @@ export class Views {
 	}
 
 	/** Runs an extension's code, and reports what it throws. */
-	guard<T>(activity: string, run: () => T): T | undefined {
+	guard<T>(trigger: string, run: () => T): T | undefined {
 		try {
 			return run();
 		} catch (thrown) {
-			this.#report(activity, thrown);
+			this.#report(trigger, thrown);
 			return undefined;
 		}
 	}
@@ -95,11 +95,11 @@ export class Views {
 	/** What Go tells views. */
 	methods() {
 		const on =
-			<P extends { id: number }>(activity: string, handle: (view: View, params: P) => void) =>
+			<P extends { id: number }>(trigger: string, handle: (view: View, params: P) => void) =>
 			(params: P) => {
 				const view = this.#all.get(params.id);
 				if (!view) return;
-				this.guard(activity, () => handle(view, params));
+				this.guard(trigger, () => handle(view, params));
 				this.requestRender(view);
 				if (view.live) this.#frame(true);
 			};

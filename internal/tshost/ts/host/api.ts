@@ -1,23 +1,25 @@
 // The `pi` object. Extensions take its methods apart and pass them around, so none uses `this`.
 
-import type { ExecOptions, ExecResult, ExtensionAPI } from "../types/api.ts";
+import type { ExecOptions, ExtensionAPI, SlashCommandInfo, ToolDefinition } from "../types/api.ts";
 import type { Provider, ProviderConfig } from "../types/models.ts";
-import type { ToolDefinition } from "../types/tools.ts";
+import type { ToolInfo } from "../types/tools.ts";
 import type { Extension, Handler } from "./extension.ts";
-import { ask, call, notify } from "./ipc.ts";
-import type { Runner } from "./runner.ts";
+import type { ExtensionSet } from "./extension-set.ts";
+import { ask, call, notify, type Params } from "./ipc.ts";
 
-export function createAPI(runner: Runner, extension: Extension): ExtensionAPI {
+type Registration = Params<"<registry>.tool">[0];
+
+export function createAPI(loaded: ExtensionSet, extension: Extension): ExtensionAPI {
 	return {
-		...registrations(runner, extension),
-		...renderers(runner, extension),
-		...actions(runner, extension),
-		...providers(runner, extension),
-		...serverDirectory(runner, extension),
+		...registrations(loaded, extension),
+		...renderers(loaded, extension),
+		...actions(loaded, extension),
+		...providers(loaded, extension),
+		...serverDirectory(loaded, extension),
 		events: {
-			emit: runner.bus.emit,
+			emit: loaded.bus.emit,
 			on(channel, listener) {
-				const remove = runner.bus.on(channel, listener);
+				const remove = loaded.bus.on(channel, listener);
 				extension.onDiscard(remove);
 				return remove;
 			},
@@ -25,11 +27,11 @@ export function createAPI(runner: Runner, extension: Extension): ExtensionAPI {
 	};
 }
 
-function registrations(runner: Runner, extension: Extension) {
+function registrations(loaded: ExtensionSet, extension: Extension) {
 	const { source, handlers } = extension;
-	const publish = (kind: string, details: object) => {
-		runner.session.assertActive();
-		extension.whenActive(() => notify(`${runner.registry}.${kind}`, { ...details, source }));
+	const publish = (kind: "subscribe" | "tool" | "command" | "shortcut", details: Registration) => {
+		loaded.session.assertActive();
+		extension.whenActive(() => notify(`${loaded.registry}.${kind}`, { ...details, source }));
 	};
 	return {
 		on(event: string, handler: Handler) {
@@ -45,9 +47,9 @@ function registrations(runner: Runner, extension: Extension) {
 			}
 			extension.tools.set(tool.name, tool);
 			extension.whenActive(() => {
-				if (runner.tool(tool.name) === extension.tools.get(tool.name)) publish("tool", declare(tool));
-				else runner.report(source.path, "register_tool", `an earlier extension has the tool ${tool.name}`);
-				runner.changed();
+				if (loaded.tool(tool.name) === extension.tools.get(tool.name)) publish("tool", declare(tool));
+				else loaded.report(source.path, "register_tool", `an earlier extension has the tool ${tool.name}`);
+				loaded.changed();
 			});
 		},
 		registerCommand(name, command) {
@@ -60,14 +62,14 @@ function registrations(runner: Runner, extension: Extension) {
 		},
 		registerFlag(name, { description, type, default: fallback }) {
 			const isBoolean = type === "boolean";
-			const given = ask<string | null>(`${runner.registry}.flag`, { name, description, isBoolean });
-			runner.flags.set(name, given === null ? fallback : isBoolean ? given === "true" : given);
+			const given = ask(`${loaded.registry}.flag`, { name, description, isBoolean });
+			loaded.flags.set(name, given === null ? fallback : isBoolean ? given === "true" : given);
 		},
-		getFlag: (name) => runner.flags.get(name),
+		getFlag: (name) => loaded.flags.get(name),
 	} satisfies Partial<ExtensionAPI>;
 }
 
-function declare(tool: ToolDefinition): object {
+function declare(tool: ToolDefinition): Registration {
 	const { name, label, description, parameters, promptSnippet, promptGuidelines, exposure } = tool;
 	const { annotations, namespace, outputSchema } = tool;
 	return {
@@ -80,8 +82,8 @@ function declare(tool: ToolDefinition): object {
 	};
 }
 
-function renderers(runner: Runner, extension: Extension) {
-	const changed = () => extension.whenActive(() => runner.changed());
+function renderers(loaded: ExtensionSet, extension: Extension) {
+	const changed = () => extension.whenActive(() => loaded.changed());
 	return {
 		registerMessageRenderer(customType, renderer) {
 			extension.messageRenderers.set(customType, renderer as never);
@@ -103,7 +105,7 @@ function renderers(runner: Runner, extension: Extension) {
 	} satisfies Partial<ExtensionAPI>;
 }
 
-function actions({ session, cwd }: Runner, { path }: Extension) {
+function actions({ session, cwd }: ExtensionSet, { path }: Extension) {
 	return {
 		sendMessage: (message, options) =>
 			session.ask("sendMessage", { path, message: { ...message, display: !!message.display }, ...options }),
@@ -112,17 +114,17 @@ function actions({ session, cwd }: Runner, { path }: Extension) {
 		appendUsage: (record) => session.ask("append", { ...record, type: "usage" }),
 		setLabel: (targetId, label) => session.ask("append", { type: "label", targetId, label }),
 		setSessionName: (name) => session.ask("setName", name),
-		getSessionName: () => session.ask<string>("name") || undefined,
+		getSessionName: () => session.ask("name") || undefined,
 		getActiveTools: () => session.ask("activeTools"),
 		setActiveTools: (names) => session.ask("setActiveTools", names),
-		getAllTools: () => session.ask("tools"),
-		getCommands: () => session.ask("commands"),
-		getSettings: () => session.ask("settings"),
+		getAllTools: () => session.ask("tools") as ToolInfo[],
+		getCommands: () => session.ask("commands") as SlashCommandInfo[],
+		getSettings: () => session.ask("settings") as Record<string, unknown>,
 		setModel: (model) => session.call("setModel", model),
 		getThinkingLevel: () => session.ask("thinkingLevel"),
 		setThinkingLevel: (level) => session.ask("setThinkingLevel", level),
 		exec: (command, args, { signal, ...options }: ExecOptions = {}) =>
-			call<ExecResult>(
+			call(
 				"process.exec",
 				{ ...options, command, args: args?.map(String), cwd: options.cwd ?? cwd, env: process.env },
 				signal,
@@ -130,41 +132,41 @@ function actions({ session, cwd }: Runner, { path }: Extension) {
 	} satisfies Partial<ExtensionAPI>;
 }
 
-function providers(runner: Runner, extension: Extension) {
+function providers(loaded: ExtensionSet, extension: Extension) {
 	const whenActive = (event: string, change: () => void) =>
 		extension.whenActive(() => {
 			try {
 				change();
 			} catch (error) {
-				runner.report(extension.path, event, error);
+				loaded.report(extension.path, event, error);
 			}
 		});
 	return {
 		registerProvider: (provider: string | Provider, config?: ProviderConfig) =>
-			whenActive("register_provider", () => runner.scope.models.registerProvider(provider, config)),
-		unregisterProvider: (name) => whenActive("unregister_provider", () => runner.scope.models.unregisterProvider(name)),
+			whenActive("register_provider", () => loaded.scope.models.registerProvider(provider, config)),
+		unregisterProvider: (name) => whenActive("unregister_provider", () => loaded.scope.models.unregisterProvider(name)),
 		registerVirtualModel: (model) =>
 			whenActive("register_virtual_model", () =>
-				runner.scope.models.registerVirtualModel({
+				loaded.scope.models.registerVirtualModel({
 					...model,
-					route: (request) => model.route(request as never, runner.scope.context()),
+					route: (request) => model.route(request as never, loaded.scope.context()),
 				}),
 			),
 		unregisterVirtualModel: (provider, id) =>
-			whenActive("unregister_virtual_model", () => runner.scope.models.unregisterVirtualModel(provider, id)),
+			whenActive("unregister_virtual_model", () => loaded.scope.models.unregisterVirtualModel(provider, id)),
 	} satisfies Partial<ExtensionAPI>;
 }
 
 /** What extensions tell each other of MCP servers and of tools that are on their way. */
-function serverDirectory(runner: Runner, extension: Extension) {
-	const { mcpServers, pendingNamespaces } = runner;
+function serverDirectory(loaded: ExtensionSet, extension: Extension) {
+	const { mcpServers, pendingNamespaces } = loaded;
 	const isOwn = (name: string) => mcpServers.get(name)?.extensionPath === extension.path;
 	const announce = (change: () => void) =>
 		extension.whenActive(() => {
 			change();
 			const servers = [...mcpServers.values()];
-			notify(`${runner.registry}.mcpServers`, servers);
-			if (runner.started) void runner.emit({ type: "mcp_servers_change", servers });
+			notify(`${loaded.registry}.mcpServers`, servers);
+			if (loaded.started) void loaded.emit({ type: "mcp_servers_change", servers });
 		});
 	return {
 		registerMcpServer(name, config) {

@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "../types/context.ts";
 import type { EventName, EventOf, ResultOf } from "../types/events.ts";
 import type { Extension, Handler } from "./extension.ts";
+import type { ExtensionSet } from "./extension-set.ts";
 import { encode, Incoming } from "./ipc.ts";
-import type { Runner } from "./runner.ts";
 
 /** Every extension is owed these, since it sets itself up or cleans up there. */
 const owedToAll: EventName[] = ["session_start", "agent_settled", "session_shutdown"];
@@ -12,18 +12,18 @@ const ABORT_GRACE_MS = 500;
 
 /** The handlers of one event, as they were registered when it came. */
 export class Chain<Name extends EventName> {
-	readonly runner: Runner;
+	readonly loaded: ExtensionSet;
 	readonly event: EventOf<Name>;
 	readonly ctx: ExtensionContext;
 	readonly call: Incoming;
 	readonly #steps: { extension: Extension; handler: Handler }[];
 
-	constructor(runner: Runner, event: EventOf<Name>, call = new Incoming()) {
-		this.runner = runner;
+	constructor(loaded: ExtensionSet, event: EventOf<Name>, call = new Incoming()) {
+		this.loaded = loaded;
 		this.event = event;
 		this.call = call;
-		this.ctx = runner.scope.context();
-		this.#steps = runner.extensions.flatMap((extension) =>
+		this.ctx = loaded.scope.context();
+		this.#steps = loaded.extensions.flatMap((extension) =>
 			(extension.handlers.get(event.type) ?? []).map((handler) => ({ extension, handler })),
 		);
 	}
@@ -33,9 +33,9 @@ export class Chain<Name extends EventName> {
 	 * A handler's fault is reported. At a gate it is also thrown, which keeps the gate shut.
 	 */
 	async run(take: (result: ResultOf<Name> | undefined, path: string) => unknown = () => false, { gate = false } = {}) {
-		const { runner, event, ctx } = this;
+		const { loaded, event, ctx } = this;
 		for (const { extension, handler } of this.#steps) {
-			runner.enter(extension.path, event.type);
+			loaded.enter(extension.path, event.type);
 			try {
 				let pending = handler(event as never, ctx);
 				if (pending instanceof Promise && owedToAll.includes(event.type)) pending = this.#unlessAborted(pending);
@@ -43,7 +43,7 @@ export class Chain<Name extends EventName> {
 				if (take(result ?? undefined, extension.path) === true) return;
 			} catch (error) {
 				if (gate) throw error;
-				runner.report(extension.path, event.type, error);
+				loaded.report(extension.path, event.type, error);
 			}
 		}
 	}

@@ -7,20 +7,25 @@ import type {
 	ReplacedSessionContext,
 	ReplacementOptions,
 } from "../types/context.ts";
-import { ask, lend } from "./ipc.ts";
-import { Runner, runnerOfSession } from "./runner.ts";
+import type { BuildSystemPromptOptions } from "../types/events.ts";
+import type { ExtensionSet } from "./extension-set.ts";
+import { lend, type Params } from "./ipc.ts";
 
-export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, keyof ExtensionContext> {
-	const { session } = runner;
+export function sessionControl(loaded: ExtensionSet): Omit<ExtensionCommandContext, keyof ExtensionContext> {
+	const { session } = loaded;
 
-	async function replace(method: string, params: object, { withSession }: ReplacementOptions) {
-		const cancelled = await session.call<boolean>(method, params);
-		if (!cancelled && withSession) await withSession(replacedContext(session.name));
+	async function replace(
+		method: "newSession" | "fork" | "switchSession",
+		params: Params<"<session>.fork">[0],
+		{ withSession }: ReplacementOptions,
+	) {
+		const cancelled = await session.call(method, params);
+		if (!cancelled && withSession) await withSession(replacedContext(loaded.successor()));
 		return { cancelled };
 	}
 
 	return {
-		getSystemPromptOptions: () => session.ask("promptOptions"),
+		getSystemPromptOptions: () => session.ask("promptOptions") as BuildSystemPromptOptions,
 		waitForIdle: () => session.call("waitForIdle"),
 		reload: () => session.call("reload"),
 		newSession: (options = {}) =>
@@ -30,7 +35,7 @@ export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, ke
 		fork: (entryId, options = {}) => replace("fork", { entryId, position: options.position }, options),
 		switchSession: (path, options = {}) => replace("switchSession", { path }, options),
 		navigateTree: async (targetId, options = {}) => ({
-			cancelled: await session.call<boolean>("navigateTree", {
+			cancelled: await session.call("navigateTree", {
 				...options,
 				targetId,
 				userWantsSummary: options.summarize,
@@ -39,13 +44,9 @@ export function sessionControl(runner: Runner): Omit<ExtensionCommandContext, ke
 	};
 }
 
-/** Where the extensions' new runner lives in another process, this context gets an empty one of its own. */
-function replacedContext(name: string): ReplacedSessionContext {
-	const runner =
-		runnerOfSession(name) ??
-		new Runner({ registry: `${name}-replaced`, session: name, cwd: ask<string>(`${name}.cwd`) });
-	const { session } = runner;
-	return Object.assign(runner.scope.commandContext(), {
+function replacedContext(loaded: ExtensionSet): ReplacedSessionContext {
+	const { session } = loaded;
+	return Object.assign(loaded.scope.commandContext(), {
 		sendMessage: (message, options) => session.call("sendMessage", { message, ...options, wait: true }),
 		sendUserMessage: (content, options) => session.call("sendUserMessage", { content, ...options, wait: true }),
 	} satisfies Partial<ReplacedSessionContext>);

@@ -5,10 +5,11 @@ import type {
 	MarkdownTransformer,
 	MessageRenderer,
 	ShortcutOptions,
-	SourceInfo,
+	ToolDefinition,
 } from "../types/api.ts";
 import type { ExtensionContext } from "../types/context.ts";
-import type { ToolDefinition, ToolRendererResolver } from "../types/tools.ts";
+import type { SourceInfo } from "../types/session.ts";
+import type { ToolRendererResolver } from "../types/tools.ts";
 
 export type Handler = (event: never, ctx: ExtensionContext) => unknown;
 

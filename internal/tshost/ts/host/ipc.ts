@@ -1,5 +1,27 @@
 // The host's half of the protocol that ../../ipc/doc.go describes.
 
+import type { Protocol } from "./protocol.ts";
+
+export type Method = keyof Protocol;
+export type Params<M extends Method> = Protocol[M]["params"];
+export type Result<M extends Method> = Protocol[M]["result"];
+export type CallParams<M extends Method> =
+	[] extends Params<M>
+		? [params?: Params<M>[number], signal?: AbortSignal]
+		: [params: Params<M>[number], signal?: AbortSignal];
+
+/**
+ * The name that Go has given an object of a kind, such as "go17". To the type checker it is the
+ * kind's name in the protocol, so that `${handle}.state` is checked as "<log>.state".
+ */
+export type Handle<Kind extends string> = `<${Kind}>`;
+
+/** The names of one object's methods. */
+export type NameIn<Object extends string, M = Method> = M extends `${Object}.${infer Name}` ? Name : never;
+
+/** The objects that ../../child.go serves inside the embedded runtime's process. */
+type Stateless = "ai" | "entries" | "format" | "keys" | "prompt" | "render" | "text" | "tools";
+
 /** The pipes to Tau, as one runtime provides them. Lines have no line feed. */
 export interface Channel {
 	write(line: string): void;
@@ -57,7 +79,8 @@ export function connect(to: Channel): void {
 }
 
 /** Runs a Go method and waits for it without blocking. An abort cancels the method's context; its answer still settles the promise. */
-export async function call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
+export function call<M extends Method>(method: M, ...args: CallParams<M>): Promise<Result<M>>;
+export async function call(method: string, params?: unknown, signal?: AbortSignal): Promise<unknown> {
 	const id = ++lastId;
 	const cancel = () => send("x", id, "", undefined);
 	send("c", id, method, params);
@@ -72,20 +95,23 @@ export async function call<T = void>(method: string, params?: unknown, signal?: 
 }
 
 /** Runs a quick Go method and blocks until it has answered. */
-export function ask<T = void>(method: string, params?: unknown): T {
+export function ask<M extends Method>(method: M, ...params: Params<M>): Result<M>;
+export function ask(method: string, params?: unknown): unknown {
 	send("a", ++lastId, method, params);
 	return unwrap(parse(channel.readAnswer()));
 }
 
 /** Runs a quick Go method without waiting. Notes and asks keep their order. */
+export function notify<M extends Method>(method: M, ...params: Params<M>): void;
 export function notify(method: string, params?: unknown): void {
 	send("n", 0, method, params);
 }
 
 /** Like `ask`, for methods that need none of the agent's state: the embedded runtime runs them in this process. */
-export function direct<T = void>(method: string, params?: unknown): T {
-	if (!channel.direct) return ask(method, params);
-	return decode(channel.direct(method, encode(params))) as T;
+export function direct<M extends Method & `${Stateless}.${string}`>(method: M, ...params: Params<M>): Result<M>;
+export function direct(method: Method, params?: unknown): unknown {
+	if (!channel.direct) return ask(method, params as never);
+	return decode(channel.direct(method, encode(params)));
 }
 
 /** Offers methods to Go under a name without dots or spaces. Returns a function that withdraws them. */
@@ -179,9 +205,9 @@ function parse(line: string): Frame {
 	};
 }
 
-function unwrap<T>({ kind, payload }: Frame): T {
+function unwrap({ kind, payload }: Frame): unknown {
 	if (kind === "e") throw new Error((payload as { message: string }).message);
-	return payload as T;
+	return payload;
 }
 
 /** Extensions keep live objects in `details`, which Pi only passes along. What JSON cannot hold is left out. */

@@ -1,12 +1,13 @@
 // The program of the host process, on either runtime.
 
 import { importBundle, setBundler } from "tau:runtime";
-import type { ExtensionFactory, SourceInfo } from "../types/api.ts";
+import type { ExtensionFactory } from "../types/api.ts";
+import type { SourceInfo } from "../types/session.ts";
 import { bundler } from "./bundler.ts";
 import { openChannel } from "./channel.ts";
 import { captureOutput, guardProcess } from "./guard.ts";
 import { connect, isStalled, serve } from "./ipc.ts";
-import { Runner, type RunnerAddress, runnerNamed } from "./runner.ts";
+import { LoadedExtensions, type SetAddress, setNamed } from "./loaded.ts";
 
 /** A move to another session runs the factories again, and leaves their modules as they are. */
 const modules = new Map<string, Promise<Record<string, unknown>>>();
@@ -25,9 +26,9 @@ serve("host", {
 	ping() {},
 	isStalled,
 	captureOutput,
-	open: (address: RunnerAddress) => void new Runner(address),
+	open: (address: SetAddress) => void new LoadedExtensions(address),
 	async load({ registry, source, file }: { registry: string; source: SourceInfo; file: string }) {
-		await runnerNamed(registry).load(source, await factoryOf(file));
+		await setNamed(registry).load(source, await factoryOf(file));
 	},
 });
 

@@ -2,15 +2,19 @@
 
 import type { EventName, EventOf, ExtensionEvent } from "../types/events.ts";
 import type { CustomMessage } from "../types/messages.ts";
-import type { AgentToolResult } from "../types/tools.ts";
+import type { AgentToolResult } from "../types/session.ts";
 import { Chain, Changes, Trace } from "./chain.ts";
+import type { ExtensionSet } from "./extension-set.ts";
 import { direct, type Incoming } from "./ipc.ts";
-import type { Runner } from "./runner.ts";
 
 type Rule<Name extends EventName> = (chain: Chain<Name>) => Promise<object | undefined>;
 
-export async function dispatch(runner: Runner, event: ExtensionEvent, call?: Incoming): Promise<object | undefined> {
-	const chain = new Chain<EventName>(runner, event, call);
+export async function dispatch(
+	loaded: ExtensionSet,
+	event: ExtensionEvent,
+	call?: Incoming,
+): Promise<object | undefined> {
+	const chain = new Chain<EventName>(loaded, event, call);
 	const rule = rules[event.type] as Rule<EventName> | undefined;
 	if (rule) return rule(chain);
 	await chain.run();
@@ -83,7 +87,7 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 
 	async before_agent_start(chain) {
 		const { event, ctx } = chain;
-		const render = () => direct<string>("prompt.render", event.systemPromptOptions);
+		const render = () => direct("prompt.render", event.systemPromptOptions);
 		Object.defineProperty(event, "systemPrompt", { enumerable: true, get: render });
 		ctx.getSystemPrompt = render;
 		const { model } = ctx;
@@ -104,7 +108,7 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 	agent_before_settle: boundary,
 
 	async message_update(chain) {
-		(require("./updates.ts") as typeof import("./updates.ts")).complete(chain.runner, chain.event);
+		(require("./updates.ts") as typeof import("./updates.ts")).complete(chain.loaded, chain.event);
 		await chain.run();
 		return undefined;
 	},
@@ -212,7 +216,7 @@ async function boundary<Name extends "turn_end" | "agent_before_settle">(chain: 
 	const event: EventOf<"agent_before_settle" | "turn_end"> = chain.event;
 	Object.defineProperty(event, "context", {
 		enumerable: true,
-		get: () => chain.runner.session.ask("preview", event.entries),
+		get: () => chain.loaded.session.ask("preview", event.entries),
 	});
 	await chain.run((result) => {
 		const proposal = result as Partial<typeof event> | undefined;

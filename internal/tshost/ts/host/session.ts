@@ -1,11 +1,11 @@
-import { ask, call, notify } from "./ipc.ts";
+import { ask, type CallParams, call, type Handle, type NameIn, notify, type Params, type Result } from "./ipc.ts";
 
-/** The agent's session in Go (../../session.go), for as long as one runner may use it. */
+/** The agent's session in Go (../../session.go), for as long as one extension set may use it. */
 export class RemoteSession {
-	readonly name: string;
+	readonly name: Handle<"session">;
 	#stale = false;
 
-	constructor(name: string) {
+	constructor(name: Handle<"session">) {
 		this.name = name;
 	}
 
@@ -21,18 +21,21 @@ export class RemoteSession {
 		}
 	}
 
-	ask<T = void>(method: string, params?: unknown): T {
+	ask<N extends NameIn<"<session>">>(method: N, ...params: Params<`<session>.${N}`>): Result<`<session>.${N}`> {
 		this.assertActive();
-		return ask<T>(`${this.name}.${method}`, params);
+		return ask(`${this.name}.${method}`, ...params);
 	}
 
-	notify(method: string, params?: unknown): void {
+	notify<N extends NameIn<"<session>">>(method: N, ...params: Params<`<session>.${N}`>): void {
 		this.assertActive();
-		notify(`${this.name}.${method}`, params);
+		notify(`${this.name}.${method}`, ...params);
 	}
 
-	async call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
+	async call<N extends NameIn<"<session>">>(
+		method: N,
+		...args: CallParams<`<session>.${N}`>
+	): Promise<Result<`<session>.${N}`>> {
 		this.assertActive();
-		return call<T>(`${this.name}.${method}`, params, signal);
+		return call(`${this.name}.${method}`, ...args);
 	}
 }

@@ -1,9 +1,10 @@
 // `ctx.ui`: dialogs and text go to the session; what draws goes to ../draw.
 
-import type { DrawingUI } from "../draw/ui.ts";
+import type { Drawing } from "../draw/ui.ts";
 import type { ExtensionUIContext, ExtensionUIDialogOptions, TextUI } from "../types/context.ts";
 import type { UIPrompt } from "../types/events.ts";
-import type { Runner } from "./runner.ts";
+import type { ExtensionSet } from "./extension-set.ts";
+import type { Params } from "./ipc.ts";
 
 const nothing = () => undefined;
 
@@ -28,37 +29,37 @@ const withoutTerminal = {
 	setHiddenThinkingLabel: nothing,
 };
 
-export function createUI(runner: Runner): ExtensionUIContext {
-	const prompts = new Prompts(runner);
-	const text = textUI(runner, prompts);
+export function createUI(loaded: ExtensionSet): ExtensionUIContext {
+	const prompts = new Prompts(loaded);
+	const text = textUI(loaded, prompts);
 	const ui = {
 		...withoutTerminal,
 		...text,
 		pasteToEditor: text.setEditorText,
 		get theme() {
-			return drawingOf(runner).theme;
+			return drawingOf(loaded).theme;
 		},
 	} as unknown as ExtensionUIContext;
-	return runner.mode === "tui" ? Object.assign(ui, drawingUI(runner, text, prompts)) : ui;
+	return loaded.mode === "tui" ? Object.assign(ui, drawingUI(loaded, text, prompts)) : ui;
 }
 
-const drawings = new WeakMap<Runner, DrawingUI>();
+const drawings = new WeakMap<ExtensionSet, Drawing>();
 
-/** Returns the runner's drawing half, which is loaded on first use. */
-export function drawingOf(runner: Runner): DrawingUI {
-	const known = drawings.get(runner);
+/** Returns the extension set's drawing half, which is loaded on first use. */
+export function drawingOf(loaded: ExtensionSet): Drawing {
+	const known = drawings.get(loaded);
 	if (known) return known;
-	const drawing = (require("../draw/ui.ts") as typeof import("../draw/ui.ts")).createDrawing(runner);
-	drawings.set(runner, drawing);
-	runner.onClose(() => drawing.dispose());
+	const drawing = (require("../draw/ui.ts") as typeof import("../draw/ui.ts")).createDrawing(loaded);
+	drawings.set(loaded, drawing);
+	loaded.onClose(() => drawing.dispose());
 	return drawing;
 }
 
-function drawingUI(runner: Runner, text: TextUI, prompts: Prompts): object {
+function drawingUI(loaded: ExtensionSet, text: TextUI, prompts: Prompts): object {
 	type Method = (...args: unknown[]) => unknown;
 	const draw = (name: string, args: unknown[]) => {
-		runner.session.assertActive();
-		return (drawingOf(runner) as unknown as Record<string, Method>)[name]?.(...args);
+		loaded.session.assertActive();
+		return (drawingOf(loaded) as unknown as Record<string, Method>)[name]?.(...args);
 	};
 	const members: Record<string, Method> = {};
 	for (const name of [...Object.keys(withoutTerminal), "pasteToEditor"]) members[name] = (...args) => draw(name, args);
@@ -69,21 +70,21 @@ function drawingUI(runner: Runner, text: TextUI, prompts: Prompts): object {
 		setWidget(...[key, content, options]: Parameters<TextUI["setWidget"]>) {
 			const drawn = typeof content === "function";
 			text.setWidget(key, drawn ? undefined : content, options);
-			if (drawn || drawings.has(runner)) draw("setWidget", [key, drawn ? content : undefined, options]);
+			if (drawn || drawings.has(loaded)) draw("setWidget", [key, drawn ? content : undefined, options]);
 		},
 	};
 }
 
-function textUI({ session }: Runner, prompts: Prompts): TextUI {
+function textUI({ session }: ExtensionSet, prompts: Prompts): TextUI {
 	async function dialog(
 		kind: UIPrompt["kind"],
 		title: string,
-		fields: object,
+		fields: Params<"<session>.dialog">[0],
 		settings: ExtensionUIDialogOptions = {},
 	) {
 		const { signal, timeout } = settings;
 		if (signal?.aborted) return undefined;
-		const ask = () => session.call<string | null>("dialog", { kind, title, timeout, ...fields }, signal);
+		const ask = () => session.call("dialog", { kind, title, timeout, ...fields }, signal);
 		return (await prompts.during({ kind, title }, ask)) ?? undefined;
 	}
 	return {
@@ -108,16 +109,16 @@ function textUI({ session }: Runner, prompts: Prompts): TextUI {
 
 /** Announces the span in which at least one prompt waits for the user. */
 class Prompts {
-	readonly #runner: Runner;
+	readonly #loaded: ExtensionSet;
 	#open = 0;
 	#outermost: UIPrompt | undefined;
 
-	constructor(runner: Runner) {
-		this.#runner = runner;
+	constructor(loaded: ExtensionSet) {
+		this.#loaded = loaded;
 	}
 
 	async during<T>(prompt: Omit<UIPrompt, "reason">, wait: () => Promise<T>): Promise<T> {
-		if (this.#runner.mode !== "tui" && this.#runner.mode !== "rpc") return wait();
+		if (this.#loaded.mode !== "tui" && this.#loaded.mode !== "rpc") return wait();
 		if (this.#open++ === 0) this.#announce("ui_prompt_start", { reason: "ui_prompt", ...prompt });
 		try {
 			return await wait();
@@ -128,7 +129,7 @@ class Prompts {
 
 	#announce(type: "ui_prompt_start" | "ui_prompt_end", prompt: UIPrompt): void {
 		this.#outermost = prompt;
-		this.#runner.waitingForUser(type === "ui_prompt_start");
-		void this.#runner.emit({ type, ...prompt });
+		this.#loaded.waitingForUser(type === "ui_prompt_start");
+		void this.#loaded.emit({ type, ...prompt });
 	}
 }

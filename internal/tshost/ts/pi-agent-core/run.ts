@@ -1,24 +1,34 @@
 // One run of an Agent: what the loop in ../../sdk/agent.go asks of JavaScript.
 
-import { call, lend, notify } from "../host/ipc.ts";
+import { call, type Handle, lend, notify } from "../host/ipc.ts";
 import { toStep } from "../pi-ai/steps.ts";
 import { toToolDeclaration } from "../pi-ai/transcript.ts";
 import { type AgentEvent, eventDecoder } from "../sdk/events.ts";
 import type { AgentMessage, JsonObject, Message } from "../types/messages.ts";
 import type { Model } from "../types/models.ts";
-import type { AgentToolResult } from "../types/tools.ts";
-import type { Agent } from "./agent.ts";
-import type { AgentContext, AgentTurnContext, RunUpdate, ToolCallContext } from "./types.ts";
+import type { AgentToolResult } from "../types/session.ts";
+import type {
+	AgentContext,
+	AgentHooks,
+	AgentState,
+	AgentTurnContext,
+	RunUpdate,
+	StreamFn,
+	ToolCallContext,
+} from "./types.ts";
 
 interface ToolUse {
 	id: string;
 	name: string;
 	args: JsonObject;
-	progress: string;
+	progress: Handle<"progress">;
 	result: AgentToolResult;
 }
 
 const modelRoles = ["system", "user", "assistant", "toolResult"];
+
+/** What a run reads of its Agent, anew at each step. */
+type Agent = AgentHooks & { readonly state: AgentState; readonly streamFunction: StreamFn };
 
 export class Run {
 	readonly #agent: Agent;
@@ -53,7 +63,7 @@ export class Run {
 		const methods = {
 			event: (event: AgentEvent) => this.#observe(this.#decode(event)),
 			prepareTurn: () => this.#prepareTurn(),
-			stream: ({ observer }: { observer: string }) => this.#stream(observer),
+			stream: ({ observer }: { observer: Handle<"observer"> }) => this.#stream(observer),
 			prepare: ({ name, args }: ToolUse) => this.#tool(name).prepareArguments?.(args),
 			beforeToolCall: (use: ToolUse) => this.#beforeToolCall(use),
 			execute: ({ id, name, args, progress }: ToolUse) =>
@@ -120,7 +130,7 @@ export class Run {
 		return this.#setup();
 	}
 
-	async #stream(observer: string): Promise<void> {
+	async #stream(observer: Handle<"observer">): Promise<void> {
 		const [agent, signal] = [this.#agent, this.#signal];
 		const level = () => this.#update.thinkingLevel ?? agent.state.thinkingLevel;
 		this.#apply(

@@ -7,7 +7,8 @@ import type {
 	ToolResultMessage,
 } from "../types/messages.ts";
 import type { Model, SimpleStreamOptions } from "../types/models.ts";
-import type { AgentTool, AgentToolResult } from "../types/tools.ts";
+import type { AgentToolResult } from "../types/session.ts";
+import type { AgentTool } from "../types/tools.ts";
 
 type Eventually<T> = T | Promise<T>;
 

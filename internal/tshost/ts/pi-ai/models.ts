@@ -4,7 +4,7 @@ import type { Api, Model, Provider, ProviderStreams, RefreshModelsContext, Think
 
 /** Looks in the built-in list only. `ctx.modelRegistry.find` also knows the user's models. */
 export function getModel(provider: string, id: string): Model | undefined {
-	return direct<Model | null>("ai.model", { provider, id }) ?? undefined;
+	return direct("ai.model", { provider, id }) ?? undefined;
 }
 
 export function getModels(provider: string): Model[] {
@@ -16,7 +16,7 @@ export function getProviders(): string[] {
 }
 
 export function getEnvApiKey(provider: string): string | undefined {
-	return process.env[direct<string>("ai.keyVariable", provider)] || undefined;
+	return process.env[direct("ai.keyVariable", provider)] || undefined;
 }
 
 export function hasApi<TApi extends Api>(model: Model, api: TApi): model is Model<TApi> {

@@ -8,7 +8,12 @@ import { applyStep, type WireStep } from "./steps.ts";
 import { normalizeContext } from "./transcript.ts";
 
 /** Streams a reply through a Go method. Every failure is the stream's last event. */
-export function request(method: string, model: Model, context: Context, options: SimpleStreamOptions = {}) {
+export function request(
+	method: "request.stream" | "<models>.stream",
+	model: Model,
+	context: Context,
+	options: SimpleStreamOptions = {},
+) {
 	const { signal, onPayload, onResponse, onProviderStreamEvent, ...settings } = options;
 	const stream = new AssistantMessageEventStream();
 	let reply: AssistantMessage | undefined;

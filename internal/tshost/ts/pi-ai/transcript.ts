@@ -33,10 +33,11 @@ export function normalizeContext({ systemPrompt, tools, messages }: Context): Tr
 function replay(messages: Messages): { message: SystemMessage; prompt: string } | undefined {
 	const changes = messages.filter((message): message is SystemMessage => message.role === "system");
 	if (changes.length === 0) return undefined;
-	return direct(
+	const { message, prompt } = direct(
 		"ai.currentSystem",
 		changes.map((change) => ({ ...change, content: contentText(change.content) })),
 	);
+	return message ? { message, prompt } : undefined;
 }
 
 export function getCurrentSystemMessage(messages: Messages): SystemMessage | undefined {

@@ -28,5 +28,5 @@ export function compact(
 		"request.compact",
 		{ preparation: { ...preparation, fileOps }, model, instructions, options: { apiKey, headers, reasoning } },
 		signal,
-	);
+	) as Promise<CompactionResult>;
 }

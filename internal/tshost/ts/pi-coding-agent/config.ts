@@ -16,5 +16,5 @@ export function getPackageDir(): string {
 
 /** Returns a provider's entry of auth.json as it is written. */
 export function readStoredCredential(provider: string, path?: string): Credential | undefined {
-	return ask<Credential | null>("config.credential", { provider, path }) ?? undefined;
+	return ask("config.credential", { provider, path }) ?? undefined;
 }

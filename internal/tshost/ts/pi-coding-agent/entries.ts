@@ -8,7 +8,7 @@ export const CURRENT_SESSION_VERSION = 3;
 
 /** `leafId` defaults to the last entry; null means before the first. */
 export function buildSessionProjection(entries: SessionEntry[], leafId?: string | null): SessionProjection {
-	return direct("entries.project", { entries, leafId: leafId === null ? "" : leafId });
+	return direct("entries.project", { entries, leafId: leafId === null ? "" : leafId }) as SessionProjection;
 }
 
 export function buildSessionContext(entries: SessionEntry[], leafId?: string | null): SessionContext {
@@ -41,7 +41,7 @@ export function parseSessionEntries(content: string): FileEntry[] {
 }
 
 export function convertToLlm(messages: AgentMessage[]): Message[] {
-	return direct("entries.forModel", messages);
+	return direct("entries.forModel", messages) as Message[];
 }
 
 export function estimateTokens(message: AgentMessage): number {

@@ -1,8 +1,9 @@
 // Helpers that exist for their types.
 
 import type { TSchema } from "../typebox/index.ts";
+import type { ToolDefinition } from "../types/api.ts";
 import type { ToolCallEvent, ToolResultEvent } from "../types/events.ts";
-import type { BuiltinToolInputs, ToolDefinition } from "../types/tools.ts";
+import type { BuiltinToolInputs } from "../types/tools.ts";
 
 export function defineTool<TParams extends TSchema, TDetails = unknown, TState = unknown>(
 	tool: ToolDefinition<TParams, TDetails, TState>,

@@ -1,5 +1,4 @@
-import { ask, call } from "../host/ipc.ts";
-import type { Runner } from "../host/runner.ts";
+import { ask, call, describeError, type Handle } from "../host/ipc.ts";
 import { request } from "../pi-ai/request.ts";
 import type {
 	AuthResult,
@@ -10,36 +9,37 @@ import type {
 	ProviderConfig,
 	SimpleStreamOptions,
 } from "../types/models.ts";
-import type { Providers, RoutedModel } from "./providers.ts";
+import type { ProviderOwner, Providers } from "./providers.ts";
+import type { RoutedModel } from "./virtual-model.ts";
 
 export type ResolvedRequestAuth = ({ ok: true } & ModelAuth & Pick<AuthResult, "env">) | { ok: false; error: string };
-
-interface Status {
-	configured: boolean;
-	source: string;
-	label: string;
-	oauth: boolean;
-	name: string;
-}
 
 /** The user's models and credentials, with the providers that extensions have registered. */
 export class ModelRegistry {
 	/** The name of the Go object; see ../../piapi/models.go. */
-	readonly handle: string;
-	readonly #runner: Runner | undefined;
+	readonly handle: Handle<"models">;
+	readonly #owner: ProviderOwner | undefined;
 	#providers: Providers | undefined;
 
-	/** Without a runner, nothing can be registered. */
-	constructor(handle: string, runner?: Runner) {
-		this.handle = handle;
-		this.#runner = runner;
+	/** Without an owner, nothing can be registered. */
+	constructor(handle: string, owner?: ProviderOwner) {
+		this.handle = handle as Handle<"models">;
+		this.#owner = owner;
 	}
 
-	getAll = () => ask<Model[]>(`${this.handle}.all`);
+	getAll = () => ask(`${this.handle}.all`);
 	/** Returns the models whose providers have credentials. */
-	getAvailable = () => ask<Model[]>(`${this.handle}.available`);
-	find = (provider: string, id: string) => ask<Model | null>(`${this.handle}.find`, { provider, id }) ?? undefined;
-	getError = (): string | undefined => undefined;
+	getAvailable = () => ask(`${this.handle}.available`);
+	find = (provider: string, id: string) => ask(`${this.handle}.find`, { provider, id }) ?? undefined;
+
+	/** Says what is wrong with the files of models and credentials, if anything is. */
+	getError = (): string | undefined => {
+		try {
+			return ask(`${this.handle}.check`);
+		} catch (error) {
+			return describeError(error).message;
+		}
+	};
 
 	// Tau has chat models only.
 	findOfType = (type: string, provider: string, id: string) => (type === "chat" ? this.find(provider, id) : undefined);
@@ -58,13 +58,13 @@ export class ModelRegistry {
 		return this.getRegisteredNativeProvider(id) ?? (baseUrl === undefined ? undefined : view);
 	}
 
-	getProviderAuthStatus = (provider: string) => ask<Status>(`${this.handle}.status`, provider);
+	getProviderAuthStatus = (provider: string) => ask(`${this.handle}.status`, provider);
 	getProviderDisplayName = (provider: string) => this.getProviderAuthStatus(provider).name || provider;
 	hasConfiguredAuth = (model: Model) => this.getProviderAuthStatus(model.provider).configured;
 	isUsingOAuth = (model: Model) => this.getProviderAuthStatus(model.provider).oauth;
 
 	getApiKeyAndHeaders = (model: Pick<Model, "provider">): Promise<ResolvedRequestAuth> =>
-		call<ModelAuth>(`${this.handle}.grant`, model).then(
+		call(`${this.handle}.grant`, model as Model).then(
 			(grant) => ({ ok: true, ...grant }),
 			(error: Error) => ({ ok: false, error: error.message }),
 		);
@@ -106,10 +106,10 @@ export class ModelRegistry {
 	unregisterVirtualModel = (provider: string, id: string) => this.#registered.removeVirtual(provider, id);
 
 	get #registered(): Providers {
-		if (!this.#runner) throw new Error("Providers are registered through an extension's pi or ctx");
+		if (!this.#owner) throw new Error("Providers are registered through an extension's pi or ctx");
 		this.#providers ??= new (require("./providers.ts") as typeof import("./providers.ts")).Providers(
-			this,
-			this.#runner,
+			this.handle,
+			this.#owner,
 		);
 		return this.#providers;
 	}

@@ -1,14 +1,10 @@
-// The providers and virtual models of one runner, as ../../providers.go takes them.
+// The providers and virtual models of one extension set, as ../../providers.go takes them.
 
-import { ask, call, expose, type Incoming, type Methods, notify } from "../host/ipc.ts";
-import type { Runner } from "../host/runner.ts";
+import { ask, call, expose, type Handle, type Incoming, type Methods, notify } from "../host/ipc.ts";
 import { toStep } from "../pi-ai/steps.ts";
 import type { Message } from "../types/messages.ts";
 import type {
-	Credential,
 	Model,
-	ModelRoute,
-	ModelRouteRequest,
 	OAuthCredentials,
 	OAuthLoginCallbacks,
 	Provider,
@@ -16,36 +12,39 @@ import type {
 	RefreshModelsContext,
 	SimpleStreamOptions,
 	StreamFunction,
-	VirtualModel,
 } from "../types/models.ts";
-import type { ModelRegistry } from "./model-registry.ts";
+import type { RoutedModel, RouterScope } from "./virtual-model.ts";
 
-export interface RoutedModel extends VirtualModel {
-	route(request: ModelRouteRequest): ModelRoute | Promise<ModelRoute>;
+/** What providers need of the extension set that registers them. */
+export interface ProviderOwner {
+	readonly registry: Handle<"registry">;
+	readonly scope: RouterScope;
+	holdLoad(work: Promise<void>): void;
+	onClose(listener: () => void): void;
 }
 
 export class Providers {
 	readonly configs = new Map<string, ProviderConfig>();
 	readonly natives = new Map<string, Provider>();
-	readonly #registry: ModelRegistry;
-	readonly #runner: Runner;
+	readonly #models: Handle<"models">;
+	readonly #owner: ProviderOwner;
 
-	constructor(registry: ModelRegistry, runner: Runner) {
-		this.#registry = registry;
-		this.#runner = runner;
+	constructor(models: Handle<"models">, owner: ProviderOwner) {
+		this.#models = models;
+		this.#owner = owner;
 	}
 
 	/** What a later call leaves out stays as an earlier one set it. */
 	configure(id: string, change: ProviderConfig): void {
 		this.#publish(id, change);
-		if (change.refreshModels) this.#runner.holdLoad(this.#refresh(id));
+		if (change.refreshModels) this.#owner.holdLoad(this.#refresh(id));
 	}
 
 	adopt(provider: Provider): void {
 		const { configOf } = require("./native-provider.ts") as typeof import("./native-provider.ts");
 		this.natives.set(provider.id, provider);
 		this.configs.delete(provider.id);
-		const credential = () => ask<Credential | undefined>(`${this.#registry.handle}.credential`, provider.id);
+		const credential = () => ask(`${this.#models}.credential`, provider.id) ?? undefined;
 		this.configure(
 			provider.id,
 			configOf(provider, credential, (change) => this.#publish(provider.id, change)),
@@ -55,7 +54,7 @@ export class Providers {
 	remove(id: string): void {
 		this.configs.delete(id);
 		this.natives.delete(id);
-		ask(`${this.#runner.registry}.removeProvider`, id);
+		ask(`${this.#owner.registry}.removeProvider`, id);
 	}
 
 	async refresh(signal?: AbortSignal): Promise<Map<string, Error>> {
@@ -68,21 +67,21 @@ export class Providers {
 
 	addVirtual(model: RoutedModel): void {
 		const { router } = require("./virtual-model.ts") as typeof import("./virtual-model.ts");
-		ask(`${this.#runner.registry}.virtualModel`, {
+		ask(`${this.#owner.registry}.virtualModel`, {
 			...model,
-			object: this.#expose({ route: router(model, this.#runner) }),
+			object: this.#expose({ route: router(model, this.#owner.scope) }),
 		});
 	}
 
 	removeVirtual(provider: string, id: string): void {
-		ask(`${this.#runner.registry}.removeVirtualModel`, { provider, id });
+		ask(`${this.#owner.registry}.removeVirtualModel`, { provider, id });
 	}
 
 	async #refresh(id: string, signal = new AbortController().signal): Promise<void> {
 		const context: RefreshModelsContext = {
 			signal,
 			allowNetwork: !process.env.PI_OFFLINE,
-			credential: ask(`${this.#registry.handle}.credential`, id),
+			credential: ask(`${this.#models}.credential`, id) ?? undefined,
 			async publish({ update }) {
 				update?.();
 				return true;
@@ -101,9 +100,9 @@ export class Providers {
 			...(streamSimple && { stream: streamMethod(streamSimple) }),
 			...(oauth && accountMethods(oauth)),
 		});
-		ask(`${this.#runner.registry}.provider`, {
+		ask(`${this.#owner.registry}.provider`, {
 			id,
-			definition: { ...definition, models: chat },
+			definition: { ...definition, models: chat as Model[] | undefined },
 			object,
 			streams: !!streamSimple,
 			account: oauth?.name,
@@ -113,7 +112,7 @@ export class Providers {
 
 	#expose(methods: Methods): string {
 		const { name, close } = expose(methods);
-		this.#runner.onClose(close);
+		this.#owner.onClose(close);
 		return name;
 	}
 }
@@ -122,7 +121,7 @@ interface ForeignRequest {
 	model: Model;
 	messages: Message[];
 	options: SimpleStreamOptions;
-	observer: string;
+	observer: Handle<"observer">;
 	wants: Record<"payload" | "response" | "data", boolean>;
 }
 
@@ -147,15 +146,15 @@ function streamMethod(stream: StreamFunction) {
 function accountMethods(oauth: NonNullable<ProviderConfig["oauth"]>): Methods {
 	const stored = (credentials: OAuthCredentials) => ({ ...credentials, type: "oauth" });
 	return {
-		login: async (user: string, { signal }) => stored(await oauth.login(loginCallbacks(user, signal))),
+		login: async (user: Handle<"login">, { signal }) => stored(await oauth.login(loginCallbacks(user, signal))),
 		refresh: async (old: OAuthCredentials, { signal }) => stored(await oauth.refreshToken(old, signal)),
 		grant: async (credentials: OAuthCredentials) => ({ apiKey: await oauth.getApiKey(credentials) }),
 	};
 }
 
-function loginCallbacks(user: string, signal: AbortSignal): OAuthLoginCallbacks {
+function loginCallbacks(user: Handle<"login">, signal: AbortSignal): OAuthLoginCallbacks {
 	const show = (type: string, notice: object) => notify(`${user}.show`, { ...notice, type });
-	const prompt = (type: string, question: object) => call<string>(`${user}.ask`, { ...question, type }, signal);
+	const prompt = (type: string, question: object) => call(`${user}.ask`, { ...question, type }, signal);
 	return {
 		signal,
 		onAuth: (info) => show("auth_url", info),

@@ -1,9 +1,8 @@
-import { ask, call, notify } from "../host/ipc.ts";
+import { ask, call, type Handle, type NameIn, notify, type Params, type Result } from "../host/ipc.ts";
 import type { AgentMessage, Usage, UserContent } from "../types/messages.ts";
 import type {
 	ContextEdit,
 	FileEntry,
-	SessionContext,
 	SessionEntry,
 	SessionHeader,
 	SessionProjection,
@@ -88,8 +87,8 @@ export class SessionManager {
 	isPersisted = () => this.#state().file !== "";
 	getLeafId = () => this.#state().leafId || null;
 	getLeafEntry = () => this.getEntry(this.#state().leafId);
-	getLabel = (id: string) => this.#ask<string>("label", id) || undefined;
-	getEntry = (id: string) => this.#byId.get(id) ?? this.#ask<SessionEntry | undefined>("entry", id);
+	getLabel = (id: string) => this.#ask("label", id) || undefined;
+	getEntry = (id: string) => this.#byId.get(id) ?? this.#ask("entry", id) ?? undefined;
 	getEntries = () => [...this.#sync()];
 	getEntryCount = () => this.#sync().length;
 	getChildren = (id: string) => this.#sync().filter((entry) => entry.parentId === id);
@@ -119,8 +118,8 @@ export class SessionManager {
 		return roots;
 	};
 
-	buildSessionContext = () => this.#ask<SessionContext>("context");
-	buildSessionProjection = () => this.#ask<SessionProjection>("projection");
+	buildSessionContext = () => this.#ask("context");
+	buildSessionProjection = () => this.#ask("projection") as SessionProjection;
 	buildContextEntries = () => this.buildSessionProjection().entries.map((entry) => entry.sourceEntry);
 
 	appendMessage = (message: AgentMessage) => this.#append("message", { message });
@@ -171,8 +170,8 @@ export class SessionManager {
 		return this.getSessionFile();
 	}
 
-	#ask<T = void>(method: string, params?: unknown): T {
-		return ask<T>(`${this.handle}.${method}`, params);
+	#ask<N extends NameIn<"<log>">>(method: N, ...params: Params<`<log>.${N}`>): Result<`<log>.${N}`> {
+		return ask(`${this.handle as Handle<"log">}.${method}`, ...params);
 	}
 
 	#state(): State {
@@ -184,7 +183,7 @@ export class SessionManager {
 	}
 
 	#sync(): SessionEntry[] {
-		for (const entry of this.#ask<SessionEntry[]>("entriesFrom", this.#entries.length)) {
+		for (const entry of this.#ask("entriesFrom", this.#entries.length)) {
 			this.#entries.push(entry);
 			this.#byId.set(entry.id, entry);
 		}
@@ -193,6 +192,6 @@ export class SessionManager {
 }
 
 async function list(where: { cwd?: string; dir?: string }): Promise<SessionInfo[]> {
-	const sessions = await call<SessionInfo[]>("logs.list", where);
+	const sessions = await call("logs.list", where);
 	return sessions.map((info) => ({ ...info, created: new Date(info.created), modified: new Date(info.modified) }));
 }

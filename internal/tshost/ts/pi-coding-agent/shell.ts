@@ -1,10 +1,10 @@
 // Shells in both directions: Go's for extensions, and theirs for Go's bash tool.
 
-import { ask, call, expose, type Incoming, lend, notify } from "../host/ipc.ts";
+import { ask, call, expose, type Handle, type Incoming, lend, notify } from "../host/ipc.ts";
 import type { BashOperations, BashToolOptions, Environment } from "../types/tools.ts";
 
 export function getShellConfig(shellPath?: string): { shell: string; args: string[] } {
-	return { shell: ask("process.findShell", shellPath), args: ["-c"] };
+	return { shell: ask("process.findShell", shellPath ?? ""), args: ["-c"] };
 }
 
 export function createLocalBashOperations({ shellPath }: { shellPath?: string } = {}): BashOperations {
@@ -12,7 +12,7 @@ export function createLocalBashOperations({ shellPath }: { shellPath?: string } 
 		async exec(script, dir, { onData, signal, timeout, env = process.env }) {
 			const output = { write: (data: string) => onData(Buffer.from(data, "base64")) };
 			const run = (name: string) =>
-				call<number>("process.shell", { script, dir, env, timeout, shellPath, output: name }, signal);
+				call("process.shell", { script, dir, env, timeout, shellPath, output: name }, signal);
 			return { exitCode: await lend(output, run) };
 		},
 	};
@@ -23,7 +23,7 @@ interface Command {
 	dir: string;
 	/** "NAME=value" sets a variable and "NAME" removes one. */
 	env: string[];
-	output: string;
+	output: Handle<"output">;
 	/** In seconds. Go also aborts the signal then. */
 	timeout?: number;
 }

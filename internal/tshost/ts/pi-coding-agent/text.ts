@@ -1,7 +1,7 @@
 import { call, direct } from "../host/ipc.ts";
 
 export function parseFrontmatter<T = Record<string, unknown>>(content: string): { frontmatter: T; body: string } {
-	return direct("format.frontmatter", content);
+	return direct("format.frontmatter", content) as { frontmatter: T; body: string };
 }
 
 export function stripFrontmatter(content: string): string {
@@ -16,18 +16,18 @@ interface Change {
 
 /** Returns a diff with line numbers, as the edit tool shows it. */
 export function generateDiffString(before: string, after: string, context = 4): Omit<Change, "patch"> {
-	const { diff, firstChangedLine } = direct<Change>("format.diff", { before, after, context });
+	const { diff, firstChangedLine } = direct("format.diff", { before, after, context });
 	return { diff, firstChangedLine };
 }
 
 export function generateUnifiedPatch(path: string, before: string, after: string, context = 4): string {
-	return direct<Change>("format.diff", { path, before, after, context }).patch;
+	return direct("format.diff", { path, before, after, context }).patch;
 }
 
 /** Resolves to null if the image cannot be decoded. */
 export async function convertToPng(data: string, mimeType: string): Promise<{ data: string; mimeType: string } | null> {
 	if (mimeType === "image/png") return { data, mimeType };
-	return call<string>("format.png", data).then(
+	return call("format.png", data).then(
 		(png) => ({ data: png, mimeType: "image/png" }),
 		() => null,
 	);
@@ -41,6 +41,6 @@ export function parseSkillBlock(
 }
 
 export async function copyToClipboard(text: string): Promise<void> {
-	const sequence = await call<string>("process.copy", { text, hasTerminal: !!process.stdout.isTTY });
+	const sequence = await call("process.copy", { text, hasTerminal: !!process.stdout.isTTY });
 	if (sequence) process.stdout.write(sequence);
 }

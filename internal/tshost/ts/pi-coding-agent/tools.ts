@@ -4,16 +4,16 @@ import { usualRenderers } from "../draw/usual.ts";
 import { call, direct, lend } from "../host/ipc.ts";
 import type { TSchema } from "../typebox/index.ts";
 import type { Of } from "../typebox/static.ts";
+import type { ToolDefinition } from "../types/api.ts";
 import type { ExtensionContext } from "../types/context.ts";
+import type { AgentToolResult } from "../types/session.ts";
 import type {
 	AgentTool,
-	AgentToolResult,
 	BashToolOptions,
 	BuiltinToolInputs,
 	Environment,
 	FileOperations,
 	FindOperations,
-	ToolDefinition,
 	ToolRenderers,
 } from "../types/tools.ts";
 import { fileMethods } from "./files.ts";
@@ -38,10 +38,10 @@ function define<N extends Name>(
 ): BuiltinTool<N> {
 	const { commandPrefix, autoResizeImages } = options;
 	return {
-		...direct<Declaration & { parameters: Of<BuiltinToolInputs[N]> }>("tools.declare", name),
+		...(direct("tools.declare", name) as Declaration & { parameters: Of<BuiltinToolInputs[N]> }),
 		...usualRenderers(name),
 		label: name,
-		prepareArguments: (args) => direct("tools.prepare", { name, args }),
+		prepareArguments: (args) => direct("tools.prepare", { name, args }) as BuiltinToolInputs[N],
 		execute(id, args, signal, onUpdate, ctx?: ExtensionContext) {
 			const seams = {
 				update: (partial: AgentToolResult) => onUpdate?.(partial),
@@ -52,7 +52,7 @@ function define<N extends Name>(
 			};
 			const params = { name, cwd, id, args, commandPrefix, keepImageSize: autoResizeImages === false };
 			return lend(seams, (name) =>
-				call<AgentToolResult>("builtin.execute", { ...params, seams: name, files: !!options.operations }, signal),
+				call("builtin.execute", { ...params, seams: name, files: !!options.operations }, signal),
 			);
 		},
 	};
@@ -92,7 +92,7 @@ async function findWith(
 	cwd: string,
 	{ pattern, path = ".", limit = 1000 }: BuiltinToolInputs["find"],
 ) {
-	const root = direct<string>("tools.resolvePath", { cwd, path });
+	const root = direct("tools.resolvePath", { cwd, path });
 	if (!(await operations.exists(root))) throw new Error(`${path} does not exist`);
 	const found = await operations.glob(pattern, root, { ignore: ["**/node_modules/**", "**/.git/**"], limit });
 	const listing = found.map((file) => (file.startsWith(root) ? file.slice(root.length).replace(/^[/\\]/, "") : file));

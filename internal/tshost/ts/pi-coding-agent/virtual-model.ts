@@ -1,11 +1,27 @@
 import type { Incoming } from "../host/ipc.ts";
-import type { Runner } from "../host/runner.ts";
 import type { AssistantMessage, Message } from "../types/messages.ts";
-import type { Model, ModelRouteRequest, ScopedModel, ThinkingLevel } from "../types/models.ts";
+import type {
+	Model,
+	ModelRoute,
+	ModelRouteRequest,
+	ScopedModel,
+	ThinkingLevel,
+	VirtualModel,
+} from "../types/models.ts";
 import type { CustomEntry } from "../types/session.ts";
-import type { RoutedModel } from "./providers.ts";
+import type { SessionManager } from "./session-manager.ts";
 
 export const VIRTUAL_MODEL_STATE_ENTRY = "pi.virtual-model-state";
+
+export interface RoutedModel extends VirtualModel {
+	route(request: ModelRouteRequest): ModelRoute | Promise<ModelRoute>;
+}
+
+/** What a router needs of the session. */
+export interface RouterScope {
+	readonly log: SessionManager;
+	readonly models: { find(provider: string, id: string): Model | undefined };
+}
 
 interface Routing {
 	model: Model;
@@ -18,7 +34,7 @@ interface Routing {
 type StateEntry = CustomEntry<{ provider: string; modelId: string; state: unknown }>;
 
 /** Returns the method that ../../virtual.go calls before each request. */
-export function router(virtual: RoutedModel, { scope }: Runner) {
+export function router(virtual: RoutedModel, scope: RouterScope) {
 	const { provider, id: modelId } = virtual;
 
 	function authorOf(reply: Message | null | undefined): ScopedModel | undefined {

@@ -83,11 +83,17 @@ serve("providers", {
 	},
 });
 
+interface GoCompleter {
+	suggest: "screen.suggest" | "fields.suggestPath";
+	apply: "screen.apply" | "fields.applyPath";
+	dir?: string;
+}
+
 /** A completer of Go's, by the names of its two methods. */
 export class GoProvider implements AutocompleteProvider {
-	readonly #target: { suggest: string; apply: string; dir?: string };
+	readonly #target: GoCompleter;
 
-	constructor(target: { suggest: string; apply: string; dir?: string }) {
+	constructor(target: GoCompleter) {
 		this.#target = target;
 	}
 
@@ -98,11 +104,7 @@ export class GoProvider implements AutocompleteProvider {
 		options?: SuggestOptions,
 	): Promise<AutocompleteSuggestions | null> {
 		const { suggest, dir } = this.#target;
-		const found = await call<AutocompleteSuggestions>(
-			suggest,
-			{ dir, at: toSplit(lines, line, col), force: options?.force },
-			options?.signal,
-		);
+		const found = await call(suggest, { dir, at: toSplit(lines, line, col), force: options?.force }, options?.signal);
 		return found.items.length > 0 ? found : null;
 	}
 

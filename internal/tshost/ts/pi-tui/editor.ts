@@ -144,7 +144,7 @@ export class Editor implements EditorComponent, Focusable {
 
 	render(width: number): string[] {
 		const size = { width: cells(width), rows: cells(this.tui.terminal.rows), padX: this.#padX, focused: this.focused };
-		const { lines, above, below } = this.#field.read<{ lines: string[]; above: number; below: number }>("view", size);
+		const { lines, above, below } = this.#field.read("view", size);
 		return [
 			this.renderTopBorder(width, above),
 			...lines.map((line) => padToWidth(line, width)),

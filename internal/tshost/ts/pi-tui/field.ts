@@ -1,20 +1,14 @@
 // The handle on an editor in Go, which ../../draw/fields.go holds.
 
-import { ask, notify, serve } from "../host/ipc.ts";
-import { type AutocompleteItem, type Split, toCursor, toSplit } from "./autocomplete.ts";
+import { ask, type NameIn, notify, type Params, type Result, serve } from "../host/ipc.ts";
+import { toCursor, toSplit } from "./autocomplete.ts";
 import { getKeybindings } from "./keybindings.ts";
 
-export interface FieldEvent {
-	type: "change" | "submit" | "cancel";
-	text: string;
-}
+export type FieldState = Result<"fields.key">;
+export type FieldEvent = FieldState["events"][number];
 
-export interface FieldState {
-	at: Split;
-	menu: AutocompleteItem[];
-	selected: number;
-	events: FieldEvent[];
-}
+type FieldMethod = Exclude<NameIn<"fields">, "suggestPath" | "applyPath">;
+type FieldParams = Params<"fields.key">[0];
 
 export interface Draft {
 	lines: string[];
@@ -58,14 +52,14 @@ export class Field {
 		return this.draft.lines.join("\n");
 	}
 
-	read<T>(method: string, params?: object): T {
+	read<N extends FieldMethod>(method: N, params?: FieldParams): Result<`fields.${N}`> {
 		const at = toSplit(this.draft.lines, this.draft.cursorLine, this.draft.cursorCol);
 		if (at.before !== this.state.at.before || at.after !== this.state.at.after)
 			this.#adopt(ask("fields.setDraft", { at, id: this.#id }));
-		return ask(`fields.${method}`, { ...params, id: this.#id });
+		return ask(`fields.${method as FieldMethod}`, { ...params, id: this.#id }) as Result<`fields.${N}`>;
 	}
 
-	change(method: string, params?: object): void {
+	change(method: Exclude<FieldMethod, "expanded" | "view" | "inputView" | "release">, params?: FieldParams): void {
 		this.#adopt(this.read(method, params));
 		for (const event of this.state.events) this.#onEvent(event);
 	}

@@ -15,7 +15,7 @@ export interface ImageOptions {
 }
 
 export function getImageDimensions(base64: string): ImageDimensions | null {
-	const [widthPx, heightPx] = direct<[number, number]>("render.imageSize", base64);
+	const [widthPx, heightPx] = direct("render.imageSize", base64);
 	return widthPx > 0 ? { widthPx, heightPx } : null;
 }
 

@@ -37,7 +37,7 @@ export class Input implements Component, Focusable {
 	render(width: number): string[] {
 		const { prompt = "> ", placeholder: hint, placeholderStyle } = this.#options;
 		const placeholder = hint && (placeholderStyle?.(hint) ?? hint);
-		const lines = this.#field.read<string[]>("inputView", {
+		const lines = this.#field.read("inputView", {
 			width: cells(width),
 			focused: this.focused,
 			prompt,

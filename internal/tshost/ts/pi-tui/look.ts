@@ -1,16 +1,9 @@
 // The theme, the user's keys and the terminal's abilities, fetched from Go when first needed.
 
-import { ask, serve } from "../host/ipc.ts";
+import { ask, type Result, serve } from "../host/ipc.ts";
 
-export interface ThemeData {
-	name?: string;
-	path?: string;
-	appearance: "dark" | "light";
-	trueColor: boolean;
-	/** The sequence that turns each token's colour on; empty for the terminal's default. */
-	opening: Record<string, string>;
-	hex: Record<string, string>;
-}
+/** `opening` has the sequence that turns each token's colour on; it is empty for the terminal's default. */
+export type ThemeData = Result<"render.theme">;
 
 export interface TerminalCapabilities {
 	images: "kitty" | "iterm2" | null;
@@ -28,7 +21,7 @@ interface Look {
 let known: Look | undefined;
 
 export function look(): Look {
-	known ??= ask<Look>("look.get");
+	known ??= ask("look.get");
 	return known;
 }
 

@@ -40,7 +40,7 @@ export function wrapTextWithAnsi(text: string, width: number): string[] {
 export function sliceByColumn(line: string, start: number, length: number, strict = false): string {
 	if (plain.test(line)) return line.slice(cells(start), cells(start) + cells(length));
 	const slice = (from: number, width: number) =>
-		direct<string>("text.slice", { text: line, start: cells(from), width: cells(width) });
+		direct("text.slice", { text: line, start: cells(from), width: cells(width) });
 	const straddles = !strict && length > 0 && visibleWidth(slice(0, start + length)) < start + length;
 	return slice(start, straddles ? length + 1 : length);
 }
@@ -60,7 +60,7 @@ export function truncateToWidth(text: string, maxWidth: number, ellipsis = "..."
 }
 
 export function compositeTuiLine(base: string, over: string, start: number, width: number, totalWidth: number): string {
-	const line = direct<string>("text.overlay", { text: base, over, start: cells(start), width: cells(width) });
+	const line = direct("text.overlay", { text: base, over, start: cells(start), width: cells(width) });
 	return truncateToWidth(line, totalWidth, "", true);
 }
 
@@ -69,7 +69,7 @@ export function hyperlink(text: string, url: string): string {
 }
 
 export function getOsc8LinkAtColumn(line: string, column: number): string | undefined {
-	return direct<string>("text.linkAt", { text: line, start: cells(column) }) || undefined;
+	return direct("text.linkAt", { text: line, start: cells(column) }) || undefined;
 }
 
 export interface Framing {
@@ -99,7 +99,7 @@ export interface FuzzyMatch {
 }
 
 export function fuzzyMatch(query: string, text: string): FuzzyMatch {
-	const [score] = direct<(number | null)[]>("text.fuzzy", { query, texts: [text] });
+	const [score] = direct("text.fuzzy", { query, texts: [text] });
 	return { matches: typeof score === "number", score: score ?? 0 };
 }
 
@@ -110,7 +110,7 @@ export function fuzzyFilter<T>(
 	getPenalty?: (item: T) => number,
 ): T[] {
 	if (!query.trim()) return items;
-	const scores = direct<(number | null)[]>("text.fuzzy", { query, texts: items.map((item) => getText(item)) });
+	const scores = direct("text.fuzzy", { query, texts: items.map((item) => getText(item)) });
 	return items
 		.flatMap((item, i) =>
 			typeof scores[i] === "number" ? [{ item, score: scores[i] + (getPenalty?.(item) ?? 0) }] : [],

@@ -5,7 +5,7 @@ import { bundler } from "../host/bundler.ts";
 import { openChannel } from "../host/channel.ts";
 import { shareEnvironment } from "../host/guard.ts";
 import { type Channel, connect, serve } from "../host/ipc.ts";
-import { Runner, type RunnerAddress } from "../host/runner.ts";
+import { LoadedExtensions, type SetAddress } from "../host/loaded.ts";
 
 /** Keeps the program alive only while Go owes it an answer, so that it ends when its work does. */
 function heldByCalls(channel: Channel): Channel {
@@ -25,7 +25,7 @@ function heldByCalls(channel: Channel): Channel {
 	};
 }
 
-serve("host", { open: (address: RunnerAddress) => void new Runner(address) });
+serve("host", { open: (address: SetAddress) => void new LoadedExtensions(address) });
 connect(heldByCalls(openChannel(() => process.exit(1), { ref: false })));
 setBundler(bundler);
 shareEnvironment();

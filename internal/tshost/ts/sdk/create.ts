@@ -1,6 +1,6 @@
 import type { SessionManager } from "../pi-coding-agent/session-manager.ts";
-import type { Model, ScopedModel } from "../types/models.ts";
-import type { ToolDefinition } from "../types/tools.ts";
+import type { ToolDefinition } from "../types/api.ts";
+import type { Model, ScopedModel, ThinkingLevel } from "../types/models.ts";
 import { Link } from "./link.ts";
 import { ModelRuntime } from "./models.ts";
 import { DefaultResourceLoader, type ResourceLoader } from "./resources.ts";
@@ -11,7 +11,7 @@ export interface CreateAgentSessionOptions {
 	cwd?: string;
 	agentDir?: string;
 	model?: Model;
-	thinkingLevel?: string;
+	thinkingLevel?: ThinkingLevel;
 	scopedModels?: ScopedModel[];
 	/** Names. Programs for older releases of Pi pass the tools themselves. */
 	tools?: (string | ToolDefinition)[];

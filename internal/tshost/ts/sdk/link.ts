@@ -1,5 +1,15 @@
-import { ask, call, describeError, expose } from "../host/ipc.ts";
-import { type Runner, runnerNamed } from "../host/runner.ts";
+import {
+	ask,
+	type CallParams,
+	call,
+	describeError,
+	expose,
+	type Handle,
+	type NameIn,
+	type Params,
+	type Result,
+} from "../host/ipc.ts";
+import { type LoadedExtensions, setNamed } from "../host/loaded.ts";
 import type { ExtensionAPI, ExtensionFactory } from "../types/api.ts";
 import { type AgentEvent, eventDecoder } from "./events.ts";
 import { inlineExtension, type ResourceLoader } from "./resources.ts";
@@ -19,8 +29,8 @@ export class Link {
 		load: (registry: string) => this.#load(registry),
 		event: (event: AgentEvent) => this.#emit(this.#decode(event)),
 	});
-	#name = "";
-	#runner: Runner | undefined;
+	#name = "" as Handle<"sdkSession">;
+	#loaded: LoadedExtensions | undefined;
 	#closed: Promise<void> | undefined;
 	#lastInput: Promise<unknown> = Promise.resolve();
 
@@ -29,19 +39,19 @@ export class Link {
 	}
 
 	/** The extensions, whose own way to the session serves for most of what a program asks. */
-	get runner(): Runner {
-		if (!this.#runner) throw new Error("The session has not started");
-		return this.#runner;
+	get loaded(): LoadedExtensions {
+		if (!this.#loaded) throw new Error("The session has not started");
+		return this.#loaded;
 	}
 
 	get isClosed(): boolean {
 		return this.#closed !== undefined;
 	}
 
-	async open(options: object): Promise<void> {
+	async open(options: Params<"sdk.openSession">[0]): Promise<void> {
 		await Promise.allSettled(closing);
 		try {
-			this.#name = await call<string>("sdk.openSession", { ...options, owner: this.#owner.name });
+			this.#name = (await call("sdk.openSession", { ...options, owner: this.#owner.name })) as Handle<"sdkSession">;
 			await this.call("start");
 		} catch (error) {
 			await this.close();
@@ -49,13 +59,19 @@ export class Link {
 		}
 	}
 
-	ask<T = void>(method: string, params?: unknown): T {
-		return ask<T>(`${this.#name}.${method}`, params);
+	ask<N extends NameIn<"<sdkSession>">>(
+		method: N,
+		...params: Params<`<sdkSession>.${N}`>
+	): Result<`<sdkSession>.${N}`> {
+		return ask(`${this.#name}.${method}`, ...params);
 	}
 
-	async call<T = void>(method: string, params?: unknown, signal?: AbortSignal): Promise<T> {
+	async call<N extends NameIn<"<sdkSession>">>(
+		method: N,
+		...args: CallParams<`<sdkSession>.${N}`>
+	): Promise<Result<`<sdkSession>.${N}`>> {
 		if (this.#closed) throw new Error("The session has been disposed of");
-		return call<T>(`${this.#name}.${method}`, params, signal);
+		return call(`${this.#name}.${method}`, ...args);
 	}
 
 	/** Go takes up calls in any order, so an input waits until those before it are accepted. */
@@ -69,7 +85,7 @@ export class Link {
 		this.listeners.clear();
 		if (this.#closed) return this.#closed;
 		const closed = (this.#name ? this.call("close") : Promise.resolve()).catch(this.onError).then(() => {
-			this.#runner?.close();
+			this.#loaded?.close();
 			this.#owner.close();
 			closing.delete(closed);
 		});
@@ -80,7 +96,7 @@ export class Link {
 
 	async #load(registry: string): Promise<void> {
 		const resources = this.#resources;
-		this.#runner = runnerNamed(registry);
+		this.#loaded = setNamed(registry);
 		this.ask("useResources", {
 			skills: resources.getSkills().skills,
 			prompts: resources.getPrompts().prompts,
@@ -90,12 +106,12 @@ export class Link {
 		});
 		const { extensions, errors } = resources.getExtensions();
 		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", (pi) => this.#attach(pi))]) {
-			await this.#runner
+			await this.#loaded
 				.load(sourceInfo, factory)
 				.catch((error) => errors.push({ path, error: describeError(error).message }));
 		}
 		// Any of them may be a gate, so the session runs no tool without it.
-		for (const { path, error } of errors) this.#runner.report(path, "load", error);
+		for (const { path, error } of errors) this.#loaded.report(path, "load", error);
 	}
 
 	/** Programs steer or stop a run from their listeners, so a turn ends only once they have had their say. */

@@ -1,7 +1,7 @@
-import { ask, call, describeError } from "../host/ipc.ts";
+import { ask, call, describeError, type Handle, type Params } from "../host/ipc.ts";
 import { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
 import type { ExtensionAPI } from "../types/api.ts";
-import type { Model, Provider, ProviderConfig, ScopedModel } from "../types/models.ts";
+import type { Credential, Model, Provider, ProviderConfig, ScopedModel } from "../types/models.ts";
 
 interface Source {
 	authPath?: string;
@@ -12,12 +12,12 @@ interface Source {
 /** Models and credentials that a program owns, apart from any session's. */
 export class ModelRuntime {
 	/** The name of the Go object; see ../../sdk/models.go. */
-	readonly handle: string;
+	readonly handle: Handle<"modelRuntime">;
 	readonly registry: ModelRegistry;
 	readonly #registered = new Map<string, ((pi: ExtensionAPI) => void) | undefined>();
 
 	constructor(handle: string) {
-		this.handle = handle;
+		this.handle = handle as Handle<"modelRuntime">;
 		this.registry = new ModelRegistry(handle);
 	}
 
@@ -25,7 +25,7 @@ export class ModelRuntime {
 		if (credentials instanceof AuthStorage && !modelsPath) return new ModelRuntime(credentials.handle);
 		if (credentials)
 			throw new Error("Tau takes no credential store of a program's own. Use authPath or setRuntimeApiKey.");
-		return new ModelRuntime(await call<string>("sdk.openModels", { authPath, modelsPath }));
+		return new ModelRuntime(await call("sdk.openModels", { authPath, modelsPath: modelsPath ?? undefined }));
 	}
 
 	getModel = (provider: string, id: string) => this.registry.find(provider, id);
@@ -48,7 +48,8 @@ export class ModelRuntime {
 	complete = this.completeSimple;
 
 	registerProvider(provider: string, config: ProviderConfig): void {
-		ask(`${this.handle}.register`, { provider, definition: { ...config, oauth: undefined } });
+		const { oauth: _, models, ...definition } = config;
+		ask(`${this.handle}.register`, { provider, definition: { ...definition, models: models as Model[] | undefined } });
 		this.#registered.set(
 			provider,
 			config.streamSimple || config.oauth ? (pi) => pi.registerProvider(provider, config) : undefined,
@@ -73,40 +74,38 @@ export class ModelRuntime {
 		for (const register of this.#registered.values()) register?.(pi);
 	}
 
-	/** Says what is wrong with the files of models and credentials, if anything is. */
-	getError(): string | undefined {
-		try {
-			return ask<undefined>(`${this.handle}.check`);
-		} catch (error) {
-			return describeError(error).message;
-		}
-	}
+	getError = () => this.registry.getError();
 }
 
 /** The credentials alone, as programs from before ModelRuntime use them. */
 export class AuthStorage {
-	readonly handle: string;
+	readonly handle: Handle<"modelRuntime">;
 
-	private constructor(source: object) {
-		this.handle = ask("sdk.openModels", source);
+	private constructor(source: Params<"sdk.openModels">[0]) {
+		this.handle = ask("sdk.openModels", source) as Handle<"modelRuntime">;
 	}
 
 	static create(authPath?: string): AuthStorage {
 		return new AuthStorage({ authPath });
 	}
 
-	static inMemory(credentials: Record<string, object> = {}): AuthStorage {
+	static inMemory(credentials: Record<string, Credential> = {}): AuthStorage {
 		const storage = new AuthStorage({ inMemory: true });
 		for (const [provider, credential] of Object.entries(credentials)) storage.set(provider, credential);
 		return storage;
 	}
 
-	list = () => ask<string[]>(`${this.handle}.saved`);
-	get = (provider: string) => ask<object | undefined>(`${this.handle}.credential`, provider);
+	/** A runtime's object has the methods of a registry's too. */
+	get #models() {
+		return this.handle as string as Handle<"models">;
+	}
+
+	list = () => ask(`${this.handle}.saved`);
+	get = (provider: string) => ask(`${this.#models}.credential`, provider) ?? undefined;
 	has = (provider: string) => this.get(provider) !== undefined;
-	set = (provider: string, credential: object) => ask(`${this.handle}.save`, { provider, credential });
+	set = (provider: string, credential: Credential) => ask(`${this.handle}.save`, { provider, credential });
 	remove = (provider: string) => ask(`${this.handle}.logout`, provider);
-	reload = () => ask(`${this.handle}.refresh`);
+	reload = () => ask(`${this.#models}.refresh`);
 	hasAuth = (provider: string) => new ModelRuntime(this.handle).hasConfiguredAuth(provider);
 	getApiKey = (provider: string) => new ModelRegistry(this.handle).getApiKeyForProvider(provider);
 	setRuntimeApiKey = (provider: string, key: string) => ask(`${this.handle}.setKey`, { provider, key });
@@ -124,7 +123,7 @@ interface CliModel {
 export function resolveCliModel(options: CliModel): Partial<ScopedModel> & { error?: string } {
 	const { cliProvider: provider, cliModel: name, modelRuntime = options.modelRegistry } = options;
 	try {
-		return name ? ask<ScopedModel>("sdk.resolveModel", { models: modelRuntime?.handle, provider, name }) : {};
+		return name ? ask("sdk.resolveModel", { models: modelRuntime?.handle, provider, name }) : {};
 	} catch (error) {
 		return { error: describeError(error).message };
 	}

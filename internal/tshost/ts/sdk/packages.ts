@@ -1,5 +1,5 @@
-import { ask, call, describeError } from "../host/ipc.ts";
-import type { SourceInfo } from "../types/api.ts";
+import { ask, call, describeError, type Handle, type Params } from "../host/ipc.ts";
+import type { SourceInfo } from "../types/session.ts";
 import type { SettingsManager } from "./settings.ts";
 
 interface Where {
@@ -26,12 +26,12 @@ type ResolvedPaths = Record<Kind, { path: string; enabled: boolean; metadata: Om
 
 /** What `tau install` and its kin do. See ../../sdk/packages.go. */
 export class DefaultPackageManager {
-	readonly #handle: string;
+	readonly #handle: Handle<"packages">;
 	readonly #settings: SettingsManager;
 	#onProgress: ((event: ProgressEvent) => void) | undefined;
 
 	constructor({ cwd, agentDir, settingsManager }: { cwd: string; agentDir: string; settingsManager: SettingsManager }) {
-		this.#handle = ask("sdk.openPackages", { cwd, agentDir, settings: settingsManager.handle });
+		this.#handle = ask("sdk.openPackages", { cwd, agentDir, settings: settingsManager.handle }) as Handle<"packages">;
 		this.#settings = settingsManager;
 	}
 
@@ -40,11 +40,11 @@ export class DefaultPackageManager {
 	}
 
 	listConfiguredPackages(): ConfiguredPackage[] {
-		return ask(`${this.#handle}.list`);
+		return ask(`${this.#handle}.list`) as ConfiguredPackage[];
 	}
 
 	getInstalledPath(source: string, scope: "user" | "project"): string | undefined {
-		return ask<string>(`${this.#handle}.path`, { source, local: scope === "project" }) || undefined;
+		return ask(`${this.#handle}.path`, { source, local: scope === "project" }) || undefined;
 	}
 
 	/** Returns whether the settings changed, as does `removeSourceFromSettings`. */
@@ -57,15 +57,15 @@ export class DefaultPackageManager {
 	}
 
 	install(source: string, where?: Where): Promise<void> {
-		return this.#run("install", source, "fetch", { ...where, source });
+		return this.#run("install", source, () => call(`${this.#handle}.fetch`, { ...where, source }));
 	}
 
 	installAndPersist(source: string, where?: Where): Promise<void> {
-		return this.#run("install", source, "install", { ...where, source });
+		return this.#run("install", source, () => call(`${this.#handle}.install`, { ...where, source }));
 	}
 
 	remove(source: string, where?: Where): Promise<void> {
-		return this.#run("remove", source, "delete", { ...where, source });
+		return this.#run("remove", source, () => call(`${this.#handle}.delete`, { ...where, source }));
 	}
 
 	async removeAndPersist(source: string, where?: Where): Promise<boolean> {
@@ -74,7 +74,7 @@ export class DefaultPackageManager {
 	}
 
 	update(source = ""): Promise<void> {
-		return this.#run("update", source, "update", source);
+		return this.#run("update", source, () => call(`${this.#handle}.update`, source));
 	}
 
 	/** Lists every resource, the disabled ones too. A missing package is installed first, unless `onMissing` objects. */
@@ -92,14 +92,15 @@ export class DefaultPackageManager {
 		return this.#find({ sources, fetch: true });
 	}
 
-	async #find(search: object): Promise<ResolvedPaths> {
-		const entries = await call<(SourceInfo & { kind: Kind; enabled: boolean })[]>(`${this.#handle}.find`, search);
+	async #find(search: Params<"<packages>.find">[0]): Promise<ResolvedPaths> {
+		const entries = await call(`${this.#handle}.find`, search);
 		const found: ResolvedPaths = { extensions: [], skills: [], prompts: [], themes: [] };
-		for (const { kind, path, enabled, ...metadata } of entries) found[kind].push({ path, enabled, metadata });
+		for (const { kind, path, enabled, ...metadata } of entries)
+			found[kind].push({ path, enabled, metadata: metadata as Omit<SourceInfo, "path"> });
 		return found;
 	}
 
-	#edit(method: string, order: object): boolean {
+	#edit(method: "record" | "forget", order: Params<"<packages>.record">[0]): boolean {
 		const packages = () =>
 			JSON.stringify([
 				this.#settings.getGlobalSettings().packages ?? [],
@@ -110,10 +111,10 @@ export class DefaultPackageManager {
 		return packages() !== before;
 	}
 
-	async #run(action: ProgressEvent["action"], source: string, method: string, params: unknown): Promise<void> {
+	async #run(action: ProgressEvent["action"], source: string, change: () => Promise<void>): Promise<void> {
 		this.#onProgress?.({ type: "start", action, source });
 		try {
-			await call(`${this.#handle}.${method}`, params);
+			await change();
 		} catch (error) {
 			this.#onProgress?.({ type: "error", action, source, message: describeError(error).message });
 			throw error;

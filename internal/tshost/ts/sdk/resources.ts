@@ -1,7 +1,8 @@
 import { importBundle } from "tau:runtime";
 import { call, describeError } from "../host/ipc.ts";
-import type { ExtensionFactory, SourceInfo } from "../types/api.ts";
+import type { ExtensionFactory } from "../types/api.ts";
 import type { Skill } from "../types/events.ts";
+import type { SourceInfo } from "../types/session.ts";
 import type { SettingsManager } from "./settings.ts";
 
 export interface PromptTemplate {
@@ -56,14 +57,6 @@ export interface ResourceLoaderOptions extends Overrides {
 	extensionFactories?: (ExtensionFactory | { name: string; factory: ExtensionFactory })[];
 }
 
-interface Discovery extends Pick<Found, "systemPrompt" | "appendSystemPrompt"> {
-	extensions: SourceInfo[];
-	skills: Skill[];
-	prompts: PromptTemplate[];
-	agentsFiles: Found["agentsFiles"]["agentsFiles"];
-	diagnostics: Diagnostic[];
-}
-
 export function createExtensionRuntime(): LoadExtensionsResult["runtime"] {
 	return { flagValues: new Map() };
 }
@@ -79,7 +72,7 @@ export function inlineExtension(name: string, factory: ExtensionFactory): Loaded
 
 async function importExtension(sourceInfo: SourceInfo): Promise<LoadedExtension> {
 	const { path } = sourceInfo;
-	const exported = (await importBundle(await call<string>("host.build", path))).default;
+	const exported = (await importBundle(await call("host.build", path))).default;
 	const factory = typeof exported === "function" ? exported : Object(exported).default;
 	if (typeof factory !== "function") throw new Error("the file's default export must be a function");
 	return { path, resolvedPath: path, sourceInfo, factory };
@@ -115,7 +108,7 @@ export class DefaultResourceLoader implements ResourceLoader {
 	async reload(): Promise<void> {
 		const { settingsManager, ...options } = this.#options;
 		const search = { ...options, cwd: options.cwd ?? process.cwd(), settings: settingsManager?.handle };
-		const { skills, prompts, agentsFiles, diagnostics, ...rest } = await call<Discovery>("sdk.discover", search);
+		const { skills, prompts, agentsFiles, diagnostics, ...rest } = await call("sdk.discover", search);
 		const apply = <T>(found: T, override?: (found: T) => T) => (override ? override(found) : found);
 		this.#found = {
 			extensions: apply(await this.#importAll(rest.extensions, diagnostics), options.extensionsOverride),

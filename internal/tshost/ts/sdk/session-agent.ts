@@ -1,18 +1,34 @@
 import type { AgentHooks } from "../pi-agent-core/types.ts";
 import type { ExtensionAPI } from "../types/api.ts";
-import type { JsonObject } from "../types/messages.ts";
+import type { AgentMessage, JsonObject } from "../types/messages.ts";
+import type { Model, ThinkingLevel } from "../types/models.ts";
 import type { AgentEvent } from "./events.ts";
-import type { AgentSession } from "./session.ts";
+
+/** What the agent needs of its AgentSession. */
+interface Session {
+	readonly messages: AgentMessage[];
+	readonly model: Model | undefined;
+	readonly thinkingLevel: ThinkingLevel;
+	readonly systemPrompt: string;
+	readonly isStreaming: boolean;
+	readonly pendingMessageCount: number;
+	getActiveToolNames(): string[];
+	getAllTools(): { name: string }[];
+	subscribe(listener: (event: AgentEvent) => void): () => void;
+	prompt(text: string, options: { expandPromptTemplates: boolean }): Promise<void>;
+	abort(): Promise<void>;
+	waitForIdle(): Promise<void>;
+}
 
 /** `session.agent`: a session as programs for pi-agent-core's Agent know it. */
 export class SessionAgent {
 	beforeToolCall: AgentHooks["beforeToolCall"];
 	afterToolCall: AgentHooks["afterToolCall"];
-	readonly #session: AgentSession;
+	readonly #session: Session;
 	#transform: AgentHooks["transformContext"];
 	#watchContext: (() => void) | undefined;
 
-	constructor(session: AgentSession) {
+	constructor(session: Session) {
 		this.#session = session;
 	}
 

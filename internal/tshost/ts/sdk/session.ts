@@ -1,10 +1,10 @@
-import { lend } from "../host/ipc.ts";
+import { lend, type Result } from "../host/ipc.ts";
 import { getSupportedThinkingLevels } from "../pi-ai/models.ts";
 import { contentText } from "../pi-ai/transcript.ts";
 import { SessionManager } from "../pi-coding-agent/session-manager.ts";
-import type { SendMessageOptions, SendUserMessageOptions } from "../types/api.ts";
-import type { ImageContent, UserContent } from "../types/messages.ts";
-import type { Model, ScopedModel } from "../types/models.ts";
+import type { SendMessageOptions, SendUserMessageOptions } from "../types/context.ts";
+import type { CustomMessageDraft, ImageContent, UserContent } from "../types/messages.ts";
+import type { Model, ScopedModel, ThinkingLevel } from "../types/models.ts";
 import type { AgentEvent } from "./events.ts";
 import type { Link } from "./link.ts";
 import type { ModelRuntime } from "./models.ts";
@@ -32,8 +32,6 @@ interface SubmitOptions extends PromptOptions {
 	hold?: boolean;
 }
 
-type Queues = Record<"steering" | "followUp", string[]>;
-
 /** A conversation that runs in Go. `createAgentSession` makes one. Its methods are on the prototype, where extensions wrap them. */
 export class AgentSession {
 	readonly agent = new SessionAgent(this);
@@ -55,7 +53,7 @@ export class AgentSession {
 	}
 
 	get #remote() {
-		return this.#link.runner.session;
+		return this.#link.loaded.session;
 	}
 
 	get sessionManager(): SessionManager {
@@ -64,7 +62,7 @@ export class AgentSession {
 	}
 
 	get extensionRunner() {
-		return this.#link.runner;
+		return this.#link.loaded;
 	}
 
 	get state() {
@@ -76,10 +74,10 @@ export class AgentSession {
 	}
 
 	get model(): Model | undefined {
-		return this.#read<Model | null>("model") ?? undefined;
+		return this.#read("model") ?? undefined;
 	}
 
-	get thinkingLevel(): string {
+	get thinkingLevel(): ThinkingLevel {
 		return this.#read("thinkingLevel");
 	}
 
@@ -96,7 +94,7 @@ export class AgentSession {
 	}
 
 	get isStreaming(): boolean {
-		return !this.#last && this.#link.ask<boolean>("running");
+		return !this.#last && this.#link.ask("running");
 	}
 
 	get isCompacting(): boolean {
@@ -108,7 +106,7 @@ export class AgentSession {
 	}
 
 	get pendingMessageCount(): number {
-		return Object.values(this.#link.ask<Queues>("queued")).flat().length;
+		return Object.values(this.#link.ask("queued")).flat().length;
 	}
 
 	get steeringMode() {
@@ -160,24 +158,24 @@ export class AgentSession {
 	}
 
 	getSteeringMessages() {
-		return this.#link.ask<Queues>("queued").steering;
+		return this.#link.ask("queued").steering;
 	}
 
 	getFollowUpMessages() {
-		return this.#link.ask<Queues>("queued").followUp;
+		return this.#link.ask("queued").followUp;
 	}
 
 	clearQueue() {
-		return this.#link.ask<Queues>("clearQueue");
+		return this.#link.ask("clearQueue");
 	}
 
 	sendUserMessage(content: UserContent, options?: SendUserMessageOptions) {
 		return this.#remote.call("sendUserMessage", { content, ...options, wait: !this.isStreaming });
 	}
 
-	sendCustomMessage(message: object, options?: SendMessageOptions) {
+	sendCustomMessage(message: CustomMessageDraft, options?: SendMessageOptions) {
 		return this.#remote.call("sendMessage", {
-			message: { ...message, timestamp: Date.now() },
+			message: { ...message, timestamp: Date.now() } as CustomMessageDraft,
 			...options,
 			wait: !this.isStreaming,
 		});
@@ -207,11 +205,11 @@ export class AgentSession {
 	}
 
 	getAllTools() {
-		return this.#remote.ask<{ name: string }[]>("tools");
+		return this.#remote.ask("tools");
 	}
 
 	getActiveToolNames() {
-		return this.#remote.ask<string[]>("activeTools");
+		return this.#remote.ask("activeTools");
 	}
 
 	setActiveToolsByName(names: string[]) {
@@ -219,10 +217,10 @@ export class AgentSession {
 	}
 
 	getToolDefinition(name: string) {
-		return this.#link.runner.tool(name);
+		return this.#link.loaded.tool(name);
 	}
 
-	setThinkingLevel(level: string) {
+	setThinkingLevel(level: ThinkingLevel) {
 		return this.#remote.ask("setThinkingLevel", level);
 	}
 
@@ -239,11 +237,11 @@ export class AgentSession {
 	}
 
 	async setModel(model: Model): Promise<void> {
-		if (!(await this.#remote.call<boolean>("setModel", model))) throw noCredentials(model.provider);
+		if (!(await this.#remote.call("setModel", model))) throw noCredentials(model.provider);
 	}
 
 	async cycleModel(direction: "forward" | "backward" = "forward") {
-		if (!(await this.#link.call<boolean>("cycleModel", direction === "forward" ? 1 : -1))) return undefined;
+		if (!(await this.#link.call("cycleModel", direction === "forward" ? 1 : -1))) return undefined;
 		return { model: this.model, thinkingLevel: this.thinkingLevel, isScoped: this.scopedModels.length > 0 };
 	}
 
@@ -264,7 +262,7 @@ export class AgentSession {
 	}
 
 	compact(instructions = "") {
-		return this.#remote.call<object>("compact", instructions);
+		return this.#remote.call("compact", instructions ?? "");
 	}
 
 	setSessionName(name: string) {
@@ -272,7 +270,7 @@ export class AgentSession {
 	}
 
 	getContextUsage() {
-		return this.#read<object | undefined>("contextUsage");
+		return this.#read("contextUsage") ?? undefined;
 	}
 
 	getSessionStats() {
@@ -286,7 +284,7 @@ export class AgentSession {
 
 	async navigateTree(targetId: string, options: { summarize?: boolean } = {}) {
 		return {
-			cancelled: await this.#remote.call<boolean>("navigateTree", {
+			cancelled: await this.#remote.call("navigateTree", {
 				...options,
 				targetId,
 				userWantsSummary: options.summarize,
@@ -301,7 +299,7 @@ export class AgentSession {
 	) {
 		this.#bash = new AbortController();
 		return lend({ output }, (observer) =>
-			this.#link.call<object>("bash", { ...options, command, observer }, this.#bash?.signal),
+			this.#link.call("bash", { ...options, command, observer }, this.#bash?.signal),
 		);
 	}
 
@@ -322,15 +320,15 @@ export class AgentSession {
 		return this.#link.close();
 	}
 
-	#read<T>(name: string): T {
-		return this.#last ? (this.#last[name] as T) : this.#remote.ask<T>(name);
+	#read<N extends "model" | "thinkingLevel" | "contextUsage">(name: N): Result<`<session>.${N}`> {
+		return this.#last ? (this.#last[name] as Result<`<session>.${N}`>) : this.#remote.ask(name, ...([] as never));
 	}
 
 	#submit(text: string, images: ImageContent[] = [], options: SubmitOptions = {}): Promise<string> {
-		const send = () => this.#link.call<string>("submit", { ...options, content: [{ type: "text", text }, ...images] });
+		const send = () => this.#link.call("submit", { ...options, content: [{ type: "text", text }, ...images] });
 		const name = options.literal ? undefined : /^\/(\S+)/.exec(text)?.[1];
 		// A command runs to its end in that call, and may send inputs itself.
-		if (name && this.#link.runner.extensions.some(({ commands }) => commands.has(name))) return send();
+		if (name && this.#link.loaded.extensions.some(({ commands }) => commands.has(name))) return send();
 		return this.#link.inTurn(() => {
 			const provider = options.hold ? undefined : this.model?.provider;
 			if (provider && !this.modelRuntime.hasConfiguredAuth(provider)) throw noCredentials(provider);

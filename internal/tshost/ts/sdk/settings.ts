@@ -1,4 +1,4 @@
-import { ask } from "../host/ipc.ts";
+import { ask, type Handle, type Params } from "../host/ipc.ts";
 
 type Scope = "global" | "project" | "override";
 type Settings = Record<string, unknown>;
@@ -9,11 +9,11 @@ const isGroup = (value: unknown): value is Settings =>
 /** A handle on settings in Go. Each change is saved before its setter returns. */
 export class SettingsManager {
 	/** The name of the Go object; see ../../sdk/settings.go. */
-	readonly handle: string;
+	readonly handle: Handle<"settings">;
 	readonly #errors: { scope: Scope; error: Error }[] = [];
 
-	private constructor(source: object) {
-		this.handle = ask("sdk.openSettings", source);
+	private constructor(source: Params<"sdk.openSettings">[0]) {
+		this.handle = ask("sdk.openSettings", source) as Handle<"settings">;
 		this.#noteProblems();
 	}
 
@@ -28,7 +28,7 @@ export class SettingsManager {
 	getSettings = () => this.#read();
 	getGlobalSettings = () => this.#read("global");
 	getProjectSettings = () => this.#read("project");
-	isProjectTrusted = () => ask<boolean>(`${this.handle}.trusted`);
+	isProjectTrusted = () => ask(`${this.handle}.trusted`);
 	setProjectTrusted = (trusted: boolean) => ask(`${this.handle}.setTrusted`, trusted);
 	drainErrors = () => this.#errors.splice(0);
 	flush = () => Promise.resolve();
@@ -68,12 +68,11 @@ export class SettingsManager {
 	}
 
 	#read(scope?: Scope): Settings {
-		return ask<Settings | undefined>(`${this.handle}.read`, { scope }) ?? {};
+		return (ask(`${this.handle}.read`, { scope }) ?? {}) as Settings;
 	}
 
 	#noteProblems(): void {
-		for (const text of ask<string[]>(`${this.handle}.problems`))
-			this.#errors.push({ scope: "global", error: new Error(text) });
+		for (const text of ask(`${this.handle}.problems`)) this.#errors.push({ scope: "global", error: new Error(text) });
 	}
 }
 

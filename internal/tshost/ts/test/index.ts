@@ -2,7 +2,7 @@
 
 import { ask, describeError } from "../host/ipc.ts";
 import type { ExtensionAPI } from "../types/api.ts";
-import { type Reply, type Stage, Tau } from "./tau.ts";
+import { type Reply, Tau } from "./tau.ts";
 
 export type { CallResult, Reply, Tau } from "./tau.ts";
 
@@ -30,7 +30,7 @@ export function runner(pi: ExtensionAPI): void {
 	pi.registerCommand("test", {
 		async handler() {
 			for (const { name, body } of tests) {
-				const tau = new Tau(ask<Stage>("test.begin"));
+				const tau = new Tau(ask("test.begin"));
 				let timer: NodeJS.Timeout | undefined;
 				const late = new Promise((_, fail) => {
 					timer = setTimeout(() => fail(new Error(`not done after ${TIME_LIMIT_MS / 1000} s`)), TIME_LIMIT_MS);

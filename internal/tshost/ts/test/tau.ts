@@ -3,8 +3,8 @@
 import { type ChildProcessWithoutNullStreams, execSync, spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { ask } from "../host/ipc.ts";
-import type { AgentToolResult } from "../types/tools.ts";
+import { ask, type Result } from "../host/ipc.ts";
+import type { AgentToolResult } from "../types/session.ts";
 
 /** What the scripted model does in one turn. Once the script has run out, it says "done". */
 export interface Reply {
@@ -25,13 +25,7 @@ export interface CallResult extends AgentToolResult {
 /** A line of the RPC protocol; see `tau docs rpc`. */
 export type RpcRecord = { type: string } & Record<string, unknown>;
 
-export interface Stage {
-	program: string;
-	args: string[];
-	dir: string;
-	agentDir: string;
-	env: Record<string, string>;
-}
+type Fixture = Result<"test.begin">;
 
 const POLL_MS = 10;
 const DIALOGS = ["select", "confirm", "input", "editor"];
@@ -48,16 +42,16 @@ export class Tau {
 	/** Set this if the extension is meant to throw. Otherwise its error fails the test. */
 	expectErrors = false;
 
-	private readonly stage: Stage;
+	private readonly fixture: Fixture;
 	private readonly answers: (string | boolean | undefined)[] = [];
 	private readonly watchers = new Set<() => void>();
 	private agent: ChildProcessWithoutNullStreams | undefined;
 	private stderr = "";
 
-	constructor(stage: Stage) {
-		this.stage = stage;
-		this.dir = stage.dir;
-		this.agentDir = stage.agentDir;
+	constructor(fixture: Fixture) {
+		this.fixture = fixture;
+		this.dir = fixture.dir;
+		this.agentDir = fixture.agentDir;
 	}
 
 	/** Writes a file. A relative path is in the project. */
@@ -72,7 +66,7 @@ export class Tau {
 
 	/** Runs a shell command in the project, outside the agent, and returns its output. */
 	sh(command: string): string {
-		return execSync(command, { cwd: this.dir, env: this.stage.env, encoding: "utf8" }).trim();
+		return execSync(command, { cwd: this.dir, env: this.fixture.env, encoding: "utf8" }).trim();
 	}
 
 	settings(settings: object): void {
@@ -173,7 +167,7 @@ export class Tau {
 
 	private running(): ChildProcessWithoutNullStreams {
 		if (this.agent) return this.agent;
-		const { program, args, dir, env } = this.stage;
+		const { program, args, dir, env } = this.fixture;
 		const agent = spawn(program, [...args, ...this.args], { cwd: dir, env });
 		let partial = "";
 		agent.stdout.setEncoding("utf8").on("data", (chunk) => {

@@ -1,10 +1,16 @@
 // The `pi` that an extension's default export receives.
 
-import type { Theme } from "../draw/exports.ts";
+import type { Theme } from "../draw/theme.ts";
 import type { AutocompleteItem, Component } from "../pi-tui/index.ts";
-import type { TSchema } from "../typebox/index.ts";
-import type { ExtensionCommandContext, ExtensionContext } from "./context.ts";
-import type { EventName, EventOf, ExtensionHandler, RegisteredMcpServer, ResultOf } from "./events.ts";
+import type { Static, TSchema } from "../typebox/index.ts";
+import type {
+	ExtensionCommandContext,
+	ExtensionContext,
+	ExtensionToolContext,
+	SendMessageOptions,
+	SendUserMessageOptions,
+} from "./context.ts";
+import type { EventName, EventOf, RegisteredMcpServer, ResultOf } from "./events.ts";
 import type { CustomMessage, CustomMessageDraft, UserContent } from "./messages.ts";
 import type {
 	Model,
@@ -15,8 +21,18 @@ import type {
 	ThinkingLevel,
 	VirtualModel,
 } from "./models.ts";
-import type { CustomEntry, UsageRecord } from "./session.ts";
-import type { KeybindingHints, ToolDefinition, ToolInfo, ToolNamespace, ToolRendererResolver } from "./tools.ts";
+import type { AgentToolResult, CustomEntry, SourceInfo, UsageRecord } from "./session.ts";
+import type {
+	AgentTool,
+	AgentToolUpdateCallback,
+	KeybindingHints,
+	ToolAnnotations,
+	ToolExposure,
+	ToolInfo,
+	ToolNamespace,
+	ToolRendererResolver,
+	ToolRenderers,
+} from "./tools.ts";
 
 /** Tau waits for an asynchronous factory before the session starts. */
 export type ExtensionFactory = (pi: ExtensionAPI) => void | Promise<void>;
@@ -94,14 +110,6 @@ export interface EventBus {
 	on(channel: string, listener: (data: unknown) => unknown): () => void;
 }
 
-export interface SourceInfo {
-	path: string;
-	source: string;
-	scope: "user" | "project" | "temporary";
-	origin: "package" | "top-level";
-	baseDir?: string;
-}
-
 export interface CommandOptions {
 	description?: string;
 	getArgumentCompletions?(prefix: string): AutocompleteItem[] | null | Promise<AutocompleteItem[] | null>;
@@ -124,20 +132,6 @@ export interface FlagOptions {
 	description?: string;
 	type: "boolean" | "string";
 	default?: boolean | string;
-}
-
-export interface SendMessageOptions {
-	/** Starts a run if the agent is idle. */
-	triggerTurn?: boolean;
-	/** During a run: before the next request (the default), after the run, or with the user's next prompt. */
-	deliverAs?: "steer" | "followUp" | "nextTurn";
-}
-
-export interface SendUserMessageOptions {
-	/** Required during a run. */
-	deliverAs?: "steer" | "followUp";
-	/** Treats a leading slash as a command, a skill or a template. */
-	expandPromptTemplates?: boolean;
 }
 
 export interface ExecOptions {
@@ -185,3 +179,33 @@ export type MarkdownTransformer = (
 	markdown: string,
 	context: { messageType: MarkdownMessageType; isStreaming: boolean; availableWidth: number },
 ) => string;
+
+type NoResult = void | Promise<void>;
+
+export type ExtensionHandler<Event, Result = unknown> = (
+	event: Event,
+	ctx: ExtensionContext,
+) => Result | undefined | Promise<Result | undefined> | NoResult;
+
+export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = unknown, TState = unknown>
+	extends Omit<AgentTool<TParams, TDetails>, "execute">,
+		ToolRenderers<Static<TParams>, TDetails, TState> {
+	/** A line for the system prompt's list of tools. */
+	promptSnippet?: string;
+	/** Rules that join the system prompt while the tool is active. Name the tool in each. */
+	promptGuidelines?: string[];
+	/** `false` keeps the tool from the model until `setActiveTools` or `--tools` names it. */
+	defaultActive?: boolean;
+	exposure?: ToolExposure;
+	annotations?: ToolAnnotations;
+	namespace?: ToolNamespace;
+	outputSchema?: TSchema;
+	/** Throw to fail: the model reads the message. */
+	execute(
+		toolCallId: string,
+		params: Static<TParams>,
+		signal: AbortSignal | undefined,
+		onUpdate: AgentToolUpdateCallback<TDetails> | undefined,
+		ctx: ExtensionToolContext,
+	): Promise<AgentToolResult<TDetails>>;
+}

@@ -1,14 +1,13 @@
 // The `ctx` that handlers, tools and commands receive.
 
-import type { DrawingUI } from "../draw/ui.ts";
 import type { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
 import type { SessionManager } from "../pi-coding-agent/session-manager.ts";
-import type { SendMessageOptions, SendUserMessageOptions } from "./api.ts";
+import type { DrawingUI } from "./drawing.ts";
 import type { BuildSystemPromptOptions } from "./events.ts";
 import type { CustomMessageDraft, ToolCall, UserContent } from "./messages.ts";
 import type { Model, ScopedModel, ThinkingLevel } from "./models.ts";
-import type { CompactionResult, TreeOptions } from "./session.ts";
-import type { AgentToolResult, AgentToolUpdateCallback, ToolInfo } from "./tools.ts";
+import type { AgentToolResult, CompactionResult, ContextUsage, TreeOptions } from "./session.ts";
+import type { AgentToolUpdateCallback, ToolInfo } from "./tools.ts";
 
 export interface ExtensionUIDialogOptions {
 	signal?: AbortSignal;
@@ -36,16 +35,9 @@ export interface TextUI {
 }
 
 /** The members of `DrawingUI` need the terminal, and do nothing elsewhere. */
-export type ExtensionUIContext = TextUI & Omit<DrawingUI, "dispose">;
+export type ExtensionUIContext = TextUI & DrawingUI;
 
 export type ExtensionMode = "tui" | "rpc" | "json" | "print";
-
-export interface ContextUsage {
-	/** `null` after a compaction, until the next reply. */
-	tokens: number | null;
-	contextWindow: number;
-	percent: number | null;
-}
 
 export interface CompactOptions {
 	customInstructions?: string;
@@ -128,4 +120,18 @@ export interface ExtensionCommandContext extends ExtensionContext {
 export interface ReplacedSessionContext extends ExtensionCommandContext {
 	sendMessage(message: CustomMessageDraft, options?: SendMessageOptions): Promise<void>;
 	sendUserMessage(content: UserContent, options?: SendUserMessageOptions): Promise<void>;
+}
+
+export interface SendMessageOptions {
+	/** Starts a run if the agent is idle. */
+	triggerTurn?: boolean;
+	/** During a run: before the next request (the default), after the run, or with the user's next prompt. */
+	deliverAs?: "steer" | "followUp" | "nextTurn";
+}
+
+export interface SendUserMessageOptions {
+	/** Required during a run. */
+	deliverAs?: "steer" | "followUp";
+	/** Treats a leading slash as a command, a skill or a template. */
+	expandPromptTemplates?: boolean;
 }

@@ -1,7 +1,5 @@
 // The events of `pi.on`. Handlers run in the order of their extensions, then of their registration.
 
-import type { SourceInfo } from "./api.ts";
-import type { ExtensionContext } from "./context.ts";
 import type {
 	AgentMessage,
 	AssistantMessageEvent,
@@ -14,6 +12,7 @@ import type {
 } from "./messages.ts";
 import type { Model, ProviderHeaders, ThinkingLevel } from "./models.ts";
 import type {
+	AgentToolResult,
 	BranchSummaryEntry,
 	CompactionEntry,
 	CompactionPreparation,
@@ -21,11 +20,12 @@ import type {
 	ProjectedSessionEntry,
 	SessionBoundaryDraft,
 	SessionEntry,
+	SourceInfo,
 	Summary,
 	TreeOptions,
 	TreePreparation,
 } from "./session.ts";
-import type { AgentToolResult, BashOperations } from "./tools.ts";
+import type { BashOperations } from "./tools.ts";
 
 /** For each event, its members and what a handler may return. */
 export interface Events {
@@ -144,13 +144,6 @@ export type EventName = keyof Events;
 export type EventOf<Name extends EventName> = { type: Name } & Events[Name][0];
 export type ResultOf<Name extends EventName> = Events[Name] extends [unknown, infer Result] ? Result : unknown;
 export type ExtensionEvent = { [Name in EventName]: EventOf<Name> }[EventName];
-
-type NoResult = void | Promise<void>;
-
-export type ExtensionHandler<Event, Result = unknown> = (
-	event: Event,
-	ctx: ExtensionContext,
-) => Result | undefined | Promise<Result | undefined> | NoResult;
 
 export type ToolCallEvent = EventOf<"tool_call">;
 export type ToolResultEvent = EventOf<"tool_result">;

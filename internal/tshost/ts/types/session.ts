@@ -1,6 +1,6 @@
-// The entries of a session file, and what compaction works on.
+// The entries of a session file, what compaction works on, and other records that Go hands out.
 
-import type { AgentMessage, CustomMessageDraft, Usage } from "./messages.ts";
+import type { AgentMessage, CustomMessageDraft, ImageContent, JsonValue, TextContent, Usage } from "./messages.ts";
 
 export interface SessionHeader {
 	type: "session";
@@ -132,3 +132,32 @@ export type SessionBoundaryDraft =
 	| ({ type: "custom_message" } & CustomMessageDraft)
 	| ({ type: "context_edit" } & ContextEdit)
 	| ({ type: "compaction"; firstKeptEntryId: string | null } & Summary);
+
+export interface SourceInfo {
+	path: string;
+	source: string;
+	scope: "user" | "project" | "temporary";
+	origin: "package" | "top-level";
+	baseDir?: string;
+}
+
+export interface AgentToolResult<TDetails = unknown> {
+	/** What the model reads. */
+	content: (TextContent | ImageContent)[];
+	/** Stored in the session for renderers and for restoring state. The model does not see it. */
+	details?: TDetails;
+	/** The result for other tools that call this one. */
+	structuredContent?: JsonValue;
+	/** Tokens of model requests that the tool made itself. */
+	usage?: Usage;
+	isError?: boolean;
+	/** Ends the run after this turn, if every result of the turn sets it. */
+	terminate?: boolean;
+}
+
+export interface ContextUsage {
+	/** `null` after a compaction, until the next reply. */
+	tokens: number | null;
+	contextWindow: number;
+	percent: number | null;
+}

@@ -1,25 +1,10 @@
 // Tools, and the seams of the built-in ones.
 
-import type { Theme } from "../draw/exports.ts";
+import type { Theme } from "../draw/theme.ts";
 import type { Component } from "../pi-tui/index.ts";
 import type { Static, TSchema } from "../typebox/index.ts";
-import type { SourceInfo } from "./api.ts";
-import type { ExtensionToolContext } from "./context.ts";
-import type { ImageContent, JsonValue, TextContent, Tool, Usage } from "./messages.ts";
-
-export interface AgentToolResult<TDetails = unknown> {
-	/** What the model reads. */
-	content: (TextContent | ImageContent)[];
-	/** Stored in the session for renderers and for restoring state. The model does not see it. */
-	details?: TDetails;
-	/** The result for other tools that call this one. */
-	structuredContent?: JsonValue;
-	/** Tokens of model requests that the tool made itself. */
-	usage?: Usage;
-	isError?: boolean;
-	/** Ends the run after this turn, if every result of the turn sets it. */
-	terminate?: boolean;
-}
+import type { Tool } from "./messages.ts";
+import type { AgentToolResult, SourceInfo } from "./session.ts";
 
 export type AgentToolUpdateCallback<TDetails = unknown> = (partial: AgentToolResult<TDetails>) => void;
 
@@ -50,32 +35,12 @@ export interface AgentTool<TParams extends TSchema = TSchema, TDetails = unknown
 	): Promise<AgentToolResult<TDetails>>;
 }
 
-export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = unknown, TState = unknown>
-	extends Omit<AgentTool<TParams, TDetails>, "execute">,
-		ToolRenderers<Static<TParams>, TDetails, TState> {
-	/** A line for the system prompt's list of tools. */
-	promptSnippet?: string;
-	/** Rules that join the system prompt while the tool is active. Name the tool in each. */
+export interface ToolInfo extends Tool {
+	label?: string;
 	promptGuidelines?: string[];
-	/** `false` keeps the tool from the model until `setActiveTools` or `--tools` names it. */
-	defaultActive?: boolean;
-	exposure?: ToolExposure;
 	annotations?: ToolAnnotations;
 	namespace?: ToolNamespace;
 	outputSchema?: TSchema;
-	/** Throw to fail: the model reads the message. */
-	execute(
-		toolCallId: string,
-		params: Static<TParams>,
-		signal: AbortSignal | undefined,
-		onUpdate: AgentToolUpdateCallback<TDetails> | undefined,
-		ctx: ExtensionToolContext,
-	): Promise<AgentToolResult<TDetails>>;
-}
-
-export interface ToolInfo
-	extends Tool,
-		Pick<ToolDefinition, "label" | "promptGuidelines" | "annotations" | "namespace" | "outputSchema"> {
 	exposure: ToolExposure;
 	sourceInfo: SourceInfo;
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/tau/tau/ai/aitest"
 )
 
-// stages sets the scene for one test after another.
-type stages struct {
+// fixtures makes a home, a project and a scripted model for one test after another.
+type fixtures struct {
 	root       string
 	extensions []string
 	model      *aitest.Server
 }
 
-// stage tells a test how to start its agent.
-type stage struct {
+// fixture tells a test how to start its agent.
+type fixture struct {
 	Program  string            `json:"program"`
 	Args     []string          `json:"args"`
 	Dir      string            `json:"dir"`
@@ -28,26 +28,26 @@ type stage struct {
 	Env      map[string]string `json:"env"`
 }
 
-func (s *stages) begin(context.Context, struct{}) (*stage, error) {
+func (f *fixtures) begin(context.Context, struct{}) (fixture, error) {
 	program, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return fixture{}, err
 	}
-	home, err := os.MkdirTemp(s.root, "home")
+	home, err := os.MkdirTemp(f.root, "home")
 	if err != nil {
-		return nil, err
+		return fixture{}, err
 	}
-	s.model = aitest.NewServer()
-	st := &stage{
+	f.model = aitest.NewServer()
+	next := fixture{
 		Program: program, Args: []string{"--mode", "rpc", "--approve", "--model", "test/scripted"},
 		Dir: filepath.Join(home, "project"), AgentDir: filepath.Join(home, ".pi", "agent"), Env: environment(home),
 	}
-	for _, extension := range s.extensions {
-		st.Args = append(st.Args, "--extension", extension)
+	for _, extension := range f.extensions {
+		next.Args = append(next.Args, "--extension", extension)
 	}
 	models := fmt.Appendf(nil, `{"providers":{"test":{"baseUrl":%q,"api":"openai-completions","apiKey":"none",
-		"models":[{"id":"scripted","input":["text","image"],"cost":{"input":1,"output":2}}]}}}`, s.model.URL)
-	return st, errors.Join(os.Mkdir(st.Dir, 0o700), os.MkdirAll(st.AgentDir, 0o700), os.WriteFile(filepath.Join(st.AgentDir, "models.json"), models, 0o600))
+		"models":[{"id":"scripted","input":["text","image"],"cost":{"input":1,"output":2}}]}}}`, f.model.URL)
+	return next, errors.Join(os.Mkdir(next.Dir, 0o700), os.MkdirAll(next.AgentDir, 0o700), os.WriteFile(filepath.Join(next.AgentDir, "models.json"), models, 0o600))
 }
 
 // environment has none of the user's keys, so that no test can reach a real provider.
@@ -64,10 +64,10 @@ func environment(home string) map[string]string {
 	return env
 }
 
-func (s *stages) end() {
-	if s.model != nil {
-		s.model.Close()
-		s.model = nil
+func (f *fixtures) end() {
+	if f.model != nil {
+		f.model.Close()
+		f.model = nil
 	}
 }
 
@@ -81,7 +81,7 @@ type reply struct {
 	Hang  bool   `json:"hang"`
 }
 
-func (s *stages) plan(replies []reply) {
+func (f *fixtures) plan(replies []reply) {
 	for _, r := range replies {
 		planned := aitest.Reply{Error: r.Error}
 		if r.Text != "" {
@@ -93,12 +93,12 @@ func (s *stages) plan(replies []reply) {
 		if r.Hang {
 			planned.Wait = make(chan struct{})
 		}
-		s.model.Plan(planned)
+		f.model.Plan(planned)
 	}
 }
 
-func (s *stages) requests() (bodies []string) {
-	for _, request := range s.model.Requests() {
+func (f *fixtures) requests() (bodies []string) {
+	for _, request := range f.model.Requests() {
 		bodies = append(bodies, string(request.Body))
 	}
 	return bodies

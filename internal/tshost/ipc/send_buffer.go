@@ -6,39 +6,39 @@ import (
 	"sync"
 )
 
-// An outbox holds frames until the pipe takes them. A busy host stops reading,
+// A sendBuffer holds frames until the pipe takes them. A busy host stops reading,
 // and that must not stall the agent or its screen.
-type outbox struct {
+type sendBuffer struct {
 	mu    sync.Mutex
 	lines [][]byte
 	ready chan struct{}
 }
 
-func newOutbox() *outbox { return &outbox{ready: make(chan struct{}, 1)} }
+func newSendBuffer() *sendBuffer { return &sendBuffer{ready: make(chan struct{}, 1)} }
 
-func (o *outbox) put(f frame) {
+func (b *sendBuffer) put(f frame) {
 	line := f.encode()
-	o.mu.Lock()
-	o.lines = append(o.lines, line)
-	o.mu.Unlock()
+	b.mu.Lock()
+	b.lines = append(b.lines, line)
+	b.mu.Unlock()
 	select {
-	case o.ready <- struct{}{}:
+	case b.ready <- struct{}{}:
 	default:
 	}
 }
 
 // drain writes frames until ctx ends or w fails. The reader notices a dead peer, so the error is dropped.
-func (o *outbox) drain(ctx context.Context, w io.Writer) {
+func (b *sendBuffer) drain(ctx context.Context, w io.Writer) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-o.ready:
+		case <-b.ready:
 		}
-		o.mu.Lock()
-		lines := o.lines
-		o.lines = nil
-		o.mu.Unlock()
+		b.mu.Lock()
+		lines := b.lines
+		b.lines = nil
+		b.mu.Unlock()
 		for _, line := range lines {
 			if _, err := w.Write(line); err != nil {
 				return

@@ -15,63 +15,64 @@ import (
 // slowAfter is how long the agent waits for a handler before it says so.
 const slowAfter = 3 * time.Second
 
-// An entrance is JavaScript's word that an extension's code is about to run.
-type entrance struct {
-	Path     string `json:"path"`
-	Activity string `json:"activity"` // an event, a tool, a /command or a key
+// runningCode names the extension whose code JavaScript is about to run, and what caused that.
+type runningCode struct {
+	Path    string `json:"path"`
+	Trigger string `json:"trigger"` // an event, a tool, a /command or a key
 }
 
-// activity knows whose code a process is running, which a stuck process cannot be asked.
-type activity struct {
+// A codeTracker remembers whose code a process is running. JavaScript reports that
+// beforehand, because a process that is stuck can no longer be asked.
+type codeTracker struct {
 	waitingForUser atomic.Bool
 
 	mu     sync.Mutex
-	latest entrance
-	paths  map[string]string // by activity
+	latest runningCode
+	paths  map[string]string // by trigger
 }
 
-func (a *activity) enter(e entrance) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.paths == nil {
-		a.paths = map[string]string{}
+func (t *codeTracker) enter(e runningCode) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.paths == nil {
+		t.paths = map[string]string{}
 	}
-	a.latest, a.paths[e.Activity] = e, e.Path
+	t.latest, t.paths[e.Trigger] = e, e.Path
 }
 
-func (a *activity) last() entrance {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.latest
+func (t *codeTracker) last() runningCode {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.latest
 }
 
-func (a *activity) pathOf(activity string) string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.paths[activity]
+func (t *codeTracker) pathOf(trigger string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.paths[trigger]
 }
 
 // nameIfSlow tells the user whom the agent is waiting for, unless done is called soon.
-func (p *Process) nameIfSlow(activity string) (done func()) {
+func (p *Process) nameIfSlow(trigger string) (done func()) {
 	if p.api == nil { // a script
 		return func() {}
 	}
-	a, session := &p.activity, p.Session()
+	t, session := &p.running, p.Session()
 	var (
 		mu          sync.Mutex
 		shown, over bool
 		timer       *time.Timer
 	)
-	key := "tau.slow." + activity
+	key := "tau.slow." + trigger
 	mu.Lock()
 	defer mu.Unlock()
 	timer = time.AfterFunc(slowAfter, func() {
 		mu.Lock()
 		defer mu.Unlock()
-		text := fmt.Sprintf("Waiting for the extension %s (%s)", shortName(a.pathOf(activity)), activity)
+		text := fmt.Sprintf("Waiting for the extension %s (%s)", shortName(t.pathOf(trigger)), trigger)
 		switch {
 		case over:
-		case a.waitingForUser.Load():
+		case t.waitingForUser.Load():
 			timer.Reset(slowAfter)
 		case p.unattended():
 			fmt.Fprintln(os.Stderr, text)

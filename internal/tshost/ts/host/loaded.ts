@@ -1,19 +1,19 @@
-import type { ExtensionFactory, PendingNamespace, SourceInfo } from "../types/api.ts";
+import type { ExtensionFactory, PendingNamespace, ToolDefinition } from "../types/api.ts";
 import type { ExtensionMode } from "../types/context.ts";
 import type { ExtensionEvent, RegisteredMcpServer } from "../types/events.ts";
-import type { AgentToolResult, ToolDefinition } from "../types/tools.ts";
+import type { AgentToolResult, SourceInfo } from "../types/session.ts";
 import { createAPI } from "./api.ts";
-import type { Scope } from "./context.ts";
 import { createEventBus } from "./event-bus.ts";
 import { Extension } from "./extension.ts";
-import { ask, describeError, type Incoming, notify, serve } from "./ipc.ts";
+import type { ExtensionSet, Scope } from "./extension-set.ts";
+import { ask, describeError, type Handle, type Incoming, notify, serve } from "./ipc.ts";
 import { RemoteSession } from "./session.ts";
 
-/** The names of a runner's counterparts in Go. */
-export interface RunnerAddress {
-	/** Takes registrations, and addresses the runner by the same name. */
-	registry: string;
-	session: string;
+/** The names of an extension set's counterparts in Go. */
+export interface SetAddress {
+	/** Takes registrations, and addresses the extension set by the same name. */
+	registry: Handle<"registry">;
+	session: Handle<"session">;
 	cwd: string;
 }
 
@@ -23,29 +23,23 @@ interface Invocation {
 }
 
 const MAX_HOLD_MS = 2000;
-const open = new Map<string, Runner>();
+const open = new Map<string, LoadedExtensions>();
 
-/** Returns the runner that Go knows by a name. */
-export function runnerNamed(registry: string): Runner {
-	const runner = open.get(registry);
-	if (!runner) throw new Error("the extensions were unloaded");
-	return runner;
+/** Returns the extension set that Go knows by a name. */
+export function setNamed(registry: string): LoadedExtensions {
+	const loaded = open.get(registry);
+	if (!loaded) throw new Error("the extensions were unloaded");
+	return loaded;
 }
 
-/** Returns the runner that this process has in a session, if any. */
-export function runnerOfSession(name: string): Runner | undefined {
-	return [...open.values()].findLast((runner) => runner.session.name === name);
-}
-
-/** One load of the extensions into one session. A reload or a move to another session makes a new one. */
-export class Runner {
+export class LoadedExtensions implements ExtensionSet {
 	readonly extensions: Extension[] = [];
 	readonly flags = new Map<string, boolean | string | undefined>();
 	readonly mcpServers = new Map<string, RegisteredMcpServer>();
 	readonly pendingNamespaces = new Map<string, PendingNamespace>();
 	readonly bus = createEventBus();
 	readonly session: RemoteSession;
-	readonly registry: string;
+	readonly registry: Handle<"registry">;
 	readonly cwd: string;
 	readonly #changeListeners = new Set<() => void>();
 	readonly #closeListeners = new Set<() => void>();
@@ -55,7 +49,7 @@ export class Runner {
 	#scope: Scope | undefined;
 	#mode: ExtensionMode | undefined;
 
-	constructor({ registry, session, cwd }: RunnerAddress) {
+	constructor({ registry, session, cwd }: SetAddress) {
 		this.registry = registry;
 		this.cwd = cwd;
 		this.session = new RemoteSession(session);
@@ -64,7 +58,7 @@ export class Runner {
 	}
 
 	get mode(): ExtensionMode {
-		this.#mode ??= ask<ExtensionMode>(`${this.session.name}.mode`);
+		this.#mode ??= ask(`${this.session.name}.mode`) as ExtensionMode;
 		return this.#mode;
 	}
 
@@ -72,9 +66,8 @@ export class Runner {
 		return this.#loading === 0;
 	}
 
-	/** What the contexts of this runner share. Loading alone needs none of it. */
 	get scope(): Scope {
-		this.#scope ??= new (require("./context.ts") as typeof import("./context.ts")).Scope(this);
+		this.#scope ??= new (require("./context.ts") as typeof import("./context.ts")).Contexts(this);
 		return this.#scope;
 	}
 
@@ -96,7 +89,6 @@ export class Runner {
 		if (this.#holds.length > 0) await this.#awaitHolds();
 	}
 
-	/** Lets the start wait a little for work such as fetching a provider's models, so that `--model` can name them. */
 	holdLoad(work: Promise<void>): void {
 		this.#holds.push(work.catch((error) => this.report(this.extensions.at(-1)?.path ?? "", "refresh_models", error)));
 	}
@@ -108,7 +100,6 @@ export class Runner {
 		clearTimeout(timer);
 	}
 
-	/** Runs an event's handlers, and returns the members of the event that they changed. */
 	emit(event: ExtensionEvent, call?: Incoming): Promise<object | undefined> {
 		// A program may announce the end itself before it disposes of a session, as it must in Pi.
 		if (event.type === "session_shutdown") {
@@ -122,24 +113,30 @@ export class Runner {
 		return this.extensions.some(({ handlers }) => handlers.get(event)?.length);
 	}
 
-	/** Tells the user of an extension's fault. `event` names what it was doing. */
 	report(path: string, event: string, thrown: unknown): void {
 		notify(`${this.session.name}.report`, { path, event, error: describeError(thrown) });
 	}
 
-	/** Tells Go whose code is about to run, so that it can name one that is slow or stuck. */
-	enter(path: string, activity: string): void {
-		notify("host.enter", { path, activity });
+	enter(path: string, trigger: string): void {
+		notify("host.enter", { path, trigger });
 	}
 
-	/** Tells Go that the wait is the user's, and no extension is slow. */
 	waitingForUser(waiting: boolean): void {
 		notify("host.waitingForUser", waiting);
 	}
 
-	/** The first extension to register a name has it. */
 	tool(name: string): ToolDefinition | undefined {
 		return this.extensions.find((extension) => extension.tools.has(name))?.tools.get(name);
+	}
+
+	successor(): ExtensionSet {
+		const { name } = this.session;
+		// Where the new extensions live in another process, an empty set stands in for them.
+		const registry = `${name}-replaced` as Handle<"registry">;
+		return (
+			[...open.values()].findLast(({ session }) => session.name === name) ??
+			new LoadedExtensions({ registry, session: name, cwd: ask(`${name}.cwd`) })
+		);
 	}
 
 	onChange(listener: () => void): void {
@@ -169,7 +166,7 @@ export class Runner {
 			close: () => this.close(),
 			emit: (event: ExtensionEvent, call) => this.emit(event, call),
 			prepare: ({ name, args }: Invocation & { args: unknown }) => this.tool(name)?.prepareArguments?.(args),
-			execute: (params: Invocation & { id: string; args: never; progress: string }, call) =>
+			execute: (params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call) =>
 				this.#execute(params, call),
 			command: async ({ path, name, args }: Invocation & { args: string }) => {
 				await this.#enter(path, `/${name}`).commands.get(name)?.handler(args, this.scope.commandContext());
@@ -182,14 +179,14 @@ export class Runner {
 		});
 	}
 
-	#enter(path: string, activity: string): Extension {
+	#enter(path: string, trigger: string): Extension {
 		const extension = this.extensions.find((extension) => extension.path === path);
 		if (!extension) throw new Error(`${path} is not loaded`);
-		this.enter(path, activity);
+		this.enter(path, trigger);
 		return extension;
 	}
 
-	async #execute(params: Invocation & { id: string; args: never; progress: string }, call: Incoming) {
+	async #execute(params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call: Incoming) {
 		const { path, name, id, args, progress } = params;
 		const tool = this.#enter(path, name).tools.get(name);
 		if (!tool) throw new Error(`${path} no longer has the tool ${name}`);
