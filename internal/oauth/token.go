@@ -46,7 +46,12 @@ func (t asTau) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", version.UserAgent)
 	request.Header.Set("Accept", "application/json")
-	return t.next.RoundTrip(request)
+	response, err := t.next.RoundTrip(request)
+	// Some servers label their JSON as plain text. The library would read that as a form, and lose a rotated token.
+	if err == nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+		response.Header.Set("Content-Type", "application/json")
+	}
+	return response, err
 }
 
 // A Token is a token endpoint's answer.
