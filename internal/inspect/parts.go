@@ -159,7 +159,25 @@ func messageParts(stored session.Context, runSteps []hook.Step, draft *harness.D
 
 func messagePart(message ai.Message) Part {
 	text := outline.Describe(message)
-	return Part{Kind: Message, Name: excerpt(text), Text: text, Tokens: compact.Tokens(message)}
+	name := text
+	if label := noteLabel(message); label != "" {
+		name = "[" + label + "]" + strings.TrimPrefix(text, "[user]")
+	}
+	return Part{Kind: Message, Name: excerpt(name), Text: text, Tokens: compact.Tokens(message)}
+}
+
+// noteLabel says whose a message is that goes to the model in the user's role, though the user never wrote it.
+func noteLabel(message ai.Message) string {
+	switch message := message.(type) {
+	case *ai.CustomMessage:
+		if strings.HasPrefix(message.CustomType, "tau.") {
+			return "Tau's note"
+		}
+		return "extension's note"
+	case *ai.CompactionSummaryMessage, *ai.BranchSummaryMessage:
+		return "summary"
+	}
+	return ""
 }
 
 func storedPart(message ai.Message, entry *session.Entry, runSteps []hook.Step) Part {
