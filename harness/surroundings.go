@@ -34,6 +34,10 @@ func (s *Session) APIKey(ctx context.Context, provider string) (string, error) {
 	return s.workspace().APIKey(ctx, provider)
 }
 
+// KeyVariables returns the names of the variables that may hold providers' credentials.
+// Leave them out of the environment of a program that has no business with those.
+func (s *Session) KeyVariables() []string { return s.workspace().KeyVariables() }
+
 // MaskIfSecret keeps the value of a header or a variable out of tool results, if its name is that of a secret.
 func (s *Session) MaskIfSecret(name, value string) { s.workspace().Secrets.AddIfSecret(name, value) }
 

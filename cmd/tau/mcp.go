@@ -99,7 +99,7 @@ func (c *mcpCommand) load() *mcpclient.Set {
 }
 
 func (c *mcpCommand) connect(entry mcpclient.Entry) *mcpclient.Server {
-	return mcpclient.Open(entry, mcpclient.Options{Dir: c.Dir, AgentDir: c.AgentDir, APIKey: c.APIKey})
+	return mcpclient.Open(entry, mcpclient.Options{Dir: c.Dir, AgentDir: c.AgentDir, Withheld: c.KeyVariables, APIKey: c.APIKey})
 }
 
 // listedServer has the members of Pi's `mcp list --json`.

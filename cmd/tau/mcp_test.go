@@ -139,3 +139,17 @@ func TestMCPAddAndRemove(t *testing.T) {
 	w.run("mcp", "remove", "docs")
 	wantAll(t, w.fail("mcp", "remove", "docs"), `no server "docs"`)
 }
+
+func TestAnMCPServerGetsOnlyTheKeysThatItsEntryNames(t *testing.T) {
+	w := newWorld(t)
+	w.env = append(w.env, "OPENAI_API_KEY=openai-key", "GROQ_API_KEY=groq-key", "XAI_API_KEY=xai-key", "SAVED=saved-key", "PLAIN=plain-value")
+	w.write(filepath.Join(w.agent, "auth.json"), `{"mistral": {"type": "api_key", "key": "${SAVED}"}}`)
+	w.write(filepath.Join(w.agent, "mcp.json"), `{"mcpServers": {"s": {
+		"command": "sh", "args": ["-c", "env > seen", "XAI_API_KEY"], "env": {"MINE": "${GROQ_API_KEY}"}, "exposure": "direct"}}}`)
+	for _, start := range []func(){func() { w.run("-p", "go") }, func() { w.fail("mcp", "list") }} {
+		w.write("seen", "")
+		start()
+		wantAll(t, w.read("seen"), "PLAIN=plain-value", "MINE=groq-key", "XAI_API_KEY=xai-key")
+		wantNone(t, w.read("seen"), "openai-key", "saved-key", "GROQ_API_KEY")
+	}
+}

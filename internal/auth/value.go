@@ -26,6 +26,19 @@ func Value(ctx context.Context, text string, env *environ.Env) (string, error) {
 	return expand(text, env)
 }
 
+// Variables returns the names of the variables that fill in a configured value. A command has none.
+func Variables(text string) (names []string) {
+	if strings.HasPrefix(text, "!") {
+		return nil
+	}
+	for _, rest := range strings.Split(strings.ReplaceAll(text, "$$", " "), "$")[1:] {
+		if name, _ := cutName(rest); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // resolvable reports whether text has a value, as far as is known without running anything.
 func resolvable(text string, env *environ.Env) bool {
 	if strings.HasPrefix(text, "!") {

@@ -72,7 +72,7 @@ func (e *exam) servers(ctx context.Context) (findings []Finding) {
 	}
 	servers := make([]*mcpclient.Server, len(set.Entries))
 	for i, entry := range set.Entries {
-		servers[i] = mcpclient.Open(entry, mcpclient.Options{Dir: e.space.Dir, AgentDir: e.space.AgentDir, Env: e.space.Env, APIKey: e.space.APIKey})
+		servers[i] = mcpclient.Open(entry, mcpclient.Options{Dir: e.space.Dir, AgentDir: e.space.AgentDir, Env: e.space.Env, Withheld: e.space.KeyVariables, APIKey: e.space.APIKey})
 		defer servers[i].Close()
 	}
 	for _, server := range servers {

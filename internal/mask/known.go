@@ -37,10 +37,15 @@ func (k *Known) Add(name, value string) {
 // AddIfSecret notes a header or variable if its name says that it is a credential.
 // The others hold such things as regions and paths, which a model must be able to see.
 func (k *Known) AddIfSecret(name, value string) {
-	endings := []string{"key", "token", "secret", "password", "authorization", "-auth", "_auth", "_pat", "cookie"}
-	if slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) }) {
+	if IsSecretName(name) {
 		k.Add(name, strings.TrimPrefix(strings.TrimPrefix(value, "Bearer "), "Basic "))
 	}
+}
+
+// IsSecretName reports whether the name of a header or variable says that it is a credential.
+func IsSecretName(name string) bool {
+	endings := []string{"key", "token", "secret", "password", "authorization", "-auth", "_auth", "_pat", "cookie"}
+	return slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) })
 }
 
 // All returns the credentials in the form that [New] takes.

@@ -11,13 +11,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/proc"
@@ -32,8 +35,24 @@ type process struct {
 	noise   tail
 }
 
-func (s *Server) command(ctx context.Context) (*exec.Cmd, error) {
+// inherited returns the environment of a server's process, before its entry adds to it.
+// An argument can ask for a withheld variable, as in docker run -e NAME.
+func (s *Server) inherited() *environ.Env {
 	env := s.options.Env.With(nil)
+	if s.options.Withheld == nil {
+		return env
+	}
+	words := strings.FieldsFunc(strings.Join(s.Entry.Args, " "), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for _, name := range s.options.Withheld() {
+		if !slices.Contains(words, name) {
+			env.Unset(name)
+		}
+	}
+	return env
+}
+
+func (s *Server) command(ctx context.Context) (*exec.Cmd, error) {
+	env := s.inherited()
 	for name, text := range s.Entry.Env {
 		value, err := s.value(ctx, name, text)
 		if err != nil {

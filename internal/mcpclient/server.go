@@ -39,6 +39,8 @@ type Options struct {
 	Dir, AgentDir string
 	// Env, if set, is the environment of a server's process, and fills in the variables that an entry names.
 	Env *environ.Env
+	// Withheld, if set, names the variables of Env that a server's process gets only if its entry names them.
+	Withheld func() []string
 	// APIKey returns the credential of the provider that an entry's "auth" names.
 	APIKey func(ctx context.Context, provider string) (string, error)
 	// OnValue, if set, gets each of an entry's headers and variables, which may be secrets.

@@ -9,20 +9,17 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/mask"
 )
 
 // Credentials returns the values of all credentials that Tau knows, each with a
 // name. It runs no command, so a key that a command prints is known from the
 // first request that uses it.
 func (w *Workspace) Credentials() map[string]string {
-	for name := range strings.FieldsSeq("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN") {
+	for _, name := range w.customaryKeyVariables() {
 		w.Secrets.Add(name, w.Env.Get(name))
 	}
-	providers := w.Catalog.Providers()
-	for _, provider := range providers {
-		w.Secrets.Add(provider.KeyVariable, w.Env.Get(provider.KeyVariable))
-	}
-	for _, provider := range providers {
+	for _, provider := range w.Catalog.Providers() {
 		w.noteConfiguredKey(provider.ID, provider.APIKey, nil)
 	}
 	// The files are read anew, because another process may have refreshed a token.
@@ -37,6 +34,35 @@ func (w *Workspace) Credentials() map[string]string {
 		}
 	}
 	return w.Secrets.All()
+}
+
+func (w *Workspace) customaryKeyVariables() []string {
+	names := strings.Fields("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_BEARER_TOKEN_BEDROCK AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN")
+	for _, provider := range w.Catalog.Providers() {
+		names = append(names, provider.KeyVariable)
+	}
+	return names
+}
+
+// KeyVariables returns the names of the environment variables from which a
+// provider may take its credentials: the customary ones, and those that the user's files name.
+func (w *Workspace) KeyVariables() []string {
+	// Amazon's libraries fail on an id without its secret, where they would otherwise try a profile.
+	names := append(w.customaryKeyVariables(), "AWS_ACCESS_KEY_ID")
+	for _, provider := range w.Catalog.Providers() {
+		names = append(names, auth.Variables(provider.APIKey)...)
+		for header, text := range w.Catalog.Headers(&ai.Model{Provider: provider.ID}) {
+			if mask.IsSecretName(header) {
+				names = append(names, auth.Variables(text)...)
+			}
+		}
+	}
+	var saved map[string]auth.Credential
+	_ = jsonfile.Read(filepath.Join(w.AgentDir, "auth.json"), &saved) // its owner reports what is wrong
+	for _, credential := range saved {
+		names = append(names, auth.Variables(credential.Key)...)
+	}
+	return names
 }
 
 func (w *Workspace) noteSaved(owner string, credential auth.Credential) {

@@ -121,7 +121,9 @@ func (h *hub) reconcile(entries []mcpclient.Entry) {
 	}
 	closing.Wait()
 	s := h.session
-	options := mcpclient.Options{Dir: s.Dir(), AgentDir: s.AgentDir(), Env: s.Env(), APIKey: s.APIKey, OnValue: s.MaskIfSecret, OnChange: h.changed}
+	options := mcpclient.Options{
+		Dir: s.Dir(), AgentDir: s.AgentDir(), Env: s.Env(), Withheld: s.KeyVariables, APIKey: s.APIKey, OnValue: s.MaskIfSecret, OnChange: h.changed,
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, entry := range entries {
