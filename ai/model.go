@@ -29,6 +29,9 @@ type Model struct {
 	Extra map[string]json.RawMessage `json:",embed"`
 }
 
+// VirtualAPI is the API of a model that an extension routes to other models, request by request.
+const VirtualAPI = "pi-virtual"
+
 // Guesses marks the fields of a [Model] that are not known. A guessed MaxTokens
 // is sent only where the protocol needs one. With a guessed Reasoning, a request
 // for no thinking leaves the matter to the server.

@@ -163,7 +163,10 @@ func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeComp
 func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Compaction, error) {
 	own := before.Compaction
 	if own == nil {
-		return s.summarizer(&SummaryRetryStart{Source: "compaction", Reason: before.Reason}).Compact(ctx, preparation, before.Instructions)
+		job := s.newSummary(SummaryRetryStart{Source: "compaction", Reason: before.Reason})
+		data, err := job.Compact(ctx, preparation, before.Instructions)
+		job.finish(err)
+		return data, err
 	}
 	if strings.TrimSpace(own.Summary) == "" {
 		return nil, errors.New("an extension's summary is empty")
@@ -176,33 +179,4 @@ func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, pr
 	return &session.Compaction{
 		Summary: own.Summary, FirstKeptEntryID: own.FirstKeptEntryID, TokensBefore: own.TokensBefore, Usage: own.Usage, Details: own.Details, FromHook: true,
 	}, nil
-}
-
-// summarizer asks the selected model for summaries. It publishes retryStart before each further attempt.
-func (s *Session) summarizer(retryStart *SummaryRetryStart) compact.Summarizer {
-	model, level := s.selection.get()
-	complete := func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
-		// No later request starts like this one, so writing it to a cache would be wasted.
-		request := &ai.Request{Model: model, Messages: messages, Options: ai.Options{Thinking: level, MaxTokens: maxTokens, CacheRetention: "none"}}
-		if registry := s.registry(); registry.wants((*hook.ProviderHeaders)(nil)) {
-			request.OnHeaders = registry.editHeaders // a gateway may need them
-		}
-		policy := s.settings().Retry
-		for attempts := 0; ; attempts++ {
-			reply := ai.Complete(ctx, s, request)
-			delay, due := backOff(policy, attempts, ai.Classify(reply, model))
-			if !due {
-				return reply, ctx.Err()
-			}
-			if attempts == 0 {
-				defer s.bus.publish(&SummaryRetryEnd{})
-			}
-			s.bus.publish(&SummaryRetryScheduled{Attempt: attempts + 1, MaxAttempts: policy.MaxRetries, DelayMs: delay.Milliseconds(), ErrorMessage: reply.ErrorMessage})
-			if !sleep(ctx, delay) {
-				return nil, ctx.Err()
-			}
-			s.bus.publish(retryStart)
-		}
-	}
-	return compact.Summarizer{Model: model, Complete: complete}
 }

@@ -44,9 +44,14 @@ func (h history) Replace(stored, replacement ai.Message) {
 // omit takes a message out of the context, and leaves it in the file.
 func (h history) omit(message ai.Message) {
 	if id := h.entryID(message); id != "" {
-		if entry := h.record(&session.ContextEdit{TargetID: id}); entry != nil {
-			h.bus.publish(&EntryAppended{Entry: entry})
-		}
+		h.announce(&session.ContextEdit{TargetID: id})
+	}
+}
+
+// announce records an entry that no other event tells the subscribers of.
+func (h history) announce(data session.Data) {
+	if entry := h.record(data); entry != nil {
+		h.bus.publish(&EntryAppended{Entry: entry})
 	}
 }
 
@@ -61,9 +66,7 @@ func (h history) record(data session.Data) *session.Entry {
 
 func (h history) append(data session.Data) (*session.Entry, error) {
 	defer h.tellNotices()
-	if warning := h.budget.Charge(data); warning != "" {
-		h.bus.publish(&Warning{Message: warning})
-	}
+	h.budget.Charge(data)
 	return h.store().Append(data)
 }
 

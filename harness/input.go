@@ -150,7 +150,7 @@ func (s *Session) deliver(message ai.Message, delivery Delivery, accepted func()
 	if s.user.purpose != backstage.ToRun {
 		return Handled, nil
 	}
-	if err := cmp.Or(s.checkModel(), s.budget.Enforced()); err != nil {
+	if err := cmp.Or(s.checkModel(), s.budget.Priced(s.Model()), s.budget.Enforced()); err != nil {
 		return "", err
 	}
 	held := delivery != "" && message.Role() == "user" && s.tasks.current(taskCompact) != nil

@@ -53,12 +53,14 @@ func (s *Session) branchSummary(ctx context.Context, before *hook.BeforeTree, le
 	if err := s.checkModel(); err != nil {
 		return nil, err
 	}
-	summary, err := s.summarizer(&SummaryRetryStart{Source: "branchSummary"}).Branch(ctx, left, compact.BranchOptions{
+	job := s.newSummary(SummaryRetryStart{Source: "branchSummary"})
+	summary, err := job.Branch(ctx, left, compact.BranchOptions{
 		Instructions: options.Instructions, Replace: options.ReplaceInstructions, ReserveTokens: s.settings().BranchSummary.ReserveTokens,
 	})
 	if ctx.Err() != nil {
-		return nil, ErrCancelled
+		summary, err = nil, ErrCancelled
 	}
+	job.finish(err)
 	return summary, err
 }
 

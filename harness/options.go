@@ -45,6 +45,7 @@ type Options struct {
 	// MaxTurns, if above zero, fails a run that needs more replies for one message of the user's.
 	MaxTurns int
 	// MaxCost, if above zero, fails every run once this many dollars are spent, by tools and summaries too.
+	// A model without a known price is then refused.
 	MaxCost float64
 
 	// Tools are added to the built-in ones, or replace those of the same name.

@@ -34,7 +34,9 @@ func (r *run) review(ctx context.Context, turn *agent.TurnEnd) agent.Decision {
 }
 
 // reasonToStop returns why the model is not to be asked again, or nil.
-func (r *run) reasonToStop() error { return cmp.Or(r.progress.Stuck(), r.budget.Exhausted()) }
+func (r *run) reasonToStop() error {
+	return cmp.Or(r.progress.Stuck(), r.budget.Exhausted(), r.budget.Priced(r.Model()))
+}
 
 // ask is the loop's provider. When the run has to stop, it sends no request and
 // gives a failed reply that says why. Every front end, extension and reader of

@@ -153,3 +153,28 @@ func TestACostBudgetStopsAToolThatSpends(t *testing.T) {
 	f.stopped("again", "--max-cost")
 	equal(t, len(f.model.Requests()), 1)
 }
+
+func TestAFailedSummaryCountsTowardsTheCostBudget(t *testing.T) {
+	cutOff := aitest.Reply{Content: ai.TextContents("The gist is"), Truncated: true, Usage: ai.Usage{Output: 1_000_000}}
+	f := start(t, harness.Options{MaxCost: 1}, nil, aitest.Say("a"), aitest.Say("b"), cutOff)
+	f.prompt("one" + long)
+	f.prompt("two" + long)
+	_, err := f.Compact(t.Context(), "")
+	wantIn(t, fmt.Sprint(err), "cut off")
+	_, err = f.Compact(t.Context(), "")
+	wantIn(t, fmt.Sprint(err), "has been spent")
+	f.stopped("three", "--max-cost")
+	equal(t, len(f.model.Requests()), 3)
+}
+
+func TestACostBudgetStopsARunThatMovesToAModelWithoutPrices(t *testing.T) {
+	var f *fixture
+	switcher := tool("switch", func(ctx context.Context) string {
+		free := aitest.Model()
+		free.ID, free.Cost = "free", ai.Prices{}
+		return fmt.Sprint(f.SetModel(ctx, free))
+	})
+	f = start(t, harness.Options{MaxCost: 1, Tools: []agent.Tool{switcher}}, nil, aitest.Call("switch", "{}"))
+	f.stopped("go", "test/free has no known cost")
+	equal(t, len(f.model.Requests()), 1)
+}

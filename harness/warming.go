@@ -45,6 +45,8 @@ type warmedTurn struct {
 
 func (w *warmedTurn) Mode() string { return w.settings().CacheWarming }
 
+func (w *warmedTurn) Affordable() bool { return w.budget.Affords(w.request.Model, 0) == nil }
+
 func (w *warmedTurn) Continues() bool {
 	model, level := w.selection.get()
 	now, n := w.Store().Context().Sources, len(w.sources)
@@ -62,13 +64,12 @@ func (w *warmedTurn) Decide(ctx context.Context, estimate cachewarm.Estimate) bo
 }
 
 func (w *warmedTurn) Record(usage ai.Usage) {
+	paid := &session.Usage{Kind: "cache_warm", Provider: w.request.Model.Provider, Model: w.request.Model.ID, Usage: usage}
 	if w.life.Err() != nil || w.registry != w.Session.registry() {
-		return // the session that paid is closed
+		w.budget.Charge(paid) // The conversation that it was for is closed, but the money is spent.
+		return
 	}
-	model := w.request.Model
-	if entry := w.history.record(&session.Usage{Kind: "cache_warm", Provider: model.Provider, Model: model.ID, Usage: usage}); entry != nil {
-		w.bus.publish(&EntryAppended{Entry: entry})
-	}
+	w.history.announce(paid)
 	if w.settings().Notices.CacheWarming {
 		w.Show(&Notice{Message: fmt.Sprintf("Kept the prompt cache warm for $%.4f.", usage.Cost.Total)})
 	}

@@ -25,6 +25,7 @@ func TestTausOwnWordsAreShownAndReplay(t *testing.T) {
 	w.extension("payload", `pi.on("before_provider_request", (e) => ({ ...e.payload, seed: 1 }));`)
 	wantAll(t, w.fail("-p", "go"), "to the model: Your reply was empty.", "no answer in 4 tries")
 	wantAll(t, w.run("context", "--request", "-c", "next").stdout, "Your reply was empty.")
+	wantAll(t, w.run("context", "-c", "next").stdout, "[Tau's note] Your reply was empty.", "[user] go")
 	wantAll(t, w.run("replay", w.sessions()[0]).stdout, "Requests compared: 4.")
 }
 
@@ -47,8 +48,11 @@ func TestBadLimitsAreRefused(t *testing.T) {
 	w.wantRequests(0)
 }
 
-func TestACostLimitOnAModelWithoutPricesSaysSo(t *testing.T) {
-	wantAll(t, newWorld(t).run("--max-cost", "1", "-p", "go").stderr, "mock/one has no known cost")
+func TestACostLimitOnAModelWithoutPricesIsRefused(t *testing.T) {
+	w := newWorld(t)
+	wantAll(t, w.fail("--max-cost", "1", "-p", "go"), "mock/one has no known cost")
+	wantAll(t, w.fail("--max-cost", "1", "--model", "mock/unlisted", "-p", "go"), "mock/unlisted has no known cost")
+	w.wantRequests(0)
 }
 
 func TestUntilSendsFailuresBack(t *testing.T) {

@@ -27,6 +27,8 @@ type Session interface {
 	// Mode returns the setting cacheWarming.
 	Mode() string
 	Running() bool
+	// Affordable reports whether the limit on cost, if there is one, leaves room for a refresh.
+	Affordable() bool
 	// Continues reports whether the next request would still start with the entry's.
 	Continues() bool
 	// Decide has the last word on a refresh.
@@ -170,6 +172,8 @@ func (j *job) obstacle(at time.Time) string {
 		return "it is off"
 	case !running && mode == "streaming":
 		return "the run is over"
+	case !j.session.Affordable():
+		return "the limit on cost is reached"
 	case !j.session.Continues():
 		return "the conversation or the model has changed"
 	case age > maxAgeRunning || !running && age > maxAgeIdle:

@@ -14,16 +14,17 @@ import (
 )
 
 type session struct {
-	mode, body       string
-	running, changed bool
-	decide           func(Estimate) bool
-	refreshes        atomic.Int32
+	mode, body              string
+	running, changed, broke bool
+	decide                  func(Estimate) bool
+	refreshes               atomic.Int32
 }
 
-func (s *session) Mode() string    { return s.mode }
-func (s *session) Running() bool   { return s.running }
-func (s *session) Continues() bool { return !s.changed }
-func (s *session) Record(ai.Usage) { s.refreshes.Add(1) }
+func (s *session) Mode() string     { return s.mode }
+func (s *session) Running() bool    { return s.running }
+func (s *session) Affordable() bool { return !s.broke }
+func (s *session) Continues() bool  { return !s.changed }
+func (s *session) Record(ai.Usage)  { s.refreshes.Add(1) }
 
 func (s *session) Decide(_ context.Context, estimate Estimate) bool {
 	if s.decide != nil {
@@ -66,6 +67,7 @@ func TestWarming(t *testing.T) {
 		"not after the run":      {&session{mode: "streaming"}, 200_000, "", 0, "run is over"},
 		"not once it is off":     {&session{mode: "off", running: true}, 200_000, "", 0, "off"},
 		"not another branch":     {&session{mode: "idle", changed: true}, 200_000, "", 0, "changed"},
+		"not past --max-cost":    {&session{mode: "idle", broke: true}, 200_000, "", 0, "limit on cost"},
 		"not an unknown tier":    {&session{mode: "idle"}, 200_000, "long", 0, "promptCache"},
 		"not without a cache":    {&session{mode: "idle"}, 200_000, "none", 0, "promptCache"},
 		"not with a budget":      {&session{mode: "idle", body: `{"max_tokens":8193}`}, 200_000, "", 0, "one token"},

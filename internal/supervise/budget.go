@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,18 +28,19 @@ type Budget struct {
 	// to the first when its result is stored, so nothing counts twice.
 	spent, running float64
 	enforced       error
-	warned         bool
+	// uncounted is set by a reply that came without a cost, after which spent is too low.
+	uncounted error
 }
 
 // Renew starts the count of turns again, for a new request of the user's.
 func (b *Budget) Renew() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.turns, b.enforced = 0, nil
+	b.turns, b.enforced, b.uncounted = 0, nil, nil
 }
 
-// Charge counts an entry that is being stored. It returns a warning, once, if a reply shows that cost cannot be counted.
-func (b *Budget) Charge(data session.Data) (warning string) {
+// Charge counts an entry that is being stored.
+func (b *Budget) Charge(data session.Data) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	usage, reply := usageOf(data)
@@ -46,14 +48,36 @@ func (b *Budget) Charge(data session.Data) (warning string) {
 		b.spent += usage.Cost.Total
 	}
 	if reply == nil || reply.Failed() {
-		return ""
+		return
 	}
 	b.turns++
-	if b.MaxCost == 0 || usage.Cost.Total > 0 || b.warned {
-		return ""
+	if b.MaxCost > 0 && usage.Cost.Total == 0 {
+		b.uncounted = fmt.Errorf("a reply from %s/%s came without a cost, so the limit on cost cannot be kept (--max-cost)", reply.Provider, reply.Model)
 	}
-	b.warned = true
-	return fmt.Sprintf("A reply from %s/%s has no known cost, so the limit on cost may never be reached. Give the model a cost in models.json, or limit the turns.", reply.Provider, reply.Model)
+}
+
+// Priced returns an error if there is a limit on cost and a model's replies would not count towards it.
+// A model that only routes to others has no price of its own, so it is judged by its replies.
+func (b *Budget) Priced(model *ai.Model) error {
+	if b.MaxCost == 0 || model == nil || model.API == ai.VirtualAPI || !model.Guessed.Cost && model.Cost.Input+model.Cost.Output > 0 {
+		return nil
+	}
+	return fmt.Errorf("%s has no known cost, so --max-cost could never stop it; give it a cost in models.json, or use --max-turns instead", model.Ref())
+}
+
+// Affords returns why a request that is no turn, such as a summary, may not go to a model, or nil.
+// Pending is what the caller has spent and not yet stored.
+func (b *Budget) Affords(model *ai.Model, pending float64) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return cmp.Or(b.overspent(pending), b.Priced(model))
+}
+
+func (b *Budget) overspent(pending float64) error {
+	if spent := b.spent + pending; b.MaxCost > 0 && spent >= b.MaxCost {
+		return fmt.Errorf("$%.4f has been spent, and the limit on cost is $%v (--max-cost)", spent, b.MaxCost)
+	}
+	return b.uncounted
 }
 
 // usageOf returns what an entry cost, if anything, and the reply if it is one.
@@ -80,13 +104,10 @@ func usageOf(data session.Data) (*ai.Usage, *ai.AssistantMessage) {
 func (b *Budget) Exhausted() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch {
-	case b.MaxCost > 0 && b.spent >= b.MaxCost:
-		return fmt.Errorf("$%.4f has been spent, and the limit on cost is $%v (--max-cost)", b.spent, b.MaxCost)
-	case b.MaxTurns > 0 && b.turns >= b.MaxTurns:
-		return fmt.Errorf("it reached the limit on turns, which is %d (--max-turns)", b.MaxTurns)
+	if err := b.overspent(0); err != nil || b.MaxTurns == 0 || b.turns < b.MaxTurns {
+		return err
 	}
-	return nil
+	return fmt.Errorf("it reached the limit on turns, which is %d (--max-turns)", b.MaxTurns)
 }
 
 // Enforce notes that a run is being stopped, which counts if the budget is the reason.

@@ -15,8 +15,6 @@ import (
 	"github.com/tau/tau/internal/workspace"
 )
 
-const virtualAPI = "pi-virtual"
-
 // A virtualModel is listed like a model, and has an extension pick a real one for each request.
 type virtualModel struct {
 	Provider       string             `json:"provider"`
@@ -65,7 +63,7 @@ func installVirtual(api *harness.API, space *workspace.Workspace, id string, sta
 
 func (m *virtualModel) listing() ai.Model {
 	model := ai.Model{
-		ID: m.ID, Name: m.Name, API: virtualAPI, BaseURL: "http://virtual.invalid", Input: m.Input,
+		ID: m.ID, Name: m.Name, API: ai.VirtualAPI, BaseURL: "http://virtual.invalid", Input: m.Input,
 		ContextWindow: m.ContextWindow, MaxTokens: m.MaxTokens, ThinkingLevelMap: map[ai.ThinkingLevel]*string{},
 	}
 	if model.Input == nil {
@@ -109,7 +107,7 @@ func (m *virtualModel) route(ctx context.Context, session *harness.Session, req 
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s could not choose a model: %w", req.Model.Ref(), m.link.locate(err))
-	case choice.Model == nil || choice.Model.API == virtualAPI:
+	case choice.Model == nil || choice.Model.API == ai.VirtualAPI:
 		return nil, errors.New(req.Model.Ref() + " must choose a real model")
 	}
 	routed := *req
