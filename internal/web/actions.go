@@ -75,7 +75,7 @@ func abort(c call, sess *live.Session) error {
 	if sess.Abort(); err != nil {
 		return err
 	}
-	return c.reply(outcome{Editor: waiting})
+	return c.reply(outcome{returned: returned{Editor: waiting}})
 }
 
 func answer(c call, dialogs *live.Dialogs) error {

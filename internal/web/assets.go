@@ -58,7 +58,7 @@ func ago(t time.Time) string {
 }
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
-	switch r.PathValue("name") {
+	switch strings.TrimPrefix(r.URL.Path, "/assets/") {
 	case "app.js":
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 		_, _ = w.Write(script())

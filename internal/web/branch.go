@@ -17,7 +17,7 @@ func branch(c call, sess *live.Session) error {
 		if err != nil {
 			return err
 		}
-		return c.reply(outcome{Go: sessionURL(sess.Path()), Editor: text})
+		return c.reply(outcome{Go: sessionURL(sess.Path()), returned: returned{Editor: text}})
 	})
 }
 

@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"mime"
 	"net/http"
+	"net/url"
 	"strings"
 
-	"github.com/tau/tau/harness"
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/session"
 )
 
 // call is a request and its response.
@@ -30,8 +30,15 @@ func (c call) field(name string) string {
 
 // outcome tells the script what to do after a form. An empty response means nothing.
 type outcome struct {
-	Go     string `json:"go,omitempty"`
-	Editor string `json:"editor,omitempty"` // text for the editor, on the page that Go names if any
+	Go       string `json:"go,omitempty"`
+	Download bool   `json:"download,omitzero"` // Go is a file to save, and the page stays
+	returned        // for the page that Go names, if any
+}
+
+// returned is what goes back into the editor.
+type returned struct {
+	Editor string     `json:"editor,omitempty"`
+	Images []ai.Image `json:"images,omitempty"`
 }
 
 func (c call) reply(o outcome) error {
@@ -86,29 +93,11 @@ func (c call) readForm() error {
 
 var errTooLarge = errors.New("that is too much to send")
 
-func (c call) fail(err error) {
-	status := statusOf(err)
-	if c.r.Method != http.MethodGet {
-		http.Error(c.w, err.Error(), status)
-		return
-	}
-	c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	c.w.WriteHeader(status)
-	_ = c.page("failure", err.Error()) // the browser has gone
-}
-
-func statusOf(err error) int {
-	switch {
-	case errors.Is(err, errTooLarge):
-		return http.StatusRequestEntityTooLarge
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, session.ErrNotFound):
-		return http.StatusNotFound
-	case errors.Is(err, fs.ErrPermission):
-		return http.StatusForbidden
-	case errors.Is(err, harness.ErrBusy), errors.Is(err, harness.ErrCancelled), errors.Is(err, live.ErrElsewhere), errors.Is(err, session.ErrInUse):
-		return http.StatusConflict
-	}
-	return http.StatusUnprocessableEntity
+// attach makes the response a download.
+func (c call) attach(name string) {
+	c.w.Header().Set("Content-Type", "application/octet-stream")
+	c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	c.w.Header().Set("Tau-File-Name", url.PathEscape(name)) // It spares the script the parsing of that.
 }
 
 // inProject serves a route of the project in the path, or else of the one that the server started in.

@@ -67,7 +67,7 @@ func (s *Server) runTyped(c call, sess *live.Session, builtin command.Command, a
 	case argument != "" && builtin.ArgumentHint == "":
 		return fmt.Errorf("/%s takes no arguments", builtin.Name)
 	case page != "" && (argument == "" || builtin.Run == nil):
-		return c.reply(outcome{Go: page})
+		return c.reply(outcome{Go: page, Download: builtin.Name == "export"})
 	case builtin.Name == "new": // As with the button, other tabs stay on the old session.
 		return s.newSession(c, s.library.admit(sess.Dir()))
 	case builtin.Run == nil:
@@ -101,5 +101,5 @@ func (c call) follow(ran command.Command, next *live.Session, result command.Res
 	if !ran.Leaves {
 		return nil
 	}
-	return c.reply(outcome{Go: sessionURL(next.Path()), Editor: result.Editor})
+	return c.reply(outcome{Go: sessionURL(next.Path()), returned: returned{Editor: result.Editor}})
 }

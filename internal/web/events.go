@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tau/tau/internal/app"
@@ -27,28 +28,37 @@ type update struct {
 	Reset   bool                     `json:"reset,omitzero"`
 	Settled template.HTML            `json:"settled,omitempty"`
 	Regions map[string]template.HTML `json:"regions,omitempty"` // new content, by the id of the element
+	// Patches has the pieces of a region's new content, for a page that asked for them.
+	Patches map[string][]any `json:"patches,omitempty"`
 	// Cursor is the last settled entry. A page that reconnects starts after it.
-	Cursor string  `json:"cursor"`
-	Editor *string `json:"editor,omitzero"`
-	Go     string  `json:"go,omitempty"`
+	Cursor string `json:"cursor"`
+	Go     string `json:"go,omitempty"`
+	returned
+}
+
+func (u update) isEmpty() bool {
+	return !u.Reset && u.Settled == "" && len(u.Regions)+len(u.Patches)+len(u.Images) == 0 && u.Editor == "" && u.Go == ""
 }
 
 // feed makes the updates for one page.
 type feed struct {
-	sent map[string]template.HTML
-	next update
-	err  error
+	sent    map[string]template.HTML
+	patches bool // the page takes them
+	next    update
+	err     error
 }
 
 // set adds a region to the next update, unless the page has it already.
 func (f *feed) set(region string, content template.HTML) {
-	if old, ok := f.sent[region]; ok && old == content {
-		return
+	content = template.HTML(strings.ToValidUTF8(string(content), "\uFFFD")) // as the page will have it, since patches count its bytes
+	switch old, known := f.sent[region]; {
+	case known && old == content:
+	case known && f.patches && content != "":
+		f.next.Patches[region] = delta(string(old), string(content))
+	default:
+		f.next.Regions[region] = content
 	}
-	if f.next.Regions == nil {
-		f.next.Regions = map[string]template.HTML{}
-	}
-	f.sent[region], f.next.Regions[region] = content, content
+	f.sent[region] = content
 }
 
 // render is set for a region with a template of its name.
@@ -63,16 +73,16 @@ func (f *feed) render(region string, data any) {
 // stream sends what gather puts in the feed, now, after each change and at each poll, until the page goes.
 func stream(c call, signal *live.Notifier, gather func(*feed)) {
 	c.w.Header().Set("Content-Type", "text/event-stream")
-	f := &feed{sent: map[string]template.HTML{}}
+	f := &feed{sent: map[string]template.HTML{}, patches: c.field("patches") != ""}
 	for {
 		changed, start := signal.Changed(), time.Now()
-		f.next = update{}
+		f.next = update{Regions: map[string]template.HTML{}, Patches: map[string][]any{}}
 		if gather(f); f.err != nil {
 			return // the page reconnects, and so learns what is wrong
 		}
 		// A long reply takes longer to render, so the pause grows to leave the processor to others.
 		pause := min(max(minPause, 4*time.Since(start)), maxPause)
-		if u := f.next; u.Reset || u.Settled != "" || u.Regions != nil || u.Editor != nil || u.Go != "" {
+		if u := f.next; !u.isEmpty() {
 			_, _ = fmt.Fprintf(c.w, "data: %s\n\n", jsonx.Must(u)) // flushing fails too
 			if http.NewResponseController(c.w).Flush() != nil || u.Go != "" {
 				return
@@ -151,7 +161,9 @@ func (p *sessionFeed) gatherTranscript(f *feed, store *session.Session, state li
 	if !p.transcript.known {
 		return nil
 	}
-	f.next.Editor = p.sess.TakeEditorText()
+	if text := p.sess.TakeEditorText(); text != nil {
+		f.next.Editor = *text
+	}
 	progress, err := p.transcript.advance(store, state)
 	f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor
 	f.set("moving", progress.Moving)

@@ -32,6 +32,7 @@ func TestGuard(t *testing.T) {
 		{"GET", "Host", "localhost.rebound.invalid", http.StatusMisdirectedRequest},
 		{"GET", "Cookie", cookieName(s.listener.Addr().String()) + "=" + s.server.guard.token, http.StatusUnauthorized},
 		{"GET", "Cookie", "", http.StatusUnauthorized},
+		{"GET", "Cookie", cookieName(s.listener.Addr().String()) + "=" + s.server.guard.browserCookie, http.StatusUnauthorized},
 		{"POST", "Origin", "http://127.0.0.1:9", http.StatusForbidden},
 		{"POST", "Origin", "null", http.StatusForbidden},
 		{"POST", "Sec-Fetch-Site", "same-site", http.StatusForbidden},
@@ -41,7 +42,7 @@ func TestGuard(t *testing.T) {
 		if test.header == "Host" {
 			request.Host = test.value
 		}
-		request.AddCookie(&http.Cookie{Name: cookieName(request.Host), Value: s.server.guard.cookie})
+		request.AddCookie(&http.Cookie{Name: cookieName(request.Host), Value: s.server.guard.key})
 		request.Header.Set(test.header, test.value)
 		response, err := http.DefaultClient.Do(request)
 		must(0, err)
@@ -121,7 +122,37 @@ func TestTheBrowserKeepsOthersOut(t *testing.T) {
 
 	must(chromedp.Call(b.ctx, network.ClearBrowserCookies, cdp.Empty{}))
 	b.visit(address)
-	b.sees("body", "with its token")
+	b.sees("#problem", "with its token")
+	b.until("getComputedStyle(document.querySelector('main')).textAlign === 'center'")
+}
+
+func TestWhatTheBrowserSendsToAnotherPortOpensNothing(t *testing.T) {
+	s := newSite(t)
+	address := s.stored("private words")
+	b := s.open(address)
+	b.sees("#settled", "private words")
+	leaked := make(chan http.Header, 10)
+	devServer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		leaked <- r.Header
+		fmt.Fprint(w, "<!doctype html>an app")
+	}))
+	defer devServer.Close()
+	b.run(chromedp.Navigate(devServer.URL))
+	b.until("localStorage.length === 0")
+	header := <-leaked
+	wantIn(t, header.Get("Cookie"), cookieName(s.listener.Addr().String()), "not "+s.server.guard.key)
+
+	s.client = http.DefaultClient
+	for _, header := range []http.Header{header, {"Cookie": header["Cookie"]}} {
+		for route, method := range map[string]string{"/": "GET", address: "GET", address + "export": "GET", address + "send?text=hi": "POST"} {
+			request := must(http.NewRequest(method, s.url+route, nil))
+			request.Header = header
+			status, body := s.do(request)
+			if wantIn(t, body, "not private words", "not "+s.server.guard.key); method == "POST" && status != http.StatusUnauthorized {
+				t.Errorf("%s: status %d", route, status)
+			}
+		}
+	}
 }
 
 func TestKeysStayPrivateWhateverTheirFolderIsCalled(t *testing.T) {

@@ -29,16 +29,20 @@ const turnsPerStream = 4
 // each word ends it calls pace with the word's number.
 func counting(words int, pace func(ctx context.Context, word int)) func(*harness.Options) {
 	return func(o *harness.Options) {
-		script := aitest.NewProvider()
-		for turn := range turnsPerStream {
-			reply := aitest.Say(numberedWords(turn*words, words))
-			if turn < turnsPerStream-1 {
-				reply.Content = append(reply.Content, aitest.ToolCall("read", `{"path":"README.md"}`))
-			}
-			script.Plan(reply)
-		}
-		word := 0
 		o.Provider = ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
+			turn := 0 // All sessions share the model, so each request says how far its own is.
+			for _, message := range request.Messages {
+				if message.Role() == "assistant" {
+					turn++
+				}
+			}
+			word, reply := turn*words, aitest.Say(numberedWords(turn*words, words))
+			if turn < turnsPerStream-1 {
+				call := aitest.ToolCall("read", `{"path":"README.md"}`)
+				call.ID = fmt.Sprint("call-", turn)
+				reply.Content = append(reply.Content, call)
+			}
+			script := aitest.NewProvider(reply)
 			return func(yield func(ai.Event) bool) {
 				for event := range script.Stream(ctx, request) {
 					for ended := strings.Count(event.Delta, "."); ended > 0 && event.Type == ai.EventTextDelta; ended-- {

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"mime"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
@@ -75,14 +74,10 @@ func download(c call, sess *live.Session) error {
 		return err
 	}
 	defer view.Close()
-	attach := func(extension string) {
-		c.w.Header().Set("Content-Type", "application/octet-stream")
-		c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": export.FileName(view, extension)}))
-	}
 	if c.field("format") == "jsonl" {
-		attach(".jsonl")
+		c.attach(export.FileName(view, ".jsonl"))
 		return view.WriteBranch(c.w)
 	}
-	attach(".html")
+	c.attach(export.FileName(view, ".html"))
 	return export.HTML(c.w, view)
 }

@@ -138,6 +138,7 @@ func TestSettings(t *testing.T) {
 	wantIn(t, s.read("../agent/auth.json"), "secret-typed")
 	_, page := s.get(s.project() + "settings/")
 	wantIn(t, page, "not secret-")
+	b.until("window.confirm = () => true")
 	b.click("#providers button", "Sign out")
 	b.lacks("#providers", "Sign out")
 

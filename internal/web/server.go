@@ -6,6 +6,7 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/session"
 )
 
 // Config describes a server.
@@ -56,8 +58,8 @@ func New(config Config) (*Server, error) {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.Handler{
-		"GET /{$}":           s.inProject(s.allSessions),
-		"GET /assets/{name}": http.HandlerFunc(serveAsset),
+		"GET /{$}": s.inProject(s.allSessions),
+		"GET /":    handle(func(call) error { return fmt.Errorf("that page was %w", session.ErrNotFound) }),
 
 		"GET /p/{project}/{$}":             s.inProject(s.projectSessions),
 		"POST /p/{project}/new":            s.inProject(s.newSession),

@@ -85,11 +85,17 @@ func (b *tab) run(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-func (b *tab) visit(path string) { b.t.Helper(); b.run(chromedp.Navigate(b.url + path)) }
+func (b *tab) visit(path string) {
+	b.t.Helper()
+	b.run(chromedp.Navigate(b.url + path))
+	b.until("true")
+}
+
+const loaded = "document.readyState === 'complete' && !document.body.matches('.loader')"
 
 // holds reports whether a JavaScript expression is true on a loaded page. Strings in args become literals.
 func (b *tab) holds(format string, args ...any) bool {
-	holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression(format, args)+")"))
+	holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](loaded+" && Boolean("+expression(format, args)+")"))
 	return err == nil && holds
 }
 

@@ -1,11 +1,15 @@
-import { type Composer, saveDraft } from "./composer.ts";
+import { call, save } from "./access.ts";
+import type { Composer } from "./composer.ts";
 import { byId, closeMenus, morph, parse, toast } from "./dom.ts";
+import { draftOf, loadDraft, merge, type Returned, saveDraft } from "./draft.ts";
 
 /** What to do after a form; see `outcome` in call.go. */
-interface Outcome {
+interface Outcome extends Returned {
 	go?: string;
-	editor?: string;
+	download?: boolean;
 }
+
+export const unreachable = "Tau cannot be reached. Is tau web still running?";
 
 /** How many forms await their outcome, which may have text for the page that comes next. */
 let pending = 0;
@@ -17,18 +21,27 @@ export function go(url: string): void {
 	if (pending === 0) location.assign(url);
 }
 
-/** Returns the text of a response or, having shown the problem, undefined. */
-async function request(url: string, init: RequestInit): Promise<string | undefined> {
+/** Returns what `read` makes of a response or, having shown the problem, undefined. */
+async function receive<T>(
+	url: string,
+	init: RequestInit,
+	read: (from: Response) => Promise<T>,
+): Promise<T | undefined> {
 	try {
-		const response = await fetch(url, init);
-		const text = await response.text();
-		if (response.ok) return text;
-		if (text.trim() !== "cancelled") toast(init.method === "GET" ? response.statusText : text.trim());
+		const response = await call(url, init);
+		if (response.ok) return await read(response);
+		const text = (await response.text()).trim();
+		const isPage = response.headers.get("Content-Type")?.startsWith("text/html");
+		if (text !== "cancelled") toast(isPage ? (parse(text).querySelector("#problem")?.textContent ?? "") : text);
 	} catch {
-		toast("Tau cannot be reached. Is tau web still running?");
+		toast(unreachable);
 	}
 	return undefined;
 }
+
+const request = (url: string, init: RequestInit) => receive(url, init, (response) => response.text());
+
+export const download = (url: string) => receive(url, {}, save);
 
 /** Posts a form, and returns its outcome if it worked. */
 async function post(url: string, body: FormData): Promise<Outcome | undefined> {
@@ -43,10 +56,16 @@ async function post(url: string, body: FormData): Promise<Outcome | undefined> {
 export async function submit(url: string, body: FormData, composer: Composer | undefined): Promise<boolean> {
 	const outcome = await post(url, body);
 	const next = outcome?.go === location.pathname ? undefined : outcome?.go;
-	if (outcome?.editor && next) saveDraft(next, outcome.editor);
-	else if (outcome?.editor) composer?.restore(outcome.editor);
-	if (next) location.assign(next);
-	else if (destination) go(destination);
+	if (next && outcome?.download) {
+		await download(next);
+	} else if (next) {
+		const returned = draftOf(outcome ?? {});
+		if (returned.text || returned.images.length > 0) await saveDraft(next, merge(returned, await loadDraft(next)));
+		location.assign(next);
+	} else {
+		composer?.restore(draftOf(outcome ?? {}));
+		if (destination) go(destination);
+	}
 	return outcome !== undefined;
 }
 
@@ -76,6 +95,16 @@ export async function load(button: HTMLElement, url: string): Promise<void> {
 export function handleForms(composer: Composer | undefined): void {
 	// The arrow keys run through a list's choices faster than the server answers, and the last must win.
 	let choosing = Promise.resolve();
+	// The first half of a double click may bring another question or row under the pointer.
+	document.addEventListener(
+		"click",
+		(event) => {
+			if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button")) return;
+			event.preventDefault();
+			event.stopPropagation();
+		},
+		{ capture: true },
+	);
 	document.addEventListener("submit", (event) => {
 		const { target: form, submitter } = event;
 		// A field hides the form's property of the same name, so these read attributes.
@@ -83,11 +112,12 @@ export function handleForms(composer: Composer | undefined): void {
 		event.preventDefault();
 		const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
 		const body = new FormData(form, submitter);
+		const question = submitter?.dataset.confirm;
 		if (!submitter) {
 			choosing = choosing.then(async () => {
 				if (!(await send(form, url, body, composer))) form.reset();
 			});
-		} else if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) {
+		} else if (!form.ariaBusy && (!question || confirm(question))) {
 			closeMenus();
 			void send(form, url, body, composer);
 		}
@@ -103,6 +133,7 @@ async function send(form: HTMLFormElement, url: string, body: FormData, composer
 	const content = form.closest<HTMLElement>("#content");
 	const stays = content && !form.hasAttribute("data-leaves");
 	form.ariaBusy = "true";
+	form.dataset.sent = "true";
 	const worked = stays ? (await post(url, body)) !== undefined : await submit(url, body, composer);
 	if (worked && stays) await refresh(content);
 	form.ariaBusy = null;

@@ -3,17 +3,25 @@ import { closeMenus } from "./dom.ts";
 /** Handles the keys that work on every page. */
 export function handleKey(event: KeyboardEvent): void {
 	const { key, target } = event;
-	if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+	if (event.defaultPrevented || event.isComposing || event.altKey) return;
+	if (event.ctrlKey || event.metaKey) {
+		if (key === "v" && target instanceof Element && target.matches(".question")) focusField();
+		return;
+	}
 	if (key === "Escape") {
-		backOut();
+		if (!event.repeat) backOut(); // A key that is held would go on to the next question, and then stop the run.
 	} else if (!(target instanceof HTMLElement) || target.matches("textarea, select, input:not([type=checkbox])")) {
 		return;
 	} else if (key === "ArrowDown" || key === "ArrowUp") {
 		if (step(target, key === "ArrowDown" ? 1 : -1)) event.preventDefault();
-	} else if (/^\S$/u.test(key) && !target.closest(".question")) {
-		// The key itself then lands in the field.
-		document.querySelector<HTMLElement>("#editor, [type=search]")?.focus();
+	} else if (/^\S$/u.test(key)) {
+		focusField();
 	}
+}
+
+/** Moves to the page's main field, in which the key that is down then lands. */
+function focusField(): void {
+	document.querySelector<HTMLElement>("#editor, [type=search]")?.focus();
 }
 
 /** Undoes the innermost thing: a menu, then a question, then the run. */
