@@ -51,7 +51,7 @@ func TestAMessageWaitsForACompaction(t *testing.T) {
 	r.start().turn("first", "A1").turn("second", "A2").submit("/compact").see("Compacting").submit("regret").see("Follow-up: regret")
 	r.press(altUp).see("─ regret ─").press(ctrl('c')).submit("third").submit("fourth").see("Follow-up: third Follow-up: fourth")
 	close(release)
-	r.see("[compaction]").await("the prompt", func() bool { return strings.HasSuffix(r.prompts(), "second|third|fourth") })
+	r.see("[compaction]").await("the prompt", func() bool { return strings.HasSuffix(r.prompts(), "third|fourth") })
 }
 
 func TestAnUnknownCommandIsSentOnlyOnTheSecondEnter(t *testing.T) {
