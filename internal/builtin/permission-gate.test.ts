@@ -22,7 +22,33 @@ test("asks before a recursive delete, with No first, and lets the rest through",
 	}
 	assert.equal((await tau.call("bash", { command: "rm -fr kept" })).blocked, false);
 	assert.equal(tau.dialogs.length, 2);
-	assert.deepEqual((await tau.until(({ method }) => method === "select")).options, ["No", "Yes"]);
+	assert.deepEqual((await tau.until(({ method }) => method === "select")).options.slice(0, 2), ["No", "Yes"]);
+});
+
+test("remembers an exact command for its folder, also after a restart", async (tau) => {
+	const blocked = async (command) => (await tau.call("bash", { command })).blocked;
+	tau.write(`${tau.agentDir}/allowed-commands.json`, `{"/elsewhere": ["rm -rf src"]}`);
+	tau.answer("Yes, always for this command");
+	assert(!(await blocked("rm -rf build/*")));
+	await tau.stop();
+	assert(!(await blocked("rm -rf build/*")));
+	assert.equal(tau.dialogs.length, 1);
+	for (const other of ["rm -rf build/a", "cd sub; rm -rf build/*", "rm -rf src"]) assert(await blocked(other), other);
+});
+
+test("a damaged list of commands allows nothing, and is kept", async (tau) => {
+	const [file, damaged] = [`${tau.agentDir}/allowed-commands.json`, `{"${tau.dir}": ["rm -rf a"`];
+	tau.write(file, damaged);
+	tau.answer("No", "Yes, always for this command");
+	assert((await tau.call("bash", { command: "rm -rf a" })).blocked);
+	assert(!(await tau.call("bash", { command: "rm -rf a" })).blocked);
+	assert.equal(tau.read(file), damaged);
+});
+
+test("passes on the user's reason, and blocks without one too", async (tau) => {
+	tau.answer("No, and tell the model why", "use make clean", "No, and tell the model why");
+	assert.match((await tau.call("bash", { command: "rm -rf a" })).text, /did not allow.*says: use make clean$/);
+	assert((await tau.call("bash", { command: "rm -rf a" })).blocked);
 });
 
 test("sees a command as another extension rewrote it", async (tau) => {

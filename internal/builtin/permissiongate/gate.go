@@ -19,6 +19,14 @@ const Name = "permission-gate"
 
 const maxShownLines = 6
 
+// The answers to the gate's question. The first is preselected.
+const (
+	answerNo     = "No"
+	answerYes    = "Yes"
+	answerAlways = "Yes, always for this command"
+	answerWhy    = "No, and tell the model why"
+)
+
 // Load implements [harness.Extension].
 func Load(_ context.Context, api *harness.API) error {
 	session := api.Session()
@@ -49,19 +57,48 @@ func check(ctx context.Context, session *harness.Session, call *hook.ToolCall) e
 	if danger == "" {
 		return nil
 	}
-	if session.Frontend().Ask == nil {
-		call.Block, call.Reason = true, "The permission gate blocked this command: it "+danger+", and there is no user to ask."
+	if allowed, err := isAllowed(session, input.Command); allowed {
 		return nil
+	} else if err != nil {
+		session.Warn(err.Error())
+	}
+	call.Reason = refusal(ctx, session, input.Command, danger, culprit)
+	call.Block = call.Reason != ""
+	return nil
+}
+
+// refusal asks the user about a script. It returns what the model is to read, or "" if the script may run.
+func refusal(ctx context.Context, session *harness.Session, script, danger, culprit string) string {
+	if session.Frontend().Ask == nil {
+		return "The permission gate blocked this command: it " + danger + ", and there is no user to ask."
 	}
 	// The transcript has all of a long script, in which the line that matters would be hard to find.
-	if strings.Count(input.Command, "\n") < maxShownLines {
-		culprit = input.Command
+	if strings.Count(script, "\n") < maxShownLines {
+		culprit = script
 	}
-	dialog := harness.Dialog{Kind: harness.DialogSelect, Title: "Run this command? It " + danger + ".\n\n" + culprit, Options: []string{"No", "Yes"}}
-	if answer, ok := session.Ask(ctx, dialog); !ok || answer != "Yes" {
-		call.Block, call.Reason = true, "The user did not allow this command, which "+danger+"."
+	answer, ok := session.Ask(ctx, harness.Dialog{
+		Kind: harness.DialogSelect, Title: "Run this command? It " + danger + ".\n\n" + culprit,
+		Options: []string{answerNo, answerYes, answerAlways, answerWhy},
+	})
+	refused := "The user did not allow this command, which " + danger + "."
+	switch {
+	case !ok:
+	case answer == answerYes:
+		return ""
+	case answer == answerAlways:
+		if err := allow(ctx, session, script); err != nil {
+			session.Warn("The command runs now, but the answer was not saved: " + err.Error())
+		} else {
+			session.Show(&harness.Notice{Message: "In this folder, that exact command now runs without a question. To take that back, edit " + allowedFile(session)})
+		}
+		return ""
+	case answer == answerWhy:
+		why, ok := session.Ask(ctx, harness.Dialog{Kind: harness.DialogInput, Title: "Why not, or what should the model do instead?"})
+		if why = strings.TrimSpace(why); ok && why != "" {
+			return refused + " The user says: " + why
+		}
 	}
-	return nil
+	return refused
 }
 
 // askGit looks for a word among the names of branches, and at the end of any tracked path, since the script may change its folder.
