@@ -16,7 +16,7 @@ const mainFile = "host/main.ts"
 // Library returns the TypeScript that stands in for Pi's packages, under their present and their earlier names.
 func Library() bundle.Library {
 	files, _ := fs.Sub(embedded, "ts") // the name is valid
-	modules := map[string]string{"tau/test": "test/index.ts"}
+	modules := map[string]string{"tau/test": "test/index.ts", "tau/shell": "shell/index.ts"}
 	for _, scope := range []string{"@earendil-works/", "@mariozechner/"} {
 		for _, name := range []string{"pi-coding-agent", "pi-agent-core", "pi-ai", "pi-tui"} {
 			modules[scope+name] = name + "/index.ts"

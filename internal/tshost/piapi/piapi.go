@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/harness/prompt"
 	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/base/environ"
+	"github.com/tau/tau/internal/base/readonly"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -38,11 +39,19 @@ func Serve(conn *ipc.Conn, env *environ.Env) *Logs {
 		"programDir": ipc.Func(programDir),
 		"credential": ipc.Func(storedCredential),
 	})
+	conn.Serve("shell", ipc.Object{"whyNotReadOnly": ipc.Pure(whyNotReadOnly)}) // protocol: shell
 	conn.Serve("process", processObject(conn))
 	conn.Serve("builtin", ipc.Object{"execute": executeTool(conn)}) // protocol: builtin
 	wire := withEnvironmentKeys(env)
 	conn.Serve("request", ipc.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)}) // protocol: request
 	return serveLogs(conn)
+}
+
+func whyNotReadOnly(script string) string {
+	if err := readonly.Check(script); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 func programDir(context.Context, struct{}) (string, error) {

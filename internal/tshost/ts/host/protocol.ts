@@ -248,6 +248,7 @@ export interface Protocol {
 	"sdk.openSettings": { params: [params: SdkSettingsSourceParams]; result: string };
 	"sdk.resolveModel": { params: [params: SdkModelNameParams]; result: models.ScopedModel };
 	"sdk.runAgent": { params: [params?: SdkAgentRunParams | null]; result: undefined };
+	"shell.whyNotReadOnly": { params: [params: string]; result: string };
 	"test.begin": { params: []; result: ExttestFixture };
 	"test.end": { params: [params: ExttestOutcomeParams]; result: undefined };
 	"test.plan": { params: [params: ReadonlyArray<ExttestReplyParams>]; result: undefined };
