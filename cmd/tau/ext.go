@@ -61,7 +61,7 @@ func newExtension(name, from string, local bool) error {
 	}
 	starter := tshost.DefaultStarter(name)
 	if from != "" {
-		starter.Code, starter.Test = builtin.Read(from)
+		starter.Code, starter.Test, starter.Modules = builtin.Read(from)
 	}
 	entry, err := starter.Write(filepath.Join(root, "extensions"), name)
 	if err == nil {

@@ -48,3 +48,9 @@ func TestExtTestSaysWhatFailed(t *testing.T) {
 	w.write("gate.test.ts", "test(")
 	wantAll(t, w.fail("ext", "test"), "gate.test.ts:1")
 }
+
+func TestACopyOfABundledExtensionHasItsModules(t *testing.T) {
+	w := newWorld(t)
+	w.run("ext", "new", "--from", "checkpoints")
+	wantAll(t, w.try(`{"type":"get_commands"}`+"\n", "--mode", "rpc").stdout, `"name":"undo"`)
+}

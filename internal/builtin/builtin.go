@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// Sources has NAME.ts for each builtin:NAME, and its tests as NAME.test.ts.
+// Sources has NAME.ts for each builtin:NAME, its tests as NAME.test.ts, and any modules of its own in NAME/.
 //
-//go:embed *.ts
+//go:embed *.ts checkpoints/*.ts
 var Sources embed.FS
 
 // Names lists the extensions in [Sources].
@@ -25,11 +25,16 @@ func Names() []string {
 	return names
 }
 
-// Read returns an extension's code and its tests, or "" for what there is not.
-func Read(name string) (code, test string) {
+// Read returns an extension's code, its tests and its modules by their paths, or "" for what there is not.
+func Read(name string) (code, test string, modules map[string]string) {
 	read := func(file string) string {
 		data, _ := Sources.ReadFile(file)
 		return string(data)
 	}
-	return read(name + ".ts"), read(name + ".test.ts")
+	files, _ := fs.Glob(Sources, name+"/*.ts") // a name that is no pattern has none
+	modules = map[string]string{}
+	for _, file := range files {
+		modules[file] = read(file)
+	}
+	return read(name + ".ts"), read(name + ".test.ts"), modules
 }

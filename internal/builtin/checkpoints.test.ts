@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { test } from "tau/test";
+import { call, say, test } from "tau/test";
 
 const RESTORE = "Restore the files";
 const bash = (tau, command) => tau.call("bash", { command });
@@ -14,6 +14,20 @@ function withGoto(tau) {
 	tau.write(
 		`${tau.agentDir}/extensions/goto.ts`,
 		`export default (pi) => pi.registerCommand("goto", { handler: (id, ctx) => ctx.navigateTree(id) });`,
+	);
+}
+
+/** Puts a git in front of the real one, which first runs some shell code if its arguments hold these words. */
+function beforeGit(tau, words, code) {
+	const bin = `${tau.agentDir}/bin`;
+	tau.write(
+		`${bin}/git`,
+		`#!/bin/sh\ncase "$*" in *"${words}"*) ${code};; esac\nexec ${tau.sh("command -v git")} "$@"`,
+	);
+	tau.sh(`chmod +x ${bin}/git`);
+	tau.write(
+		`${tau.agentDir}/extensions/path.ts`,
+		`export default () => { process.env.PATH = "${bin}:" + process.env.PATH; };`,
 	);
 }
 
@@ -37,10 +51,10 @@ test("/tree restores what bash changed, after showing the diff, and that can be 
 	tau.write("by-hand", "the user's\n");
 	const end = files(tau);
 
-	tau.answer("Show the whole diff", undefined, RESTORE);
+	tau.answer(RESTORE);
 	await tau.prompt(`/goto ${await userEntry(tau, 1)}`);
 	assert.match(tau.dialogs[0], /by-hand/);
-	assert.match((await tau.until(({ method }) => method === "editor")).prefill, /-two/);
+	assert.match(tau.dialogs[0], /\ndiff --git a\/kept b\/kept\n[^@]*@@.*\n-two\n\+one\n/);
 	assert.equal(files(tau), middle);
 	assert.equal(tau.read("kept"), "one\r\n");
 
@@ -157,15 +171,7 @@ test("every restore can be undone, from another session too", async (tau) => {
 test("a restore that is killed half way can be undone", async (tau) => {
 	withGoto(tau);
 	// This stands in for a kill after git has deleted one file and before it writes it again.
-	tau.write(
-		`${tau.agentDir}/bin/git`,
-		`#!/bin/sh\ncase "$*" in *"read-tree -m"*) [ -e ../once ] || { touch ../once; rm f; kill -9 $$; };; esac\nexec ${tau.sh("command -v git")} "$@"`,
-	);
-	tau.sh(`chmod +x ${tau.agentDir}/bin/git`);
-	tau.write(
-		`${tau.agentDir}/extensions/path.ts`,
-		`export default () => { process.env.PATH = "${tau.agentDir}/bin:" + process.env.PATH; };`,
-	);
+	beforeGit(tau, "read-tree -m", "[ -e ../once ] || { touch ../once; rm f; kill -9 $$; }");
 	tau.expectErrors = true;
 	await bash(tau, "echo 1 > f");
 	tau.write("f", "by hand\n");
@@ -230,15 +236,7 @@ test("a restore keeps the files of what was an inner repository, also where it w
 test("a git that dies costs a try, and one that keeps dying only the checkpoints until it works again", async (tau) => {
 	withGoto(tau);
 	const dies = `{ [ -e ../broken ] || rm ../once 2>/dev/null; } && touch "$GIT_INDEX_FILE.lock" && kill -9 $$`;
-	tau.write(
-		`${tau.agentDir}/bin/git`,
-		`#!/bin/sh\ncase "$*" in *"update-index --add"*) ${dies};; esac\nexec ${tau.sh("command -v git")} "$@"`,
-	);
-	tau.sh(`chmod +x ${tau.agentDir}/bin/git`);
-	tau.write(
-		`${tau.agentDir}/extensions/path.ts`,
-		`export default () => { process.env.PATH = "${tau.agentDir}/bin:" + process.env.PATH; };`,
-	);
+	beforeGit(tau, "update-index --add", dies);
 	tau.expectErrors = true;
 	await bash(tau, "echo 1 > f; touch ../once");
 	await bash(tau, "echo 22 > f; touch ../broken");
@@ -251,4 +249,79 @@ test("a git that dies costs a try, and one that keeps dying only the checkpoints
 		assert.equal(tau.read("f"), content);
 	}
 	assert(tau.notices.includes("No checkpoint could be made at this point."));
+});
+
+const UNDO = "Take it back, and restore the files";
+const HELD = "until [ -e ../go ]; do sleep 0.02; done";
+const prompts = async (tau) =>
+	(await tau.send({ type: "get_messages" })).messages.filter(({ role }) => role === "user");
+
+test("requests and reads do not wait for the first snapshot, and a change does", async (tau) => {
+	beforeGit(tau, "update-index --add", HELD);
+	tau.write("f", "old\n");
+	tau.reply(call("read", { path: "f" }), call("write", { path: "f", content: "new\n" }));
+	const run = tau.prompt("change it");
+	await tau.until(({ statusText }) => statusText === "saving a checkpoint first");
+	assert.equal(tau.requests.length, 2);
+	assert.equal(tau.read("f"), "old\n");
+	tau.write("../go", "");
+	await run;
+	assert.equal(tau.read("f"), "new\n");
+	tau.answer(RESTORE);
+	await tau.send({ type: "fork", entryId: await userEntry(tau, 0) });
+	assert.equal(tau.read("f"), "old\n");
+});
+
+test("neither an answer, an abort nor the exit waits for the first snapshot", async (tau) => {
+	beforeGit(tau, "update-index --add", HELD);
+	tau.write("f", "old\n");
+	tau.reply(say("hello"), call("write", { path: "f", content: "new\n" }));
+	await tau.prompt("hi");
+	await tau.send({ type: "prompt", message: "change it" });
+	await tau.until(({ statusText }) => statusText === "saving a checkpoint first");
+	await tau.send({ type: "abort" });
+	await tau.stop();
+	assert.equal(tau.read("f"), "old\n");
+	assert.equal(tau.sh(`ls ${tau.agentDir}/checkpoints/*/ | grep -c scratch || true`), "0");
+});
+
+test("/undo takes back one prompt and its files after one question, again and again", async (tau) => {
+	await bash(tau, "echo 1 > f");
+	await bash(tau, "echo 2 > f; echo 2 > g");
+	await tau.prompt("only talk");
+	await tau.prompt("/undo");
+	assert.equal((await prompts(tau)).length, 3);
+
+	tau.answer("Take it back", UNDO);
+	await tau.prompt("/undo");
+	assert.match(tau.dialogs.at(-1), /“only talk”\? No file has changed/);
+	assert.equal((await tau.until(({ method }) => method === "set_editor_text")).text, "only talk");
+	await tau.prompt("/undo");
+	assert.deepEqual([files(tau), (await prompts(tau)).length, tau.dialogs.length], ["./f:1", 1, 3]);
+
+	await undo(tau);
+	assert.equal(files(tau), "./f:2\n./g:2");
+	await tau.stop();
+	tau.args = ["--continue"];
+	tau.answer(UNDO);
+	await tau.prompt("/undo");
+	await tau.prompt("/undo");
+	assert.deepEqual([tau.sh("ls"), tau.notices.at(-1)], ["", "There is no prompt to take back."]);
+});
+
+test("/diff shows the changes of the session or of the last prompt, and changes nothing", async (tau) => {
+	tau.sh("seq 20 > old; echo secret > .env; echo .env > .gitignore");
+	await tau.prompt("/diff");
+	assert.match(tau.notices.at(-1), /no checkpoint yet/);
+	await bash(tau, "mv old new; : > .gitignore");
+	await bash(tau, "echo late > f");
+	tau.answer("Show the changes since the last prompt");
+	await tau.prompt("/diff");
+	assert.match(tau.dialogs[0], /^Changes since the session began.*\+late.*rename from old\nrename to new/s);
+	assert.doesNotMatch(tau.dialogs[0], /secret/);
+	assert.match(tau.dialogs[1], /^Changes since the last prompt.*1 file changed.*\+late$/s);
+	await tau.prompt("only talk");
+	await tau.prompt("/diff last");
+	assert.equal(tau.notices.at(-1), "No file has changed since the last prompt.");
+	assert.equal(tau.sh("ls"), "f\nnew");
 });

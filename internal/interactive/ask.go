@@ -13,13 +13,13 @@ func (u *ui) askForExtension(ctx context.Context, d harness.Dialog) (string, boo
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(u.life, cancel)()
-	heading := dialog.Heading{Title: d.Title}
-	if d.Timeout > 0 {
-		heading.Deadline, _ = ctx.Deadline()
-	}
 	u.screen.Post(func() { u.tabStatus.block(d) })
 	defer u.screen.Post(u.tabStatus.unblock)
 	return dialog.Ask(ctx, u.dialogs, func(done dialog.Done[string]) dialog.Dialog {
+		heading := dialog.HeadingOf(u.look, d.Title)
+		if d.Timeout > 0 {
+			heading.Deadline, _ = ctx.Deadline()
+		}
 		question := dialog.Question{Heading: heading, Value: d.Prefill, Placeholder: d.Placeholder}
 		switch d.Kind {
 		case harness.DialogSelect:

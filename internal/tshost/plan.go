@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,17 +61,26 @@ func (h *Host) plan(api *harness.API, sources []resource.SourceInfo) (*plan, err
 }
 
 func (h *Host) build(source resource.SourceInfo) (bundle.Bundle, error) {
-	path := source.Path
-	if name, bundled := source.Builtin(); bundled {
-		code, err := fs.ReadFile(h.options.Bundled, name+".ts")
+	name, bundled := source.Builtin()
+	if !bundled {
+		return h.bundler().Build(source.Path)
+	}
+	// The bundler reads files, so the extension and the modules in its folder are copied into the cache.
+	modules, _ := fs.Glob(h.options.Bundled, name+"/*.ts") // the pattern is valid
+	files := map[string][]byte{}
+	var inputs [][]byte
+	for _, file := range append(modules, name+".ts") {
+		code, err := fs.ReadFile(h.options.Bundled, file)
 		if err != nil {
 			return bundle.Bundle{}, err
 		}
-		if path, err = h.bundler().Cache.DeriveFile("-"+name+".ts", func() ([]byte, error) { return code, nil }, code); err != nil {
-			return bundle.Bundle{}, err
-		}
+		files[file], inputs = code, append(inputs, []byte(file), code)
 	}
-	return h.bundler().Build(path)
+	dir, err := h.bundler().Cache.DeriveDir(func() (map[string][]byte, error) { return files, nil }, inputs...)
+	if err != nil {
+		return bundle.Bundle{}, err
+	}
+	return h.bundler().Build(filepath.Join(dir, name+".ts"))
 }
 
 const installNode = "install Node.js 22 or later, so that `node` is on PATH"

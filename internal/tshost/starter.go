@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -31,7 +32,7 @@ func WriteTypes(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range append(names, "pi-coding-agent/index.ts", "pi-ai/index.ts", "pi-tui/index.ts") {
+	for _, name := range append(names, "pi-coding-agent/index.ts", "pi-ai/index.ts", "pi-tui/index.ts", "shell/index.ts") {
 		source, err := fs.ReadFile(files, name)
 		if err != nil {
 			return err
@@ -44,11 +45,15 @@ func WriteTypes(w io.Writer) error {
 }
 
 // Starter is the source of a new extension.
-type Starter struct{ Code, Test string }
+type Starter struct {
+	Code, Test string
+	// Modules are the files that Code imports, by their paths from its folder.
+	Modules map[string]string
+}
 
 // DefaultStarter returns a small extension with a command, a tool and a gate.
 func DefaultStarter(name string) Starter {
-	return Starter{strings.ReplaceAll(starterCode, "NAME", name), strings.ReplaceAll(starterTest, "NAME", name)}
+	return Starter{Code: strings.ReplaceAll(starterCode, "NAME", name), Test: strings.ReplaceAll(starterTest, "NAME", name)}
 }
 
 // Write puts the starter in a new folder under root, and returns its entry file.
@@ -96,6 +101,7 @@ func (s Starter) files() (map[string]string, error) {
 		typesDir + "/.gitignore": "*\n",
 		typesDir + "/node.d.ts":  "// Until @types/node is installed.\ndeclare module \"node:*\";\n",
 	}
+	maps.Copy(files, s.Modules)
 	err = fs.WalkDir(library.FS, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
