@@ -23,6 +23,10 @@ type arguments struct {
 
 	files []string // from @FILE
 	words []word
+
+	background bool
+	// setUp holds the options that shape the session, each with its value.
+	setUp [][]string
 }
 
 // word is an argument that is not an option.
@@ -48,7 +52,10 @@ func parseArguments(argv []string) (*arguments, error) {
 			}
 			argv = nil
 		case isOption(argument):
-			argv, err = a.parseOption(flags, argument, argv)
+			rest := argv
+			if argv, err = a.parseOption(flags, argument, rest); err == nil {
+				a.noteSetUp(flags, append([]string{argument}, rest[:len(rest)-len(argv)]...))
+			}
 		default:
 			a.addWord(argument)
 		}

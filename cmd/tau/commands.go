@@ -27,6 +27,7 @@ func commands() []command {
 		mcpCommands(),
 		extensionCommands(),
 		runCommands(),
+		liveCommands(),
 		webCommands(),
 		transparencyCommands(),
 		[]command{jobsCommand(), doctorCommand(), completionCommand()},

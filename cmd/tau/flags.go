@@ -60,6 +60,7 @@ func commaList(target *[]string) func(string) {
 func (a *arguments) outputFlags() []flag {
 	return []flag{
 		{"print", "p", "", nil, "Answer the messages, print the last reply and exit", on(&a.print)},
+		{"background", "", "", nil, "Work on the messages without a terminal; print the session's id and return", on(&a.background)},
 		{"mode", "", "MODE", []string{"text", "json", "rpc"}, "Write text or JSON events, or serve JSON commands", into(&a.mode)},
 		{"tui-mode", "", "MODE", []string{"fullscreen", "regular"}, "Take the whole terminal, or write into its scrollback", into(&a.tuiMode)},
 		{"use-theme", "", "NAME", nil, "Use this theme for this run", into(&a.theme)},

@@ -31,14 +31,12 @@ func (a *arguments) inputs(ctx context.Context, s *harness.Session) ([]harness.I
 	}
 	var first harness.Input
 	var parts []string
-	if !isTerminal(os.Stdin) {
-		piped, err := readPiped(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if text := strings.TrimSpace(textfile.Decode(piped)); text != "" {
-			parts = append(parts, text)
-		}
+	piped, err := pipedInput(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if text := strings.TrimSpace(textfile.Decode(piped)); text != "" {
+		parts = append(parts, text)
 	}
 	for _, file := range a.files {
 		// The path is from where the user typed it, which need not be the session's folder.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +21,7 @@ import (
 
 func runInteractive(ctx context.Context, a *arguments) error {
 	terminal := lendingTerminal{term.New(os.Stdin, os.Stdout)}
-	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose}
+	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Process: self}
 	if a.session.pick {
 		path, err := pickSession(ctx, a.options.Options, options)
 		if path == "" {
@@ -28,7 +29,13 @@ func runInteractive(ctx context.Context, a *arguments) error {
 		}
 		a.session = sessionChoice{open: path}
 	}
-	return a.withSession(ctx, func(s *app.Session) error {
+	err := a.withSession(ctx, func(s *app.Session) error {
+		if self != nil {
+			if err := self.Serve(s, a.fingerprints()); err != nil {
+				return err
+			}
+			defer self.Closing()
+		}
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s.Session) }
 		options.OnSurface = func(surface *interactive.Surface) {
 			s.ServeExtensions(func(conn *ipc.Conn) { extui.Attach(conn, s.Session, surface) })
@@ -41,6 +48,10 @@ func runInteractive(ctx context.Context, a *arguments) error {
 		}
 		return err
 	})
+	if live, ok := errors.AsType[liveElsewhere](err); ok {
+		return a.joinLive(ctx, live)
+	}
+	return err
 }
 
 // warnAtExit shows what a session says while it closes, when the screen is gone.

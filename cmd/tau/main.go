@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jobs"
@@ -19,18 +20,26 @@ func main() {
 	jobs.OfferProgram()
 	ctx, stop := untilSignal()
 	ctx = untilParentEnds(ctx)
-	err := dispatch(ctx, os.Args[1:])
+	var err error
+	if self, err = sessionproc.Adopt(ctx); err != nil {
+		os.Exit(1) // The process that started this one reports it.
+	}
+	err = dispatch(ctx, os.Args[1:])
 	stop()
 	if cause := context.Cause(ctx); errors.As(cause, new(exitCode)) {
 		err = cause
 	}
-	code := exitCode(1)
-	if err == nil {
-		return
-	} else if !errors.As(err, &code) {
+	var code exitCode
+	if err != nil && !errors.As(err, &code) {
+		code = 1
 		headless.Warn(os.Stderr, err.Error())
 	}
-	os.Exit(int(code))
+	if self != nil {
+		self.Exit(int(code), err)
+	}
+	if code != 0 {
+		os.Exit(int(code))
+	}
 }
 
 // exitCode is an error that has been explained already, and only sets the exit status.

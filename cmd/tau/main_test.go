@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai/aitest"
+	"github.com/tau/tau/internal/app/sessionproc"
 )
 
 // TestMain lets the test binary stand in for tau, so that tests run the real program without building it.
@@ -97,6 +99,22 @@ func (w *world) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = w.dir, w.env
 	return cmd
+}
+
+// endLive ends the live sessions, so that none writes to a home that is being removed.
+func (w *world) endLive() {
+	tau := func(args ...string) []byte {
+		program, _ := os.Executable()
+		cmd := exec.Command(program, args...) // The test's context has ended by now.
+		cmd.Env = w.env
+		output, _ := cmd.Output() // A session may be ending by itself.
+		return output
+	}
+	var all []sessionproc.Status
+	_ = json.Unmarshal(tau("ps", "--json"), &all) // Windows has no list.
+	for _, session := range all {
+		tau("kill", session.ID)
+	}
 }
 
 type outcome struct {

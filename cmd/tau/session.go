@@ -34,8 +34,12 @@ func runSession(ctx context.Context, argv []string) error {
 		return a.withoutStoring(ctx, printHelp)
 	case a.listModels != nil:
 		return a.withoutStoring(ctx, listModels)
-	case a.mode != "json" && a.mode != "rpc" && !a.print && isTerminal(os.Stdin) && isTerminal(os.Stdout):
+	case self != nil:
 		return runInteractive(ctx, a)
+	case a.background:
+		return startInBackground(ctx, a, argv)
+	case a.mode != "json" && a.mode != "rpc" && !a.print && isTerminal(os.Stdin) && isTerminal(os.Stdout):
+		return startInTerminal(ctx, a)
 	case a.session.pick:
 		return errors.New("--resume needs the terminal interface; name the session with --session, or use --continue")
 	}
@@ -73,7 +77,7 @@ func (a *arguments) prepareProcess() {
 func (a *arguments) newSession(ctx context.Context) (s *app.Session, err error) {
 	a.prepareProcess()
 	options := a.options
-	if options.Store, err = a.session.openStore(options.Options, a.askToFork(ctx)); err != nil {
+	if options.Store, err = a.session.openStore(options.Options, a.askToFork(ctx), a.makeWay(ctx)); err != nil {
 		return nil, err
 	}
 	if s, err = app.New(options); err == nil && a.name != nil {

@@ -36,8 +36,9 @@ func (c sessionChoice) check(ephemeral bool) error {
 }
 
 // openStore returns the chosen session, or nil for an ordinary new one. One
-// of another folder is copied into this one if mayFork agrees.
-func (c sessionChoice) openStore(options harness.Options, mayFork func(path, why string) error) (*session.Session, error) {
+// of another folder is copied into this one if mayFork agrees. One that
+// is to be written to is first shown to mayOpen.
+func (c sessionChoice) openStore(options harness.Options, mayFork func(path, why string) error, mayOpen func(path string) error) (*session.Session, error) {
 	if !c.latest && c.open == "" && c.id == "" && c.fork == "" {
 		return nil, nil
 	}
@@ -62,7 +63,13 @@ func (c sessionChoice) openStore(options harness.Options, mayFork func(path, why
 	if options.Ephemeral {
 		return session.View(path)
 	}
-	if why := c.foreign(path, space.Dir); why != "" {
+	why := c.foreign(path, space.Dir)
+	if why == "" || self != nil { // A live session can be joined from any folder.
+		if err := mayOpen(path); err != nil {
+			return nil, err
+		}
+	}
+	if why != "" {
 		if err := mayFork(path, why); err != nil {
 			return nil, err
 		}
@@ -99,7 +106,7 @@ func (a *arguments) askToFork(ctx context.Context) func(path, why string) error 
 	return func(path, why string) error {
 		headless.Warn(os.Stderr, why)
 		// A piped answer counts only for an id, as in Pi: with a path, it is the message.
-		if a.mode != "rpc" && (isTerminal(os.Stdin) || !isPath(a.session.open)) {
+		if a.mode != "rpc" && !a.background && (isTerminal(os.Stdin) || !isPath(a.session.open)) {
 			answer, _ := newTerminalUI(false).Ask(ctx, auth.Prompt{Message: "Continue in a copy, in this folder? [y/N]"}) // no answer is no
 			if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
 				return nil

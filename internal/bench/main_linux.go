@@ -1,7 +1,7 @@
 // Bench puts agents through the same work against a scripted model on loopback,
 // and prints a Markdown table of medians. It reads /proc, so it needs Linux.
 //
-//	go run ./internal/bench [-large] [-rounds N] [-only WORD] PROGRAM...
+//	go run ./internal/bench [-large | -live] [-rounds N] [-only WORD] PROGRAM...
 package main
 
 import (
@@ -25,15 +25,18 @@ func main() {
 	rounds := flag.Int("rounds", 9, "runs of each workload for each program")
 	only := flag.String("only", "", "run the workloads whose name has this word")
 	large := flag.Bool("large", false, "run the workloads that show how costs grow, under a memory cap")
+	live := flag.Bool("live", false, "run the workloads of live sessions")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() == 0 || *rounds < 1 {
-		log.Fatal("usage: bench [-large] [-rounds N] [-only WORD] PROGRAM...")
+		log.Fatal("usage: bench [-large | -live] [-rounds N] [-only WORD] PROGRAM...")
 	}
 	fmt.Println("| Workload | Program | ms | Peak MB | Private MB |\n|---|---|--:|--:|--:|")
 	chosen := workloads()
 	if *large {
 		chosen = largeWorkloads()
+	} else if *live {
+		chosen = liveWorkloads()
 	}
 	for _, w := range chosen {
 		if strings.Contains(w.name, *only) {

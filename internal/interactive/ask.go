@@ -8,13 +8,28 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
+// awaitUser says that the session waits for its user, until the returned function is called. Any goroutine may call both.
+func (u *ui) awaitUser(kind, message string) (end func()) {
+	var unblock func()
+	u.screen.Post(func() { unblock = u.tabStatus.block(kind, message) })
+	return func() { u.screen.Post(func() { unblock() }) }
+}
+
+func (u *ui) askTrust(ctx context.Context, dir string, files []string) bool {
+	defer u.awaitUser("permission", "Trust this project?")()
+	return u.env.AskTrust(ctx, dir, files)
+}
+
 // askForExtension shows an extension's dialog.
 func (u *ui) askForExtension(ctx context.Context, d harness.Dialog) (string, bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(u.life, cancel)()
-	u.screen.Post(func() { u.tabStatus.block(d) })
-	defer u.screen.Post(u.tabStatus.unblock)
+	kind := "question"
+	if d.Kind == harness.DialogConfirm {
+		kind = "permission"
+	}
+	defer u.awaitUser(kind, d.Title)()
 	return dialog.Ask(ctx, u.dialogs, func(done dialog.Done[string]) dialog.Dialog {
 		heading := dialog.HeadingOf(u.look, d.Title)
 		if d.Timeout > 0 {

@@ -53,6 +53,7 @@ func (f *eventView) reset(reason string, history session.Context) {
 		f.clearExtensions()
 		f.display.load()
 		f.layout.list()
+		f.tabStatus.custom = nil
 	}
 	if reason != "startup" && reason != "reload" {
 		f.showHistory(history)
@@ -65,6 +66,7 @@ func (f *eventView) showHistory(history session.Context) {
 	f.transcript.Load(history.Entries)
 	f.screen.SetTranscript(f.transcript)
 	f.composer.loadHistory(history.Messages)
+	f.composer.restoreDraft(f.session.Store().Header().ID)
 	f.footer.refresh()
 }
 
@@ -95,7 +97,7 @@ func (f *eventView) followRun(event harness.Event) {
 	case *harness.Settled:
 		f.endRetry()
 		f.status.EndRun()
-		f.tabStatus.set(outcomeOf(f.reply))
+		f.tabStatus.endRun(outcomeOf(f.reply))
 	case *harness.RetryStart:
 		f.beginRetry(e)
 	case *harness.SummaryRetryScheduled:
@@ -193,7 +195,7 @@ func (f *eventView) followDisplay(event harness.Event) {
 	case *harness.Widget:
 		f.layout.setTextWidget(e)
 	case *harness.Title:
-		f.tabStatus.terminal.SetTitle(e.Title)
+		f.tabStatus.SetTitle(e.Title)
 	case *harness.EditorText:
 		f.composer.editor.SetText(e.Text)
 	}

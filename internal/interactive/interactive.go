@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui/screen"
@@ -23,6 +24,7 @@ type Terminal interface {
 	SetTitle(title string)
 	SetProgress(active bool)
 	SetStatus(status term.Status)
+	Notify(message string)
 	CellAspect() float64
 }
 
@@ -37,6 +39,8 @@ type Options struct {
 	Inputs func() ([]harness.Input, error)
 	// OnSurface is given what extensions can draw on, before the session starts.
 	OnSurface func(*Surface)
+	// Process is nil unless the session has a process of its own, whose pseudo-terminal Terminal then is.
+	Process *sessionproc.Self
 }
 
 // Run starts the session and serves its user until they quit or ctx ends. The caller closes the session.
@@ -51,18 +55,19 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 	}
 	var failure error
 	s.ExpectStart()
+	u.attachment.begin()
 	crash.Go(func() {
 		if err := u.start(options.Inputs); err != nil && ctx.Err() == nil {
 			u.screen.Post(func() { failure = err; u.screen.Quit() })
 		}
 	})
 	err := u.screen.Run(ctx)
-	return cmp.Or(failure, err)
+	return errors.Join(cmp.Or(failure, err), u.keepDraft())
 }
 
 func (u *ui) start(inputs func() ([]harness.Input, error)) error {
 	err := u.session.Start(u.life, harness.Frontend{
-		Mode: "tui", Ask: u.askForExtension, AskTrust: u.env.AskTrust,
+		Mode: "tui", Ask: u.askForExtension, AskTrust: u.askTrust,
 		Shutdown: func() { crash.Go(u.quitWhenIdle) },
 	})
 	close(u.started)
@@ -75,16 +80,10 @@ func (u *ui) start(inputs func() ([]harness.Input, error)) error {
 			return err
 		}
 	}
-	if u.session.Model() == nil {
+	if u.session.Model() == nil && !u.attachment.process.InBackground() {
 		u.report(u.show(u.env.Welcome(u.life)))
 	}
-	u.screen.Post(func() {
-		for _, input := range first {
-			input.Delivery = harness.FollowUp
-			u.sender.send(input)
-		}
-	})
-	return nil
+	return u.attachment.sendFirst(first)
 }
 
 func (u *ui) quitWhenIdle() {

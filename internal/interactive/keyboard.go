@@ -39,7 +39,7 @@ func newKeyboard(u *ui) *keyboard {
 		{"app.interrupt", k.interrupt, true},
 		{"app.clear", k.clear, true},
 		{"app.exit", u.screen.Quit, true},
-		{"app.suspend", func() { u.report(u.screen.Suspend()) }, true},
+		{"app.suspend", u.attachment.suspend, true},
 		{"app.message.followUp", k.followUp, true},
 		{"app.message.dequeue", k.dequeue, false},
 		{"app.message.copy", k.copy, false},

@@ -70,6 +70,7 @@ func (e *emulated) Write(s string) {
 
 func (e *emulated) Size() (width, height int) { return e.emulator.Width(), e.emulator.Height() }
 func (*emulated) Stop()                       {}
+func (*emulated) Notify(string)               {}
 func (*emulated) SetTitle(string)             {}
 func (*emulated) SetProgress(bool)            {}
 func (*emulated) SetStatus(term.Status)       {}

@@ -32,6 +32,9 @@ func (s *Surface) Done() <-chan struct{} { return s.ui.life.Done() }
 // Terminal returns the terminal behind the screen.
 func (s *Surface) Terminal() Terminal { return s.ui.tabStatus.terminal }
 
+// SetTitle names the window in place of Tau.
+func (s *Surface) SetTitle(title string) { s.ui.tabStatus.SetTitle(title) }
+
 // Look returns the theme, the key bindings and the display settings in effect.
 func (s *Surface) Look() *look.Look { return s.ui.look }
 
@@ -62,10 +65,7 @@ func (s *Surface) Show(component tui.Component) (remove func()) { return s.ui.di
 
 // Block tells the terminal that Tau waits for the user, until unblock is called.
 func (s *Surface) Block(kind, message string) (unblock func()) {
-	p := s.ui.tabStatus
-	p.questions = append(p.questions, term.Status{State: "blocked", Kind: kind, Message: message})
-	p.tell()
-	return p.unblock
+	return s.ui.tabStatus.block(kind, message)
 }
 
 // SetRenderers replaces the views of tools, messages and entries, also in what is already shown.

@@ -74,15 +74,16 @@ type ui struct {
 	// started is closed when the session has started.
 	started chan struct{}
 
-	layout    *layout
-	display   *display
-	composer  *composer
-	sender    *sender
-	footer    *footerFeed
-	tabStatus *tabStatus
-	keyboard  *keyboard
-	desktop   desktop
-	commands  *commandRunner
+	layout     *layout
+	display    *display
+	composer   *composer
+	sender     *sender
+	footer     *footerFeed
+	tabStatus  *tabStatus
+	keyboard   *keyboard
+	desktop    desktop
+	attachment attachment
+	commands   *commandRunner
 	// env is what the commands of the table act on.
 	env command.Env
 }
@@ -103,7 +104,8 @@ func newUI(ctx context.Context, s *app.Session, options Options) *ui {
 	u.display = newDisplay(st, u.composer, options)
 	u.sender = newSender(st, u.composer, runner, u.started)
 	u.footer = newFooterFeed(st, u.layout.ownFooter)
-	u.tabStatus = &tabStatus{common: st, terminal: options.Terminal}
+	u.tabStatus = &tabStatus{common: st, terminal: options.Terminal, process: options.Process}
+	u.attachment = attachment{u, options.Process}
 	u.keyboard = newKeyboard(u)
 	u.composer.onKey = u.keyboard.handle
 	u.composer.own.OnSubmit = func(text string) { u.submit(text, harness.Steer) }

@@ -21,7 +21,8 @@ import (
 func (u *ui) views() map[string]func(ctx context.Context, argument string) error {
 	return map[string]func(context.Context, string) error{
 		"context": u.showContext, "settings": u.showSettings, "hotkeys": u.showKeys, "copy": u.copyAnswer,
-		"quit": func(context.Context, string) error { u.screen.Post(u.screen.Quit); return nil },
+		"detach": u.attachment.detach,
+		"quit":   func(context.Context, string) error { u.screen.Post(u.screen.Quit); return nil },
 	}
 }
 

@@ -61,6 +61,7 @@ func table() []Command {
 		{Name: "reload", Description: "Read settings, keys, extensions and resources again", Run: Env.reload},
 		{Name: "hotkeys", Description: "List the keys"},
 		{Name: "debug", Description: "Write a log to attach to a bug report", Run: Env.debug, ReadOnly: true, yields: true},
+		{Name: "detach", Description: "Return to the shell and let the session go on", yields: true},
 		{Name: "quit", Description: "Leave Tau"},
 	}
 }

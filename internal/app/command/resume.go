@@ -11,11 +11,20 @@ import (
 	"github.com/tau/tau/session"
 )
 
+// A Joiner is a [UI] that can take its user to a session which is live in another process.
+type Joiner interface {
+	// JoinIfLive reports whether the session in a file is one.
+	JoinIfLive(ctx context.Context, path string) bool
+}
+
 func (e Env) resume(ctx context.Context, path string) (_ Result, err error) {
 	if path == "" {
 		if path, err = e.PickSession(ctx); err != nil {
 			return Result{}, err
 		}
+	}
+	if joiner, ok := e.UI.(Joiner); ok && joiner.JoinIfLive(ctx, path) {
+		return Result{}, nil
 	}
 	return say("Resumed the session."), e.Session.Switch(ctx, path)
 }

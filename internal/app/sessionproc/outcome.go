@@ -1,13 +1,9 @@
 package sessionproc
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
@@ -69,25 +65,13 @@ func readRecord(id string) (r record) {
 }
 
 // RecordedFile returns the file of a session that was live in the last days, or "".
-func RecordedFile(id string) string {
-	if strings.ContainsAny(id, `/\`) {
-		return ""
-	}
-	return readRecord(id).File
-}
+func RecordedFile(id string) string { return readRecord(id).File }
 
-// StoredOutcome returns the outcome of a session whose process has gone.
-func StoredOutcome(file string) (Outcome, error) {
-	store, err := session.View(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Outcome{}, fmt.Errorf("the session ended and left no file at %s", file)
-	} else if err != nil {
-		return Outcome{}, err
-	}
-	defer store.Close()
+// OutcomeOfEnded returns the outcome of a session whose process has gone.
+func OutcomeOfEnded(store *session.Session) Outcome {
 	outcome := outcomeOf(store)
 	if r := readRecord(store.Header().ID); r.File != "" && r.Leaf == store.Leaf().ID() {
 		outcome.CutShort = r.CutShort
 	}
-	return outcome, nil
+	return outcome
 }

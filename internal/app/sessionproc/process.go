@@ -12,14 +12,16 @@ import (
 	"github.com/tau/tau/internal/base/unixsock"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/session"
 )
 
-// The routes of a session's socket. The first three must stay as they are in
+// The routes of a session's socket. The first four must stay as they are in
 // every version, so that a session can be seen to its end after an update.
 const (
 	routeStatus   = "/_live/status"
 	routeWait     = "/_live/wait"
 	routeKill     = "/_live/kill"
+	routeRetire   = "/_live/retire"
 	routeSubmit   = "/_live/submit"
 	routeTerminal = "/_live/terminal"
 
@@ -31,7 +33,9 @@ const (
 
 // A Process is a live session as its clients see it. Its Status is from when it was found.
 type Process struct {
-	Status
+	Status `json:"status"`
+	// SetUp is what its process gave to [Self.Serve].
+	SetUp  []string `json:"setUp"`
 	socket string
 }
 
@@ -40,7 +44,7 @@ func At(ctx context.Context, socket string) (Process, error) {
 	ctx, cancel := context.WithTimeout(ctx, statusTime)
 	defer cancel()
 	p := Process{socket: socket}
-	if err := p.call(ctx, routeStatus, nil, &p.Status); err != nil {
+	if err := p.call(ctx, routeStatus, nil, &p); err != nil {
 		return Process{}, err
 	}
 	return p, nil
@@ -97,15 +101,25 @@ func (p Process) call(ctx context.Context, route string, body, result any) error
 func (p Process) Wait(ctx context.Context) (Outcome, error) {
 	var outcome Outcome
 	err := p.call(ctx, routeWait, nil, &outcome)
-	if err != nil && ctx.Err() == nil && p.File != "" {
-		return StoredOutcome(p.File) // The process ended first.
+	if err == nil || ctx.Err() != nil {
+		return outcome, err
 	}
-	return outcome, err
+	store, err := session.View(p.File) // The process ended first.
+	if err != nil {
+		return Outcome{CutShort: true}, nil
+	}
+	defer store.Close()
+	return OutcomeOfEnded(store), nil
 }
 
 // Kill ends the session as SIGTERM would, and returns when it is closed.
-func (p Process) Kill(ctx context.Context) error {
-	response, err := p.post(ctx, routeKill, nil)
+func (p Process) Kill(ctx context.Context) error { return p.end(ctx, routeKill) }
+
+// EndIfUnused is like Kill for a session that is idle and in no terminal. It reports whether it was one.
+func (p Process) EndIfUnused(ctx context.Context) bool { return p.end(ctx, routeRetire) == nil }
+
+func (p Process) end(ctx context.Context, route string) error {
+	response, err := p.post(ctx, route, nil)
 	if err != nil {
 		return err
 	}

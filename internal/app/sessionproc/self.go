@@ -44,6 +44,8 @@ type Self struct {
 
 	server atomic.Pointer[server] // nil until there is a session
 	view   atomic.Pointer[View]
+	// unloaded is the fault of an extension that did not load.
+	unloaded atomic.Pointer[harness.ExtensionError]
 	// left says that the session has been without its first terminal, so that someone may wait for it.
 	left atomic.Bool
 }
@@ -101,15 +103,16 @@ func logCrashes() {
 }
 
 // InBackground reports whether the process was started without a terminal.
-func (s *Self) InBackground() bool { return s.tellStarter != nil }
+func (s *Self) InBackground() bool { return s != nil && s.tellStarter != nil }
 
 // Attached reports whether a terminal shows the session.
 func (s *Self) Attached() bool { return s.host.Attached() }
 
 // Serve lists the session. Without a socket a session still works in its first
-// terminal, and [Self.CanDetach] says why it cannot leave that.
-func (s *Self) Serve(session *app.Session) error {
-	srv := &server{activity: newActivity(session), host: s.host, stop: s.stop, since: time.Now()}
+// terminal, and [Self.CanDetach] says why it cannot leave that. SetUp stands for
+// the options that made the session, for a later command line to compare its own with.
+func (s *Self) Serve(session *app.Session, setUp []string) error {
+	srv := &server{setUp: setUp, activity: newActivity(session), host: s.host, stop: s.stop, since: time.Now()}
 	srv.idle = &idleTimer{expire: s.exitIfUnused, limit: func() time.Duration {
 		const year = 365 * 24 * 60
 		return time.Duration(min(session.Workspace().Settings.Get().Tau.IdleExitMinutes, year) * float64(time.Minute))
@@ -118,6 +121,8 @@ func (s *Self) Serve(session *app.Session) error {
 		srv.follow(event)
 		if _, settled := event.(*harness.Settled); settled {
 			srv.idle.restart()
+		} else if fault, ok := event.(*harness.ExtensionError); ok && fault.Event == "load" {
+			s.unloaded.Store(fault)
 		}
 	})
 	s.server.Store(srv)
@@ -148,6 +153,9 @@ func (s *Self) SetQuestion(title string) {
 // Begin submits the first messages of a session in the background. Others call it with none, when they have sent their own.
 func (s *Self) Begin(ctx context.Context, inputs ...harness.Input) error {
 	srv := s.server.Load()
+	if fault := s.unloaded.Load(); fault != nil && len(inputs) > 0 { // Nobody is there to notice a missing gate.
+		return fmt.Errorf("extension %s did not load; mend it, or run with --no-extensions: %s", fault.Path, fault.Error)
+	}
 	// An extension's command can take any time, and the starter must return soon.
 	defer time.AfterFunc(submitTime, func() { s.reportListed(srv) }).Stop()
 	for _, input := range inputs {
@@ -180,8 +188,10 @@ func (s *Self) stop(signal syscall.Signal) bool {
 }
 
 func (s *Self) exitIfUnused() {
-	if !s.Attached() && s.server.Load().atRest() {
+	if srv := s.server.Load(); srv.unused() {
 		s.stop(syscall.SIGTERM)
+	} else {
+		_, _ = srv.listen() // If the cache was emptied, nobody could find the session. The next time tries again.
 	}
 }
 
@@ -191,6 +201,9 @@ func (s *Self) Closing() {
 	srv := s.server.Load()
 	srv.cutShort.Store(!srv.session.Idle())
 	s.host.Release()
+	if s.left.Load() {
+		_ = srv.session.Store().SaveLeaf() // Closing the session reports what cannot be written.
+	}
 }
 
 // Exit takes the session off the list and lets its client go with a status. The session must be closed.

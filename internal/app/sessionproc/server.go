@@ -31,6 +31,7 @@ type server struct {
 	host  *relay.Host
 	stop  func(syscall.Signal) bool
 	since time.Time
+	setUp []string
 	idle  *idleTimer
 	// cutShort is set when the process is told to end while a run is under way.
 	cutShort atomic.Bool
@@ -79,10 +80,12 @@ func (s *server) unlist() {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch theirs := r.Header.Get(versionHeader); {
 	case r.URL.Path == routeStatus:
-		_ = jsonx.MarshalWrite(w, s.status())
+		_ = jsonx.MarshalWrite(w, Process{Status: s.status(), SetUp: s.setUp})
 	case r.URL.Path == routeWait:
 		s.serveWait(w, r)
-	case r.URL.Path == routeKill:
+	case r.URL.Path == routeRetire && !s.unused():
+		http.Error(w, "the session is in use", http.StatusConflict)
+	case r.URL.Path == routeKill, r.URL.Path == routeRetire:
 		_ = http.NewResponseController(w).Flush()
 		s.stop(syscall.SIGTERM)
 		<-r.Context().Done()
@@ -106,6 +109,8 @@ func (s *server) serveSameVersion(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 	}
 }
+
+func (s *server) unused() bool { return !s.host.Attached() && s.atRest() }
 
 func (s *server) versionAdvice(theirs string) string {
 	return fmt.Sprintf("the session runs Tau %s, and this is Tau %s. Let it finish with tau wait %[3]s, end it with tau kill %[3]s, and then continue it with tau --session %[3]s",

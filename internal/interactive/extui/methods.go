@@ -38,7 +38,7 @@ func (b *bridge) object() ipc.Object {
 		"pause":          read(b, func() none { b.screen.Pause(); return none{} }),
 		"resume":         ipc.Action(func(context.Context, none) error { return await(b, b.screen.Resume) }),
 		"write":          query(b, func(data string) none { surface.Terminal().Write(data); return none{} }),
-		"title":          command(b, surface.Terminal().SetTitle),
+		"title":          command(b, surface.SetTitle),
 		"hardwareCursor": query(b, b.hardwareCursor),
 
 		"listen":        command(b, b.listen),

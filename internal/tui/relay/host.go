@@ -44,11 +44,12 @@ type Host struct {
 	// turn makes arrivals and departures take turns, so that the last of Hide and Show is the true one.
 	turn sync.Mutex
 
-	mu     sync.Mutex
-	client *peer // nil while there is none
-	modes  modes
-	buffer [16 << 10]byte
-	closed *End
+	mu      sync.Mutex
+	client  *peer // nil while there is none
+	modes   modes
+	buffer  [16 << 10]byte
+	closed  *End
+	backlog int // how many bytes may wait for a client
 }
 
 // Open gives this process a new pseudo-terminal as its controlling terminal and
@@ -65,7 +66,7 @@ func Open(program Program, first io.ReadWriteCloser) (*Host, error) {
 }
 
 func newHost(master *os.File, program Program, first io.ReadWriteCloser) *Host {
-	h := &Host{master: master, program: program}
+	h := &Host{master: master, program: program, backlog: maxBacklog}
 	if first != nil {
 		p := newPeer(first, true)
 		h.client = p
@@ -88,7 +89,8 @@ func (h *Host) forward() (more bool, err error) {
 		return false, err
 	}
 	h.modes.follow(h.buffer[:n])
-	if p := h.client; p != nil && !p.send(frame{kindOutput, bytes.Clone(h.buffer[:n])}) {
+	if p := h.client; p != nil && p.send(frame{kindOutput, bytes.Clone(h.buffer[:n])}) > h.backlog {
+		p.discard()
 		h.client = nil
 		crash.Go(func() {
 			p.send(jsonFrame(kindEnd, End{Code: 1, Message: "This terminal fell too far behind. " + h.program.Farewell()}))
@@ -143,6 +145,7 @@ func (h *Host) Suspend() { h.tell(nil, frame{kind: kindSuspend}) }
 func (h *Host) Release() { h.tell(nil, frame{kind: kindRelease}) }
 
 // Close gives the client, and any that comes later, its end, and waits until the client has it.
+// The process should exit next.
 func (h *Host) Close(end End) {
 	h.mu.Lock()
 	h.closed = &end
@@ -153,6 +156,7 @@ func (h *Host) Close(end End) {
 		case <-time.After(flushTime):
 		}
 	}
+	spareChildren()
 }
 
 // Serve shows the program to a client, in place of any other, and returns when that client has gone.

@@ -31,17 +31,19 @@ func newPeer(conn io.ReadWriteCloser, first bool) *peer {
 	return p
 }
 
-// send queues a frame. If the client is too far behind, it drops what waits and reports false.
-func (p *peer) send(f frame) (ok bool) {
+// send queues a frame, and returns how many bytes are waiting.
+func (p *peer) send(f frame) (backlog int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.backlog > maxBacklog && f.kind == kindOutput {
-		p.queue, p.backlog = nil, 0
-		return false
-	}
 	p.queue, p.backlog = append(p.queue, f), p.backlog+len(f.payload)
 	p.more.Signal()
-	return true
+	return p.backlog
+}
+
+func (p *peer) discard() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue, p.backlog = nil, 0
 }
 
 func (p *peer) next() frame {

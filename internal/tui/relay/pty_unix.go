@@ -5,6 +5,7 @@ package relay
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"os/signal"
 	"syscall"
 
@@ -116,6 +117,15 @@ func askToRedraw(master *os.File) {
 			_ = unix.Kill(-group, unix.SIGWINCH)
 		}
 	})
+}
+
+// spareChildren keeps this process's exit from hanging up on the children that
+// stay, such as a browser or the owner of the clipboard. The system sends SIGHUP
+// to the terminal's foreground group, so that is made one with no process left in it.
+func spareChildren() {
+	cmd := exec.Command("/bin/sh", "-c", ":")
+	cmd.Stdin, cmd.SysProcAttr = os.Stdin, &syscall.SysProcAttr{Foreground: true}
+	_ = cmd.Run()
 }
 
 func onResize(do func()) (stop func()) { return onSignal(syscall.SIGWINCH, do) }

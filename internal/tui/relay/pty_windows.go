@@ -15,3 +15,4 @@ func setSize(*os.File, size)                      {}
 func askToRedraw(*os.File)                        {}
 func onResize(func()) (stop func())               { return func() {} }
 func onSuspend(func())                            {}
+func spareChildren()                              {}

@@ -87,7 +87,7 @@ func TestEachClientGetsAllThatWasWrittenInItsTime(t *testing.T) {
 		if got := sizeOf(r.terminal); got != want {
 			t.Fatalf("the size is %v, want %v", got, want)
 		}
-		written := strings.Repeat(fmt.Sprint(round, " "), random.IntN(40_000))
+		written := strings.Repeat(fmt.Sprint(round, " "), random.IntN(10_000))
 		must(r.terminal.WriteString(written))
 		r.Detach(End{Code: round})
 		if got, end := readToEnd(conn); got != written || end.Code != round {
@@ -113,7 +113,10 @@ func TestANewClientTakesOverWithTheModesInForce(t *testing.T) {
 func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 	ours, theirs := net.Pipe()
 	r := newRig(t, theirs)
-	for piece := make([]byte, 1<<20); r.Attached(); {
+	r.mu.Lock()
+	r.backlog = 100_000
+	r.mu.Unlock()
+	for piece := make([]byte, 10_000); r.Attached(); {
 		must(r.terminal.Write(piece))
 	}
 	if _, end := readToEnd(ours); end.Code != 1 || !strings.Contains(end.Message, "behind") || r.program.stopped.Load() != 0 {
