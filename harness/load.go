@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )
@@ -26,8 +26,7 @@ func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.
 
 func folderIsGone(store *session.Session) bool {
 	dir := store.Header().CWD
-	info, err := os.Stat(dir)
-	return dir != "" && (err != nil || !info.IsDir())
+	return dir != "" && !fspath.IsDir(dir)
 }
 
 // SessionDir returns the folder in which this project's new sessions are stored.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/internal/walk"
 )
 
@@ -169,7 +170,7 @@ func (s *search) show(name string, mark rune, number int, line string, focus int
 		focus = min(focus, len(line))
 		s.out.details.LinesTruncated = true
 		if focus > maxGrepLine/2 {
-			line = "…" + line[runeStart(line, focus-maxGrepLine/4):]
+			line = "…" + line[textfile.RuneStart(line, focus-maxGrepLine/4):]
 		}
 		if len(line) > maxGrepLine {
 			line = clip(line, maxGrepLine) + "…"

@@ -3,10 +3,10 @@ package tools
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textfile"
 )
 
 // The most that one result gives a model.
@@ -106,15 +106,7 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return text[:runeStart(text, limit)]
-}
-
-// runeStart returns the offset of the character that holds the byte at offset i.
-func runeStart(text string, i int) int {
-	for back := 1; back < utf8.UTFMax && i > 0 && !utf8.RuneStart(text[i]); back++ {
-		i--
-	}
-	return i
+	return text[:textfile.RuneStart(text, limit)]
 }
 
 // plural returns a number with its noun.

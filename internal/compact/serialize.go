@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textfile"
 )
 
 // maxResult is how many bytes of a tool's result a transcript shows.
@@ -71,16 +72,6 @@ func shorten(text string) string {
 	if len(text) <= maxResult {
 		return text
 	}
-	head, tail := runeStart(text, maxResult*3/4), runeStart(text, len(text)-maxResult/4)
+	head, tail := textfile.RuneStart(text, maxResult*3/4), textfile.RuneStart(text, len(text)-maxResult/4)
 	return fmt.Sprintf("%s\n[%d characters truncated]\n%s", text[:head], utf8.RuneCountInString(text[head:tail]), text[tail:])
-}
-
-// runeStart moves an index back to the start of its character.
-func runeStart(text string, i int) int {
-	for back := 0; back < utf8.UTFMax && back < i; back++ {
-		if utf8.RuneStart(text[i-back]) {
-			return i - back
-		}
-	}
-	return i
 }

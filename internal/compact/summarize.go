@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/session"
 )
 
@@ -154,7 +155,7 @@ func firstPiece(transcript string, size int) string {
 	if end := strings.LastIndex(transcript[:size], "\n\n["); end > size/2 {
 		return transcript[:end+len("\n\n")]
 	}
-	return transcript[:runeStart(transcript, size)]
+	return transcript[:textfile.RuneStart(transcript, size)]
 }
 
 func request(task, notes, transcript string) []ai.Message {

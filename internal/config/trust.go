@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/jsonfile"
 )
 
@@ -88,10 +89,7 @@ func canonical(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return fspath.Real(path)
 }
 
 // upFrom yields dir and each folder above it.

@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/pkgsource"
 )
 
 // gitSync brings a checkout to the commit that its source names now.
 func (m *Manager) gitSync(ctx context.Context, dir *guarded, source pkgsource.Source) error {
 	repo := repository{m, dir.path}
-	fresh := !exists(filepath.Join(dir.path, ".git"))
+	fresh := !fspath.Exists(filepath.Join(dir.path, ".git"))
 	if !fresh {
 		if err := repo.keepOwnCommits(ctx); err != nil {
 			return err
@@ -32,7 +33,7 @@ func (m *Manager) gitSync(ctx context.Context, dir *guarded, source pkgsource.So
 		if err := repo.moveTo(ctx, target); err != nil {
 			return err
 		}
-	} else if !fresh && (exists(filepath.Join(dir.path, "node_modules")) || !readManifest(dir.path).needsNPM()) {
+	} else if !fresh && (fspath.Exists(filepath.Join(dir.path, "node_modules")) || !readManifest(dir.path).needsNPM()) {
 		return nil
 	}
 	if err := dir.save(); err != nil {
@@ -120,7 +121,7 @@ func (r repository) moveTo(ctx context.Context, commit string) error {
 func (r repository) trackFilesInTheWay(ctx context.Context, commit string) error {
 	added, err := r.output(ctx, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD", commit)
 	for name := range strings.SplitSeq(added, "\x00") {
-		if err == nil && name != "" && exists(filepath.Join(r.dir, name)) {
+		if err == nil && name != "" && fspath.Exists(filepath.Join(r.dir, name)) {
 			_, err = r.output(ctx, "--literal-pathspecs", "add", "--force", "--", name)
 		}
 	}

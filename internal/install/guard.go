@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tau/tau/internal/atomicfile"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/scratch"
@@ -57,7 +58,7 @@ func (g *guarded) copy() string                  { return g.sibling("before") }
 
 // interrupted reports whether a change to a package has begun and not ended.
 func interrupted(root string, source pkgsource.Source) bool {
-	return exists(guard(root, source).copy())
+	return fspath.Exists(guard(root, source).copy())
 }
 
 // change runs do while no other Tau changes the package's folder, and undoes its work if it fails.
@@ -100,7 +101,7 @@ func pruneEmpty(dir, root string) {
 
 // hideFromGit keeps a project's installed packages out of its repository.
 func hideFromGit(dir string) error {
-	if file := filepath.Join(dir, ".gitignore"); exists(dir) && !exists(file) {
+	if file := filepath.Join(dir, ".gitignore"); fspath.Exists(dir) && !fspath.Exists(file) {
 		return atomicfile.Write(file, []byte("*\n!.gitignore\n"), 0o666)
 	}
 	return nil
@@ -130,7 +131,7 @@ func (g *guarded) remove() error {
 
 // keep makes the changes final.
 func (g *guarded) keep() error {
-	if !exists(g.copy()) {
+	if !fspath.Exists(g.copy()) {
 		return nil
 	}
 	// A copy that is half deleted must never be restored.
@@ -141,7 +142,7 @@ func (g *guarded) keep() error {
 }
 
 func (g *guarded) undo() error {
-	if err := os.RemoveAll(g.sibling("scrap")); err != nil || !exists(g.copy()) {
+	if err := os.RemoveAll(g.sibling("scrap")); err != nil || !fspath.Exists(g.copy()) {
 		return err
 	}
 	err := os.RemoveAll(g.real)

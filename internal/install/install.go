@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/internal/base/environ"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/resource"
@@ -71,7 +72,7 @@ func (m *Manager) List() ([]Package, []resource.Diagnostic) {
 		if i := slices.IndexFunc(entries, func(e resource.Package) bool { return e.Overrides != nil && e.Parsed.Same(entry.Parsed) }); i >= 0 {
 			entry = entries[i]
 		}
-		if exists(entry.Dir()) {
+		if fspath.Exists(entry.Dir()) {
 			p.Path = entry.Dir()
 		}
 		if entry.Parsed.Kind == pkgsource.NPM {
@@ -84,11 +85,6 @@ func (m *Manager) List() ([]Package, []resource.Diagnostic) {
 
 func (m *Manager) configured() ([]resource.Package, []resource.Diagnostic) {
 	return resource.Packages(resource.Options{Cwd: m.Cwd, AgentDir: m.AgentDir, Settings: m.Settings})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Install fetches a package and adds it to a scope's settings. An entry for
@@ -188,7 +184,7 @@ func (m *Manager) Delete(ctx context.Context, text string, scope config.Scope) e
 
 // delete removes a package's files. If that or the final step fails, it is undone.
 func (m *Manager) delete(ctx context.Context, root string, source pkgsource.Source, final func() error) error {
-	if source.Kind == pkgsource.Local || !exists(source.Dir(root)) {
+	if source.Kind == pkgsource.Local || !fspath.Exists(source.Dir(root)) {
 		return final()
 	}
 	return change(ctx, root, source, func(dir *guarded) (err error) {
@@ -208,7 +204,7 @@ func (m *Manager) delete(ctx context.Context, root string, source pkgsource.Sour
 func (m *Manager) Path(text string, scope config.Scope) string {
 	root, err := m.root(scope)
 	source, parseErr := pkgsource.Parse(text, root)
-	if err != nil || parseErr != nil || !exists(source.Dir(root)) {
+	if err != nil || parseErr != nil || !fspath.Exists(source.Dir(root)) {
 		return ""
 	}
 	return source.Dir(root)
@@ -298,8 +294,8 @@ func isInstalled(root string, source pkgsource.Source) bool {
 		return false
 	}
 	if source.Kind == pkgsource.Git {
-		return exists(filepath.Join(dir, ".git"))
+		return fspath.Exists(filepath.Join(dir, ".git"))
 	}
 	pinned := source.ExactVersion()
-	return exists(dir) && (pinned == "" || pinned == readManifest(dir).Version)
+	return fspath.Exists(dir) && (pinned == "" || pinned == readManifest(dir).Version)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/testenv"
@@ -172,7 +173,7 @@ func TestGitPackage(t *testing.T) {
 	w.wantSetting(config.User, "packages", `["https://git.invalid/u/r@v1"]`)
 
 	w.must(w.Remove(t.Context(), "git:git.invalid/u/r", config.User))
-	if exists(w.AgentDir + "/git/git.invalid") {
+	if fspath.Exists(w.AgentDir + "/git/git.invalid") {
 		t.Error("the checkout is still there")
 	}
 }
@@ -253,7 +254,7 @@ func TestEnsure(t *testing.T) {
 	}
 
 	w.Settings.SetTrusted(false)
-	if ensure(""); exists(w.Cwd + "/.pi/git") {
+	if ensure(""); fspath.Exists(w.Cwd + "/.pi/git") {
 		t.Error("an untrusted project's package was installed")
 	}
 	w.Settings.SetTrusted(true)

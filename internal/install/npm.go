@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/internal/atomicfile"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/pkgsource"
@@ -89,7 +90,7 @@ func (m *Manager) npmAdd(ctx context.Context, dir *guarded, source pkgsource.Sou
 		return err
 	}
 	// Without this file, npm would install into a project further up.
-	if file := filepath.Join(dir.path, "package.json"); !exists(file) {
+	if file := filepath.Join(dir.path, "package.json"); !fspath.Exists(file) {
 		if err := atomicfile.Write(file, []byte("{\n  \"name\": \"pi-extensions\",\n  \"private\": true\n}\n"), 0o666); err != nil {
 			return err
 		}
@@ -98,7 +99,7 @@ func (m *Manager) npmAdd(ctx context.Context, dir *guarded, source pkgsource.Sou
 	if err := m.run(ctx, dir.path, nil, slices.Concat(command, []string{"install", npmSpec(source), options.folder, dir.path}, options.install)...); err != nil {
 		return err
 	}
-	if installed := source.Dir(filepath.Dir(dir.path)); !exists(installed) {
+	if installed := source.Dir(filepath.Dir(dir.path)); !fspath.Exists(installed) {
 		return fmt.Errorf("%s reported success, but there is no %s", command[0], installed)
 	}
 	return nil

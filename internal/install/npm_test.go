@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/pkgsource"
@@ -84,7 +85,7 @@ func TestRealNPM(t *testing.T) {
 	}
 
 	w.must(w.Remove(t.Context(), "pack", config.User))
-	if exists(w.AgentDir + "/npm/node_modules/pack") {
+	if fspath.Exists(w.AgentDir + "/npm/node_modules/pack") {
 		t.Error("the package is still there")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/pkgsource"
 	"github.com/tau/tau/internal/typo"
@@ -79,18 +80,11 @@ type entryKey struct {
 func newFinder(opts Options) *finder { return &finder{opts: opts, seen: map[entryKey]bool{}} }
 
 func (f *finder) add(kind Kind, path string, from SourceInfo, enabled bool) {
-	key := entryKey{kind, realPath(path)}
+	key := entryKey{kind, fspath.Real(path)}
 	if from.Path = path; !f.seen[key] {
 		f.seen[key] = true
 		f.entries = append(f.entries, Entry{SourceInfo: from, Kind: kind, Enabled: enabled})
 	}
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 func (f *finder) findAll() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonfile"
 	"github.com/tau/tau/internal/pkgsource"
@@ -62,7 +63,7 @@ func (p pack) files(kind Kind) []string {
 		return []string{p.path}
 	case p.isFile:
 		return nil
-	case slices.ContainsFunc(Kinds(), func(k Kind) bool { return isDir(filepath.Join(p.path, string(k))) }):
+	case slices.ContainsFunc(Kinds(), func(k Kind) bool { return fspath.IsDir(filepath.Join(p.path, string(k))) }):
 		return scan.root(filepath.Join(p.path, string(kind)))
 	}
 	// With none of the usual folders, the package is itself an extension or a skill.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/walk"
 )
@@ -44,18 +45,13 @@ func (f *finder) expand(kind Kind, base, entry string) ([]string, error) {
 	slices.Sort(matches)
 	var files []string
 	for _, match := range matches {
-		if path := filepath.Join(dir, match); isDir(path) {
+		if path := filepath.Join(dir, match); fspath.IsDir(path) {
 			files = append(files, scanner{finder: f, kind: kind}.root(path)...)
 		} else if kind.holds(match) {
 			files = append(files, path)
 		}
 	}
 	return files, err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // A scanner lists the resources of one kind in a folder. It follows links, and
@@ -76,12 +72,12 @@ func (s scanner) root(dir string) []string { return s.scan(dir, nil) }
 func (s scanner) scan(dir string, rules walk.Rules) []string {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) && isDir(dir) {
+		if !errors.Is(err, fs.ErrNotExist) && fspath.IsDir(dir) {
 			s.diagnostics.lose(s.kind == Extensions, dir, "%v", cause(err))
 		}
 		return nil
 	}
-	top, resolved := len(s.above) == 0, realPath(dir)
+	top, resolved := len(s.above) == 0, fspath.Real(dir)
 	if slices.Contains(s.above, resolved) {
 		return nil
 	}
@@ -94,7 +90,7 @@ func (s scanner) scan(dir string, rules walk.Rules) []string {
 	var files []string
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		folder := entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(path)
+		folder := entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && fspath.IsDir(path)
 		switch {
 		case name[0] == '.' || name == "node_modules" || rules.Ignores(filepath.ToSlash(path), folder):
 		case folder && (!s.flat || s.kind == Extensions || s.kind == Skills):

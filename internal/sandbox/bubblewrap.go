@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tau/tau/internal/base/fspath"
 )
 
 // bubblewrap enforces rules with Linux namespaces and mounts.
@@ -54,7 +56,7 @@ func systemRules(rules []rule) []rule {
 	if exists("/run") {
 		system = append(system, rule{path: "/run", access: hidden, isDir: true})
 	}
-	for _, needed := range []string{realPath("/etc/resolv.conf"), "/run/current-system"} {
+	for _, needed := range []string{fspath.Real("/etc/resolv.conf"), "/run/current-system"} {
 		if within(needed, "/run") && exists(needed) {
 			system = append(system, rule{path: needed})
 		}
@@ -82,7 +84,7 @@ func socketRules(rules []rule) []rule {
 		if !named {
 			continue
 		}
-		socket := rule{path: realPath("/" + name), access: hidden}
+		socket := rule{path: fspath.Real("/" + name), access: hidden}
 		if info, err := os.Lstat(socket.path); err == nil && info.Mode()&os.ModeSocket != 0 && inSight(socket.path, rules) && !slices.Contains(sockets, socket) {
 			sockets = append(sockets, socket)
 		}

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/textfile"
 )
 
@@ -136,13 +137,13 @@ func (s source) link(ctx context.Context, root *os.Root) {
 	// The user may have emptied a cache. Cargo would write through a link that leads nowhere.
 	_ = fs.WalkDir(root.FS(), s.to, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type() == fs.ModeSymlink && !exists(s.from+strings.TrimPrefix(name, s.to)) {
-			if target, _ := root.Readlink(name); within(target, realPath(s.from)) {
+			if target, _ := root.Readlink(name); within(target, fspath.Real(s.from)) {
 				_ = root.Remove(name)
 			}
 		}
 		return ctx.Err()
 	})
-	from := realPath(s.from)
+	from := fspath.Real(s.from)
 	_ = root.MkdirAll(filepath.Dir(s.to), 0o700)
 	_ = filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		switch name := s.to + strings.TrimPrefix(path, from); {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/scratch"
 )
@@ -64,11 +65,11 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 			return nil, fmt.Errorf("tau.sandbox takes paths, so the pattern %s would have no effect", path)
 		}
 	}
-	p := &policy{project: realPath(c.Dir), home: home, builders: map[string]bool{}}
-	if within(realPath(home), p.project) {
+	p := &policy{project: fspath.Real(c.Dir), home: home, builders: map[string]bool{}}
+	if within(fspath.Real(home), p.project) {
 		return nil, fmt.Errorf("%s holds your home folder, whose start-up files would be writable; start Tau in a project", c.Dir)
 	}
-	p.repository = findRepository(ctx, p.project, realPath(home))
+	p.repository = findRepository(ctx, p.project, fspath.Real(home))
 	p.add(readable, home, p.repository.top)
 	p.add(writable, p.project)
 	for _, path := range credentialPaths(home) {
@@ -76,7 +77,7 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 	}
 	p.hideAgentDir(c.AgentDir)
 	p.hideAgentDir(filepath.Join(home, ".pi", "agent"))
-	if i := slices.IndexFunc(p.wanted, func(r rule) bool { return r.access == hidden && within(p.project, realPath(r.path)) }); i >= 0 {
+	if i := slices.IndexFunc(p.wanted, func(r rule) bool { return r.access == hidden && within(p.project, fspath.Real(r.path)) }); i >= 0 {
 		return nil, fmt.Errorf("the project is inside %s, which the sandbox hides", p.wanted[i].path)
 	}
 	p.add(hidden, scratch.Places()...)
@@ -132,7 +133,7 @@ func (p *policy) hideAgentDir(dir string) {
 	}
 	// These may be links into a folder of dotfiles.
 	for _, name := range secretFiles() {
-		if path := realPath(filepath.Join(dir, name)); !within(path, realPath(dir)) {
+		if path := fspath.Real(filepath.Join(dir, name)); !within(path, fspath.Real(dir)) {
 			p.add(hidden, path)
 		}
 	}
@@ -149,7 +150,7 @@ func (p *policy) rules() ([]rule, error) {
 	for _, r := range p.wanted {
 		if info, err := os.Stat(r.path); err == nil && (!r.unlessInGit || !isAsInGit(r.path)) {
 			r.vacant = filepath.Base(r.path) == ".pi" && r.access == readable && p.isPlaceholder(r.path)
-			r.path, r.isDir = realPath(r.path), info.IsDir()
+			r.path, r.isDir = fspath.Real(r.path), info.IsDir()
 			byPath[r.path] = r
 		}
 	}
@@ -183,14 +184,6 @@ func (p *policy) close() {
 	for _, placeholder := range p.placeholders {
 		placeholder.release()
 	}
-}
-
-// realPath resolves the links in a path that exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // within reports whether path is dir or below it.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/walk"
 )
@@ -79,7 +80,7 @@ func (p *policy) protectGit() error {
 // protectWritable protects the repositories that the user has opened, such as that of a linked work tree.
 func (p *policy) protectWritable(paths []string) (err error) {
 	for _, path := range paths {
-		if path = realPath(config.ResolvePath(p.project, path)); filepath.Base(path) == ".git" {
+		if path = fspath.Real(config.ResolvePath(p.project, path)); filepath.Base(path) == ".git" {
 			path = filepath.Dir(path)
 		}
 		err = errors.Join(err, p.protectFolder(path))
@@ -89,7 +90,7 @@ func (p *policy) protectWritable(paths []string) (err error) {
 
 // pinFoldersOf keeps a path in the project from being moved or replaced together with a folder above it.
 func (p *policy) pinFoldersOf(path string) {
-	for dir := filepath.Dir(realPath(path)); within(dir, p.project) && dir != p.project; dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(fspath.Real(path)); within(dir, p.project) && dir != p.project; dir = filepath.Dir(dir) {
 		p.pinned = append(p.pinned, dir)
 	}
 }
@@ -154,7 +155,7 @@ func (p *policy) fix(path string) {
 	for _, pattern := range []string{"*", "*/*"} {
 		names, _ := fs.Glob(os.DirFS(path), pattern)
 		for _, name := range names {
-			if target := realPath(filepath.Join(path, name)); !within(target, path) && within(target, p.project) {
+			if target := fspath.Real(filepath.Join(path, name)); !within(target, path) && within(target, p.project) {
 				p.add(readable, target)
 			}
 		}

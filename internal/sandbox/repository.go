@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tau/tau/internal/base/fspath"
 )
 
 // A repository is the one that git uses in the project.
@@ -28,7 +30,7 @@ func findRepository(ctx context.Context, project, home string) repository {
 		if !filepath.IsAbs(lines[2]) {
 			lines[2] = filepath.Join(project, lines[2])
 		}
-		r := repository{realPath(lines[0]), realPath(lines[1]), realPath(lines[2])}
+		r := repository{fspath.Real(lines[0]), fspath.Real(lines[1]), fspath.Real(lines[2])}
 		if r.top == project || within(project, r.top) && !within(home, r.top) && git("check-ignore", "-q", ".").Run() != nil {
 			return r
 		}

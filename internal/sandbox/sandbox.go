@@ -17,13 +17,14 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/tau/tau/internal/base/environ"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/crash"
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/scratch"
 	"github.com/tau/tau/internal/shellfs"
+	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/tools"
 )
 
@@ -87,7 +88,7 @@ func (s *Sandbox) setUp(ctx context.Context) (err error) {
 	if s.private, err = scratch.Mkdir("sandbox"); err != nil {
 		return err
 	}
-	s.private = realPath(s.private)
+	s.private = fspath.Real(s.private)
 	temp := filepath.Join(s.private, "tmp")
 	if err := errors.Join(os.Mkdir(temp, 0o700), os.Mkdir(s.outputDir(), 0o700), os.Mkdir(s.settingsDir(), 0o700)); err != nil {
 		return err
@@ -123,7 +124,7 @@ func (s *Sandbox) setUpCaches() error {
 		s.policy.pinFoldersOf(all)
 		crash.Go(func() { pruneCaches(all) })
 	}
-	s.caches = newCaches(realPath(own), s.policy.home, s.env, s.policy.isOpen)
+	s.caches = newCaches(fspath.Real(own), s.policy.home, s.env, s.policy.isOpen)
 	s.policy.add(writable, own)
 	s.env = proc.ChangeEnv(s.env, s.caches.env)
 	return nil
@@ -136,7 +137,7 @@ func (s *Sandbox) setUpGit(ctx context.Context) (err error) {
 		own, _ = io.ReadAll(file) // git also goes on without rules that it cannot read
 		file.Close()
 	}
-	if s.git, err = newGitView(s.policy, s.settingsDir(), strings.TrimPrefix(string(own), "\ufeff")); err == nil {
+	if s.git, err = newGitView(s.policy, s.settingsDir(), textfile.Exact(own)); err == nil {
 		s.git.inside, s.git.journal = s.prepare, s.caches.dir+".skipped"
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/agent"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/testenv"
 	"github.com/tau/tau/tools"
@@ -29,7 +30,7 @@ func newWorld(t *testing.T) *world {
 	if err := exec.Command(testenv.Need(t, "bwrap"), "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true").Run(); err != nil {
 		testenv.Missing(t, "bubblewrap cannot make namespaces here")
 	}
-	root := realPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	w := &world{t: t, root: root, home: root + "/home", config: Config{Dir: root + "/project", AgentDir: root + "/home/.pi/agent"}}
 	t.Setenv("HOME", w.home)
 	t.Setenv("XDG_CACHE_HOME", w.home+"/.cache")

@@ -82,3 +82,11 @@ func InvalidLine(text string) int {
 	}
 	return 0
 }
+
+// RuneStart returns the offset of the character that holds the byte at offset i.
+func RuneStart(text string, i int) int {
+	for back := 1; back < utf8.UTFMax && i > 0 && i < len(text) && !utf8.RuneStart(text[i]); back++ {
+		i--
+	}
+	return i
+}

@@ -7,15 +7,14 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/markup"
 )
 
@@ -35,13 +34,7 @@ func fragment(name string, data any) (template.HTML, error) {
 }
 
 // short writes the home folder in a path as ~.
-func short(path any) string {
-	home, _ := os.UserHomeDir() // without one, paths stay whole
-	if rest, ok := strings.CutPrefix(fmt.Sprint(path), home+string(os.PathSeparator)); ok && home != "" {
-		return filepath.Join("~", rest)
-	}
-	return fmt.Sprint(path)
-}
+func short(path any) string { return fspath.WithTilde(fmt.Sprint(path)) }
 
 func ago(t time.Time) string {
 	switch since := time.Since(t); {

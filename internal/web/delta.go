@@ -3,6 +3,8 @@ package web
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tau/tau/internal/textfile"
 )
 
 const (
@@ -45,7 +47,7 @@ func sharedEnds(a, b string) (head, tail int) {
 	for head < shorter && a[head] == b[head] {
 		head++
 	}
-	head = characterStart(a, head)
+	head = textfile.RuneStart(a, head)
 	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
 		tail++
 	}
@@ -55,19 +57,12 @@ func sharedEnds(a, b string) (head, tail int) {
 	return head, tail
 }
 
-func characterStart(text string, at int) int {
-	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
-}
-
 // anchor finds the middle of old in next.
 func anchor(old, next string) (inOld, inNext int, found bool) {
 	if len(old) < 2*anchorSize {
 		return 0, 0, false
 	}
-	inOld = characterStart(old, len(old)/2)
+	inOld = textfile.RuneStart(old, len(old)/2)
 	for _, from := range []int{min(max(0, inOld-anchorSlack), len(next)), 0} {
 		if i := strings.Index(next[from:], old[inOld:inOld+anchorSize]); i >= 0 {
 			return inOld, from + i, true

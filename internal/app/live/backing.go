@@ -2,11 +2,11 @@ package live
 
 import (
 	"errors"
-	"os"
 	"sync"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/session"
 )
 
@@ -69,7 +69,7 @@ func (p *Pool) view(path string) (*backing, error) {
 	}
 	options := p.Viewing
 	options.Store = view
-	if info, err := os.Stat(view.Header().CWD); err == nil && info.IsDir() { // a session can be read after its folder is gone
+	if fspath.IsDir(view.Header().CWD) { // a session can be read after its folder is gone
 		options.Dir = view.Header().CWD
 	}
 	viewer := sync.OnceValues(func() (*app.Session, error) { return newViewer(options) })

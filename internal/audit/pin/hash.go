@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/textfile"
 )
 
@@ -59,9 +60,7 @@ func hashFile(path string) string {
 
 // hashFolder leaves out what tools generate and what is hidden, which differs between machines.
 func hashFolder(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = fspath.Real(dir)
 	var paths []string
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // the function returns no error
 		switch name := filepath.Base(path); {

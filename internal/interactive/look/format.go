@@ -2,12 +2,11 @@ package look
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/tui/text"
 )
 
@@ -57,25 +56,14 @@ func Age(d time.Duration) string {
 
 // Path shortens a path for display: relative to the working directory if it is below it, or else as [HomePath] does.
 func (l *Look) Path(path string) string {
-	if relative, ok := below(l.Dir, path); ok {
+	if relative, ok := fspath.Below(l.Dir, path); ok {
 		return text.OneLine(relative)
 	}
 	return HomePath(path)
 }
 
 // HomePath writes the home folder in a path as ~.
-func HomePath(path string) string {
-	home, _ := os.UserHomeDir() // without one, nothing is below it
-	if relative, ok := below(home, path); ok {
-		path = filepath.Join("~", relative)
-	}
-	return text.OneLine(path)
-}
-
-func below(dir, path string) (relative string, ok bool) {
-	relative, err := filepath.Rel(dir, path)
-	return relative, err == nil && filepath.IsAbs(path) && filepath.IsLocal(relative)
-}
+func HomePath(path string) string { return text.OneLine(fspath.WithTilde(path)) }
 
 // Ending cuts a path to a width. It keeps the end, which tells one folder from another.
 func Ending(path string, width int) string {

@@ -2,11 +2,11 @@ package watch
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/textfile"
 )
 
@@ -19,18 +19,13 @@ func Branch(ctx context.Context, dir string, report func(branch string)) {
 		return
 	}
 	watched := head
-	if tables := filepath.Join(filepath.Dir(head), "reftable", "tables.list"); exists(tables) {
+	if tables := filepath.Join(filepath.Dir(head), "reftable", "tables.list"); fspath.Exists(tables) {
 		watched = tables
 	}
 	changed := func() { report(readBranch(ctx, dir, head)) }
 	if File(ctx, watched, changed) != nil {
 		changed() // the system has no watches left: show the branch, though it may go stale
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // findHead returns the HEAD file of the repository around dir. In a worktree or a submodule, .git names the real folder.
@@ -42,7 +37,7 @@ func findHead(dir string) string {
 				gitDir = filepath.Join(dir, gitDir)
 			}
 		}
-		if head := filepath.Join(gitDir, "HEAD"); exists(head) {
+		if head := filepath.Join(gitDir, "HEAD"); fspath.Exists(head) {
 			return head
 		}
 		if dir == filepath.Dir(dir) {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/tau/tau/internal/base/fspath"
 )
 
 // settle is how long a file must rest, so that a save in several steps is one change.
@@ -15,9 +17,7 @@ const settle = 40 * time.Millisecond
 // File calls changed once it is watching, and after each change to a file, until ctx ends.
 // It watches the folder, since editors and git save by renaming.
 func File(ctx context.Context, path string, changed func()) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = fspath.Real(path)
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	_ "github.com/tau/tau/internal/picture" // for its image decoders
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/internal/textdiff"
+	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/internal/tshost/ipc"
 )
 
@@ -45,7 +46,7 @@ type document struct {
 }
 
 func parseFrontmatter(_ context.Context, text string) (document, error) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	text = textfile.Decode([]byte(text))
 	rest, opened := strings.CutPrefix(text, "---")
 	header, body, closed := strings.Cut(rest, "\n---")
 	if !opened || !closed {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/tui/list"
 )
 
@@ -41,7 +42,7 @@ func (p *Provider) siblings(typed string) []string {
 		if !strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) || name == ".git" && start == "" {
 			continue
 		}
-		if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isDir(filepath.Join(dir, name)) {
+		if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && fspath.IsDir(filepath.Join(dir, name)) {
 			folders = append(folders, prefix+name+"/")
 		} else {
 			files = append(files, prefix+name)
@@ -59,11 +60,6 @@ func (p *Provider) resolve(typed string) string {
 		return typed
 	}
 	return filepath.Join(p.Dir, typed)
-}
-
-func isDir(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 func items(paths []string, marker string) []list.Item {

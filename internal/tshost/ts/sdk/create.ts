@@ -13,8 +13,7 @@ export interface CreateAgentSessionOptions {
 	model?: Model;
 	thinkingLevel?: ThinkingLevel;
 	scopedModels?: ScopedModel[];
-	/** Names. Programs for older releases of Pi pass the tools themselves. */
-	tools?: (string | ToolDefinition)[];
+	tools?: string[];
 	excludeTools?: string[];
 	noTools?: "all" | "builtin";
 	customTools?: ToolDefinition[];
@@ -45,15 +44,14 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 	const link = new Link(resourceLoader);
 	const session = new AgentSession(link, { settingsManager, modelRuntime, resourceLoader, sessionManager });
 	link.extend = (pi) => {
-		for (const tool of [...(options.tools ?? []), ...(options.customTools ?? [])])
-			if (typeof tool !== "string") pi.registerTool(tool);
+		for (const tool of options.customTools ?? []) pi.registerTool(tool);
 		modelRuntime.attach(pi);
 		session.agent.attach(pi);
 	};
 	const extensionsResult = resourceLoader.getExtensions();
 	await link.open({
 		...{ cwd, agentDir, model, thinkingLevel, excludeTools, noTools },
-		tools: options.tools?.map((tool) => (typeof tool === "string" ? tool : tool.name)),
+		tools: options.tools,
 		flags: Object.fromEntries([...extensionsResult.runtime.flagValues].map(([name, value]) => [name, String(value)])),
 		log: sessionManager?.handle,
 		settings: settingsManager.handle,
