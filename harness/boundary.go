@@ -14,22 +14,22 @@ import (
 
 // atBoundary dispatches an event, stores the entries that its handlers propose,
 // and reports whether they get the further reply that they asked for.
-func (s *Session) atBoundary(ctx context.Context, event Event, boundary *hook.Boundary) bool {
-	s.registry().notify(ctx, event)
+func (r *run) atBoundary(ctx context.Context, event Event, boundary *hook.Boundary) bool {
+	r.registry().notify(ctx, event)
 	fault := func(err error) bool {
-		s.bus.publish(&ExtensionError{Path: "<boundary>", Event: event.Type(), Error: err.Error()})
+		r.bus.publish(&ExtensionError{Path: "<boundary>", Event: event.Type(), Error: err.Error()})
 		return false
 	}
-	if err := s.commitDrafts(ctx, boundary.Entries); err != nil {
+	if err := r.commitDrafts(ctx, boundary.Entries); err != nil {
 		return fault(err)
 	}
 	if !boundary.Continue || boundary.Outcome != "completed" || ctx.Err() != nil {
 		return false
 	}
-	if s.inbox.waiting() {
+	if r.inbox.waiting() {
 		return false // the queued message brings the reply
 	}
-	if !awaitsReply(s.history.Messages()) {
+	if !awaitsReply(r.history.Messages()) {
 		return fault(fmt.Errorf("cannot continue: the conversation ends with the model's own reply"))
 	}
 	return true
@@ -44,27 +44,27 @@ func awaitsReply(messages []ai.Message) bool {
 	return false
 }
 
-func (s *Session) commitDrafts(ctx context.Context, drafts []hook.Draft) error {
+func (r *run) commitDrafts(ctx context.Context, drafts []hook.Draft) error {
 	entries := make([]session.Data, len(drafts))
 	for i, draft := range drafts {
 		var err error
-		if entries[i], err = s.decodeDraft(draft); err != nil {
+		if entries[i], err = r.decodeDraft(draft); err != nil {
 			return fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
 	for _, data := range entries {
 		if message, ok := data.(*session.Message); ok {
-			s.history.Append(message.Message)
-			s.bus.publish(&agent.MessageStart{Message: message.Message})
-			s.bus.publish(&agent.MessageEnd{Message: message.Message})
-		} else if _, err := s.Append(ctx, data); err != nil {
+			r.history.Append(message.Message)
+			r.bus.publish(&agent.MessageStart{Message: message.Message})
+			r.bus.publish(&agent.MessageEnd{Message: message.Message})
+		} else if _, err := r.Append(ctx, data); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Session) decodeDraft(draft hook.Draft) (session.Data, error) {
+func (r *run) decodeDraft(draft hook.Draft) (session.Data, error) {
 	kind, err := jsonx.Tag(draft, "type")
 	if err != nil {
 		return nil, err
@@ -81,20 +81,13 @@ func (s *Session) decodeDraft(draft hook.Draft) (session.Data, error) {
 		if err := jsonx.Unmarshal(draft, data); err != nil {
 			return nil, err
 		}
-		return data, s.checkOnBranch(data.TargetID)
+		return data, r.history.checkOnBranch(data.TargetID)
 	case session.TypeCompaction:
-		data := &session.Compaction{FromHook: true, TokensBefore: s.contextTokens()}
+		data := &session.Compaction{FromHook: true, TokensBefore: r.contextTokens()}
 		if err := jsonx.Unmarshal(draft, data); err != nil || data.FirstKeptEntryID == "" {
 			return data, err
 		}
-		return data, s.checkOnBranch(data.FirstKeptEntryID)
+		return data, r.history.checkOnBranch(data.FirstKeptEntryID)
 	}
 	return nil, fmt.Errorf("an extension cannot add an entry of type %q", kind)
-}
-
-func (s *Session) checkOnBranch(id string) error {
-	if !slices.ContainsFunc(s.Store().Branch(), func(e *session.Entry) bool { return e.ID() == id }) {
-		return fmt.Errorf("there is no entry %q on this branch", id)
-	}
-	return nil
 }

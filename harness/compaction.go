@@ -172,7 +172,7 @@ func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, pr
 		return nil, errors.New("an extension's summary is empty")
 	}
 	if own.FirstKeptEntryID != "" {
-		if err := s.checkOnBranch(own.FirstKeptEntryID); err != nil {
+		if err := s.history.checkOnBranch(own.FirstKeptEntryID); err != nil {
 			return nil, err
 		}
 	}

@@ -79,13 +79,13 @@ var errDryRun = errors.New("this is a dry run")
 // body even if no extension looks at that.
 func (r *DryRun) Request(ctx context.Context, encode bool, pending ...ai.Message) *Draft {
 	s, draft := r.session, &Draft{CompactionDue: r.session.compactionDue()}
-	loop := agent.Agent{History: new(agent.Memory), Setup: s.setup(s.withCurrentTools(r.prompt))}
+	loop := agent.Agent{History: new(agent.Memory), Setup: s.prompter.setup(s.prompter.withCurrentTools(r.prompt))}
 	for _, message := range s.history.Messages() {
 		loop.History.Append(message)
 	}
 	loop.Hooks.TransformContext = func(ctx context.Context, messages []ai.Message) []ai.Message {
 		draft.Stored = slices.Clone(messages)
-		draft.Messages, draft.ContextSteps = s.shapeContext(ctx, messages, r.prompt.Force)
+		draft.Messages, draft.ContextSteps = s.prompter.shapeContext(ctx, messages, r.prompt.Force)
 		return draft.Messages
 	}
 	loop.Options.OnHeaders = nil
@@ -113,7 +113,7 @@ func (r *DryRun) Gate(ctx context.Context, call ai.ToolCall) (before, after []by
 	var loop agent.Agent
 	loop.Hooks.BeforeToolCall = func(ctx context.Context, use *agent.ToolUse) *agent.Result {
 		before = use.Arguments
-		refusal = r.session.gate(ctx, use)
+		refusal = r.session.calls.gate(ctx, use)
 		after = use.Arguments
 		return new(agent.ErrorResult(errDryRun.Error()))
 	}

@@ -94,6 +94,13 @@ func (h history) entryID(message ai.Message) string {
 	return ""
 }
 
+func (h history) checkOnBranch(id string) error {
+	if !slices.ContainsFunc(h.store().Branch(), func(e *session.Entry) bool { return e.ID() == id }) {
+		return fmt.Errorf("there is no entry %q on this branch", id)
+	}
+	return nil
+}
+
 func sameResult(a, b ai.Message) bool {
 	first, ok := a.(*ai.ToolResultMessage)
 	second, alsoOK := b.(*ai.ToolResultMessage)

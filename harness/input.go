@@ -89,7 +89,7 @@ func (s *Session) Submit(ctx context.Context, in Input) (Disposition, error) {
 	if IsDryRun(ctx) {
 		return Handled, nil
 	}
-	registry, err := s.loadedRegistry(ctx)
+	registry, err := s.loader.loadedRegistry(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
@@ -12,7 +13,20 @@ import (
 	"github.com/tau/tau/session"
 )
 
-func (s *Session) openWorkspace(dir string, store *session.Session) (*workspace.Workspace, error) {
+// loader holds what a session replaces when it moves or reloads, and does the replacing.
+//
+// That happens only in a task, so a run sees the same workspace, store and
+// registry from its start to its end. Code outside a task may see them change
+// between two calls, and must not keep them.
+type loader struct {
+	session *Session
+	space   atomic.Pointer[workspace.Workspace]
+	store   atomic.Pointer[session.Session]
+	loaded  atomic.Pointer[registry]
+}
+
+func (l *loader) openWorkspace(dir string, store *session.Session) (*workspace.Workspace, error) {
+	s := l.session
 	if dir == "" && store != nil {
 		if dir = store.Header().CWD; folderIsGone(store) {
 			return nil, fmt.Errorf("the session's folder %s is gone; tau --fork %s continues it in this one", dir, store.Path())
@@ -32,7 +46,8 @@ func folderIsGone(store *session.Session) bool {
 // SessionDir returns the folder in which this project's new sessions are stored.
 func (s *Session) SessionDir() string { return s.workspace().SessionDir(s.options.SessionDir) }
 
-func (s *Session) storeOptions() session.Options {
+func (l *loader) storeOptions() session.Options {
+	s := l.session
 	if s.options.Ephemeral {
 		return session.Options{CWD: s.Dir()}
 	}
@@ -40,11 +55,12 @@ func (s *Session) storeOptions() session.Options {
 }
 
 // load brings up the extensions for the current workspace and store.
-func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
+func (l *loader) load(ctx context.Context, start *hook.SessionStart) error {
+	s := l.session
 	// Input waits on this registry, so it is released last, and on every path.
 	registry := s.registry()
 	defer registry.release()
-	s.settleTrust(ctx)
+	l.settleTrust(ctx)
 	s.workspace().Auth.OnNotice(s.Warn)
 	s.workspace().ForgetProviders()
 	s.workspace().MCPServers.Reset()
@@ -62,7 +78,7 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	for _, warning := range append(s.workspace().Problems(), warnings...) {
 		s.Warn(warning)
 	}
-	s.warnOfMissing()
+	l.warnOfMissing()
 	s.history.tellNotices()
 	if unmet := s.workspace().Unmet(); start.Reason == "startup" {
 		err = errors.Join(err, unmet)
@@ -74,14 +90,15 @@ func (s *Session) load(ctx context.Context, start *hook.SessionStart) error {
 	}
 	registry.started.Store(s.user.purpose == backstage.ToRun)
 	s.notifyOutsideRun(ctx, start)
-	s.discoverResources(ctx, start.Reason)
+	l.discoverResources(ctx, start.Reason)
 	s.recorder.picked.Store(false)
-	s.nameUnused(registry.tools, start.Reason)
+	l.nameUnused(registry.tools, start.Reason)
 	s.relay(ctx, &Ready{})
 	return nil
 }
 
-func (s *Session) discoverResources(ctx context.Context, reason string) {
+func (l *loader) discoverResources(ctx context.Context, reason string) {
+	s := l.session
 	if reason != "reload" {
 		reason = "startup"
 	}
@@ -93,7 +110,8 @@ func (s *Session) discoverResources(ctx context.Context, reason string) {
 }
 
 // settleTrust decides about a project that no flag and no saved choice covers.
-func (s *Session) settleTrust(ctx context.Context) {
+func (l *loader) settleTrust(ctx context.Context) {
+	s := l.session
 	space := s.workspace()
 	files := space.Undecided()
 	if len(files) == 0 {
@@ -120,7 +138,8 @@ func (s *Session) settleTrust(ctx context.Context) {
 }
 
 // loadedRegistry waits until the extensions have registered what they add.
-func (s *Session) loadedRegistry(ctx context.Context) (*registry, error) {
+func (l *loader) loadedRegistry(ctx context.Context) (*registry, error) {
+	s := l.session
 	if s.life.Err() != nil {
 		return nil, ErrClosed
 	} else if err := s.tasks.check(); errors.Is(err, ErrNotStarted) && !s.user.startExpected.Load() {

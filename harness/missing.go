@@ -86,14 +86,15 @@ func (r *registry) refuseIfMissing() error {
 }
 
 // reportRefusal lets a run that nobody watches end as a failure.
-func (s *Session) reportRefusal(err error) {
-	if s.Frontend().Ask == nil {
-		s.bus.publish(&ExtensionError{Path: "<extensions>", Event: "load", Error: err.Error()})
+func (l *loader) reportRefusal(err error) {
+	if l.session.Frontend().Ask == nil {
+		l.session.bus.publish(&ExtensionError{Path: "<extensions>", Event: "load", Error: err.Error()})
 	}
 }
 
 // warnOfMissing tells a user who can act on it that the gates are shut.
-func (s *Session) warnOfMissing() {
+func (l *loader) warnOfMissing() {
+	s := l.session
 	if s.registry().missing.check() != nil && s.Frontend().Ask != nil {
 		s.Warn("Tools are off, because an extension did not load and may be one that checks them. Mend it and enter /reload, or enter /" + skipCommand + " to go on without it.")
 	}

@@ -28,8 +28,8 @@ func (s *Session) CallableTools() []Tool { return s.registry().tools.callable() 
 // [agent.Agent.CallTool] does: extensions can block the call and change its
 // result. The parent's result lists the call, and counts its usage.
 func (s *Session) CallTool(ctx context.Context, parent string, call ai.ToolCall, update func(agent.Result)) agent.Result {
-	finish := s.nesting.begin(parent, call)
-	nested := agent.Agent{Hooks: agent.Hooks{BeforeToolCall: s.gate, AfterToolCall: s.reviewResult, Redact: s.redact}, OnEvent: s.relay}
+	finish := s.calls.nesting.begin(parent, call)
+	nested := agent.Agent{Hooks: agent.Hooks{BeforeToolCall: s.calls.gate, AfterToolCall: s.calls.reviewResult, Redact: s.calls.redact}, OnEvent: s.relay}
 	result := nested.CallTool(ctx, agentTools(s.CallableTools()), parent, call, update)
 	finish(result)
 	return result

@@ -7,8 +7,10 @@ import (
 	"github.com/tau/tau/harness/prompt"
 )
 
-// prompter remembers how extensions changed the system prompt for the current run.
+// prompter makes what a request sends besides the stored conversation.
 type prompter struct {
+	session *Session
+	// forRun is the system prompt as extensions changed it for the current run, or nil.
 	forRun atomic.Pointer[prompt.Options]
 }
 
@@ -22,19 +24,19 @@ func (p *prompter) forced() *string {
 }
 
 // current returns the options for the next request.
-func (p *prompter) current(s *Session) *prompt.Options {
+func (p *prompter) current() *prompt.Options {
 	if options := p.forRun.Load(); options != nil {
-		return s.withCurrentTools(options)
+		return p.withCurrentTools(options)
 	}
-	return s.PromptOptions()
+	return p.session.PromptOptions()
 }
 
 // withCurrentTools follows changes of the tools, which can come at any turn.
-func (s *Session) withCurrentTools(options *prompt.Options) *prompt.Options {
+func (p *prompter) withCurrentTools(options *prompt.Options) *prompt.Options {
 	updated := *options
-	updated.Tools = s.ActiveTools()
+	updated.Tools = p.session.ActiveTools()
 	updated.ToolSnippets, updated.ToolGuidelines = map[string]string{}, map[string][]string{}
-	for _, tool := range s.Tools() {
+	for _, tool := range p.session.Tools() {
 		if tool.PromptSnippet != "" {
 			updated.ToolSnippets[tool.Name] = tool.PromptSnippet
 		}
@@ -49,8 +51,8 @@ func (s *Session) withCurrentTools(options *prompt.Options) *prompt.Options {
 
 // PromptOptions returns what the system prompt is made from, before extensions change it for a run.
 func (s *Session) PromptOptions() *prompt.Options {
-	return s.withCurrentTools(s.workspace().PromptOptions())
+	return s.prompter.withCurrentTools(s.workspace().PromptOptions())
 }
 
 // SystemPrompt returns the prompt, with extensions' changes during a run.
-func (s *Session) SystemPrompt() string { return s.prompter.current(s).Text() }
+func (s *Session) SystemPrompt() string { return s.prompter.current().Text() }

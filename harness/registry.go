@@ -61,7 +61,7 @@ const sdkPath = "<sdk>"
 
 // fill registers Tau's own tools, the program's, and what the extensions add.
 func (r *registry) fill(ctx context.Context, s *Session) {
-	r.refused = s.reportRefusal
+	r.refused = s.loader.reportRefusal
 	r.tools.configure(s.options.Select, s.settings().DefaultTools, ai.CurrentSystem(s.history.Messages()).ToolsAdded)
 	r.builtIn.install(r.tools, func(options *tools.Options) { *options = s.defaultToolOptions() })
 	api := &API{session: s, registry: r, source: Source{Path: sdkPath, Source: "sdk", Scope: "temporary", Origin: "top-level"}}

@@ -33,7 +33,8 @@ func (s *Session) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 }
 
 // setup returns what the next turn sends besides the conversation.
-func (s *Session) setup(options *prompt.Options) agent.Setup {
+func (p *prompter) setup(options *prompt.Options) agent.Setup {
+	s := p.session
 	settings := s.settings()
 	s.loop.Steering.SetAllAtOnce(settings.SteeringMode == "all")
 	s.loop.FollowUps.SetAllAtOnce(settings.FollowUpMode == "all")
@@ -99,8 +100,8 @@ func flatten(header http.Header) map[string]string {
 }
 
 // shapeContext returns the messages to send for a history and, in a dry run, who changed them.
-func (s *Session) shapeContext(ctx context.Context, messages []ai.Message, forcedPrompt *string) ([]ai.Message, []hook.Step) {
-	registry, trace := s.registry(), traceOf(ctx)
+func (p *prompter) shapeContext(ctx context.Context, messages []ai.Message, forcedPrompt *string) ([]ai.Message, []hook.Step) {
+	registry, trace := p.session.registry(), traceOf(ctx)
 	if registry.wants((*hook.Context)(nil)) {
 		conversation := withoutSystem(messages)
 		event := &hook.Context{Messages: slices.Clone(conversation), Trace: trace}

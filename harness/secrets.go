@@ -14,8 +14,8 @@ func (s *Session) credentials() map[string]string { return s.workspace().Credent
 
 // redact masks credentials in all of a result that is stored or shown. The tool
 // may still hold the result's parts, so they are replaced and not changed.
-func (s *Session) redact(result agent.Result, partial bool) agent.Result {
-	masker := mask.New(s.credentials())
+func (c *toolCalls) redact(result agent.Result, partial bool) agent.Result {
+	masker := mask.New(c.session.credentials())
 	result.Content = slices.Clone(result.Content)
 	for i, content := range result.Content {
 		if text, ok := content.(ai.Text); ok {
@@ -38,9 +38,9 @@ func (s *Session) redact(result agent.Result, partial bool) agent.Result {
 // refuseMasks stops a call that has a mask in its arguments, because a command or
 // an extension's tool could save it in the value's place. Tau's own edit and
 // write know the file, and put the value back.
-func (s *Session) refuseMasks(use *agent.ToolUse) *agent.Result {
+func (c *toolCalls) refuseMasks(use *agent.ToolUse) *agent.Result {
 	found := mask.Find(string(use.Arguments))
-	if found == "" || slices.ContainsFunc(s.Tools(), func(tool Tool) bool {
+	if found == "" || slices.ContainsFunc(c.session.Tools(), func(tool Tool) bool {
 		return tool.Name == use.ToolName && isBuiltIn(tool) && (tool.Name == "edit" || tool.Name == "write")
 	}) {
 		return nil

@@ -10,7 +10,6 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/cachewarm"
 	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/supervise"
 	"github.com/tau/tau/internal/workspace"
@@ -32,6 +31,7 @@ type Session struct {
 	closing sync.Once
 
 	user       user
+	loader     loader
 	bus        bus
 	tasks      taskQueue
 	loop       agent.Agent
@@ -41,17 +41,10 @@ type Session struct {
 	selection  selection
 	prompter   prompter
 	recorder   recorder
-	nesting    nesting
-	warmer     cachewarm.Warmer
+	calls      toolCalls
+	warmer     warmer
 	jobs       *sessionJobs
 	compacting atomic.Bool
-
-	// These three are replaced when the session moves or reloads. That happens only
-	// in a task, so a run sees the same three from its start to its end. Code
-	// outside a task may see them change between two calls, and must not keep them.
-	space  atomic.Pointer[workspace.Workspace]
-	store  atomic.Pointer[session.Session]
-	loaded atomic.Pointer[registry]
 }
 
 // Open returns a session that is ready for prompts and has no user to ask.
@@ -76,6 +69,7 @@ func New(options Options) (*Session, error) {
 	}
 	s := &Session{options: options}
 	s.internals = backstage.Hold(access{s})
+	s.loader.session, s.prompter.session, s.calls.session, s.warmer.session = s, s, s, s
 	s.life, s.end = context.WithCancel(context.Background())
 	s.budget.MaxTurns, s.budget.MaxCost = options.MaxTurns, options.MaxCost
 	s.history = history{store: s.Store, bus: &s.bus, budget: &s.budget}
@@ -84,19 +78,19 @@ func New(options Options) (*Session, error) {
 	s.inbox.steering, s.inbox.followUps, s.inbox.bus = &s.loop.Steering, &s.loop.FollowUps, &s.bus
 	s.jobs = newSessionJobs(s)
 
-	space, err := s.openWorkspace(options.Dir, options.Store)
+	space, err := s.loader.openWorkspace(options.Dir, options.Store)
 	if err != nil {
 		return nil, err
 	}
-	s.space.Store(space)
+	s.loader.space.Store(space)
 	store := options.Store
 	if store == nil {
-		if store, err = session.New(s.storeOptions()); err != nil {
+		if store, err = session.New(s.loader.storeOptions()); err != nil {
 			return nil, err
 		}
 	}
-	s.store.Store(store)
-	s.loaded.Store(newRegistry("startup"))
+	s.loader.store.Store(store)
+	s.loader.loaded.Store(newRegistry("startup"))
 	_, _ = s.chooseModel("startup") // only a first guess: an extension may bring the model, so Start reports faults
 	return s, nil
 }
@@ -111,7 +105,7 @@ func (s *Session) Start(ctx context.Context, frontend Frontend) error {
 	}
 	s.user.frontend.Store(&frontend)
 	return s.tasks.perform(t, func(ctx context.Context) error {
-		return s.load(ctx, &hook.SessionStart{Reason: "startup"})
+		return s.loader.load(ctx, &hook.SessionStart{Reason: "startup"})
 	})
 }
 
@@ -145,13 +139,13 @@ func (s *Session) Subscribe(subscriber func(Event)) (unsubscribe func()) {
 }
 
 // Store returns the stored session. Change it through the methods of s, so that subscribers know.
-func (s *Session) Store() *session.Session { return s.store.Load() }
+func (s *Session) Store() *session.Session { return s.loader.store.Load() }
 
-func (s *Session) workspace() *workspace.Workspace { return s.space.Load() }
+func (s *Session) workspace() *workspace.Workspace { return s.loader.space.Load() }
 
 func (s *Session) settings() *config.Settings { return s.workspace().Settings.Get() }
 
-func (s *Session) registry() *registry { return s.loaded.Load() }
+func (s *Session) registry() *registry { return s.loader.loaded.Load() }
 
 // Warn tells the user something, in every mode.
 func (s *Session) Warn(message string) { s.bus.publish(&Warning{Message: message}) }

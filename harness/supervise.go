@@ -45,7 +45,7 @@ func (r *run) reasonToStop() error {
 func (r *run) ask(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 	reason := r.reasonToStop()
 	if reason == nil {
-		return r.streamTurn(ctx, request)
+		return r.warmer.streamTurn(ctx, request)
 	}
 	r.budget.Enforce()
 	r.warmer.Stop() // a run that was stopped spends nothing more

@@ -111,7 +111,7 @@ func (s *Session) SetActiveTools(names []string) {
 // where the model sees it unless it is hidden. If not nil, onOutput gets the
 // output as it comes. When ctx ends, the command is killed and recorded as cancelled.
 func (s *Session) Bash(ctx context.Context, command string, hidden bool, onOutput func(text string)) (*ai.BashMessage, error) {
-	registry, err := s.loadedRegistry(ctx)
+	registry, err := s.loader.loadedRegistry(ctx)
 	if err != nil {
 		return nil, err
 	}

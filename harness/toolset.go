@@ -171,7 +171,8 @@ func (t *toolSet) restorer() (restore func()) {
 }
 
 // nameUnused tells the user of the tool names and settings that have no effect.
-func (s *Session) nameUnused(tools *toolSet, reason string) {
+func (l *loader) nameUnused(tools *toolSet, reason string) {
+	s := l.session
 	if unknown := tools.unmatched(s.options.Select); len(unknown) > 0 && reason == "startup" {
 		s.Warn("There is no tool named " + strings.Join(unknown, " or ") + ".")
 	}

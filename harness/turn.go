@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/tau/tau/agent"
@@ -17,19 +16,19 @@ func (r *run) hooks() agent.Hooks {
 			if r.reasonToStop() != nil {
 				return messages // no request is sent
 			}
-			shaped, _ := r.shapeContext(ctx, messages, r.prompter.forced())
+			shaped, _ := r.prompter.shapeContext(ctx, messages, r.prompter.forced())
 			r.recorder.shaped(messages, shaped)
 			return shaped
 		},
 		FinishMessage: r.finishMessage,
 		BeforeToolCall: func(ctx context.Context, use *agent.ToolUse) *agent.Result {
-			return r.recorder.gated(ctx, use, r.gate)
+			return r.recorder.gated(ctx, use, r.calls.gate)
 		},
 		AfterToolCall: func(ctx context.Context, use *agent.ToolUse, result *agent.Result) {
-			r.reviewResult(ctx, use, result)
-			r.nesting.attach(use.ToolCallID, result)
+			r.calls.reviewResult(ctx, use, result)
+			r.calls.nesting.attach(use.ToolCallID, result)
 		},
-		Redact:     r.redact,
+		Redact:     r.calls.redact,
 		FinishTurn: r.finishTurn,
 	}
 }
@@ -38,7 +37,7 @@ func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
 	if r.turns++; r.turns > 1 {
 		r.compactIfFull(ctx)
 	}
-	*setup = r.setup(r.prompter.current(r.Session))
+	*setup = r.prompter.setup(r.prompter.current())
 	r.recorder.watchPayload(&setup.Options)
 	setup.Tools = r.budget.Watch(setup.Tools)
 	r.model, r.tools = setup.Model, setup.Tools
@@ -52,37 +51,6 @@ func (r *run) finishMessage(ctx context.Context, message ai.Message) ai.Message 
 	r.registry().notify(ctx, event)
 	r.recorder.storing(message)
 	return event.Message
-}
-
-// gate asks the extensions whether a call may run. If one of them cannot say, it may not.
-func (s *Session) gate(ctx context.Context, use *agent.ToolUse) *agent.Result {
-	if refusal := s.refuseMasks(use); refusal != nil {
-		return refusal
-	}
-	event := &hook.ToolCall{CallInfo: use.CallInfo, Input: use.Arguments}
-	if err := s.registry().dispatch(ctx, event); err != nil {
-		if ctx.Err() != nil {
-			return new(agent.ErrorResult("The user stopped the run before this call was allowed."))
-		}
-		return new(agent.ErrorResult("The call did not run, because an extension that checks calls failed: " + err.Error()))
-	}
-	if event.Block {
-		result := agent.ErrorResult(cmp.Or(event.Reason, "An extension blocked this call."))
-		result.Terminate = event.Terminate
-		return &result
-	}
-	use.Arguments = event.Input
-	return nil
-}
-
-func (s *Session) reviewResult(ctx context.Context, use *agent.ToolUse, result *agent.Result) {
-	event := &hook.ToolResult{
-		CallInfo: use.CallInfo, Input: use.Arguments, Content: result.Content, Details: result.Details,
-		StructuredContent: result.StructuredContent, Usage: result.Usage, IsError: result.IsError,
-	}
-	s.registry().notify(ctx, event)
-	result.Content, result.Details, result.StructuredContent = event.Content, event.Details, event.StructuredContent
-	result.Usage, result.IsError = event.Usage, event.IsError
 }
 
 func (r *run) finishTurn(ctx context.Context, turn *agent.TurnEnd) agent.Decision {

@@ -12,9 +12,16 @@ import (
 	"github.com/tau/tau/session"
 )
 
+// warmer keeps the cache of the conversation's latest request warm.
+type warmer struct {
+	cachewarm.Warmer
+	session *Session
+}
+
 // streamTurn is [Session.Stream] for the conversation's own requests, which are the ones whose cache is worth keeping.
-func (s *Session) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
-	s.warmer.Stop()
+func (w *warmer) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	s := w.session
+	w.Stop()
 	if s.settings().CacheWarming == "off" {
 		return s.Stream(ctx, req)
 	}
@@ -26,7 +33,7 @@ func (s *Session) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.E
 		for event := range s.Stream(ctx, req) {
 			if event.Type == ai.EventDone {
 				entry.Usage = event.Message.Usage
-				s.warmer.Start(s.life, warmed, entry)
+				w.Start(s.life, warmed, entry)
 			}
 			if !yield(event) {
 				return
