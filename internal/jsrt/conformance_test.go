@@ -1,6 +1,8 @@
 package jsrt_test
 
 import (
+	"crypto/x509"
+	"encoding/pem"
 	"flag"
 	"fmt"
 	"io"
@@ -22,6 +24,7 @@ func TestSameAsNode(t *testing.T) {
 		t.Skip("the scripts use POSIX paths and programs")
 	}
 	startServers(t)
+	writeKeys(t)
 	expected, _ := filepath.Glob("testdata/node/*.out")
 	for _, file := range expected {
 		t.Run(filepath.Base(file), func(t *testing.T) {
@@ -73,4 +76,18 @@ func startServers(t *testing.T) {
 	t.Cleanup(server.Close)
 	t.Setenv("TEST_SERVER", server.URL)
 	t.Setenv("TEST_CLOSED", closed.URL)
+}
+
+// writeKeys gives http.ts the self-signed certificate that httptest has for 127.0.0.1.
+func writeKeys(t *testing.T) {
+	server := httptest.NewTLSServer(nil)
+	server.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	encode := func(kind string, der []byte) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
+	}
+	t.Setenv("TEST_KEYS", tree(t, "cert.pem", encode("CERTIFICATE", server.Certificate().Raw), "key.pem", encode("PRIVATE KEY", key)))
 }

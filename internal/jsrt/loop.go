@@ -34,13 +34,14 @@ type outcome struct {
 func newLoop(ctx context.Context, vm *quickjs.VM, funcs map[string]any) *loop {
 	l := &loop{ctx: ctx, vm: vm, funcs: funcs, finished: make(chan outcome, 64)}
 	maps.Copy(funcs, map[string]any{
-		"loop.attach":  quickjs.Func(l.attach),
-		"loop.start":   quickjs.Func(l.start),
-		"loop.take":    quickjs.Func(l.take),
-		"loop.runJobs": quickjs.Func(vm.RunJobs),
-		"loop.wait":    l.wait,
-		"loop.exit":    l.exit,
-		"loop.heap":    vm.HeapSize,
+		"loop.attach":       quickjs.Func(l.attach),
+		"loop.start":        quickjs.Func(l.start),
+		"loop.take":         quickjs.Func(l.take),
+		"loop.runJobs":      quickjs.Func(vm.RunJobs),
+		"loop.awaitThrough": quickjs.Func(l.awaitThrough),
+		"loop.wait":         l.wait,
+		"loop.exit":         l.exit,
+		"loop.heap":         vm.HeapSize,
 	})
 	return l
 }
@@ -92,6 +93,12 @@ func (l *loop) find(args quickjs.Args) (any, error) {
 func (l *loop) attach(args quickjs.Args) (any, error) {
 	l.turn = args.Function(0)
 	l.vm.OnRejection(args.Function(1))
+	return nil, nil
+}
+
+// awaitThrough receives the class by which ts/node/async_hooks.ts follows await.
+func (l *loop) awaitThrough(args quickjs.Args) (any, error) {
+	l.vm.AwaitThrough(args.Function(0))
 	return nil, nil
 }
 

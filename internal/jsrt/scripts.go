@@ -51,15 +51,16 @@ type scripts struct {
 
 func (s *scripts) funcs(main string) map[string]any {
 	return map[string]any{
-		"scripts.program":  func() program { return newProgram(s.bundler.Library, main) },
-		"scripts.unit":     s.unit,
-		"scripts.load":     s.load,
-		"scripts.build":    s.bundler.Build,
-		"scripts.module":   s.bundler.Module,
-		"scripts.mapStack": s.bundler.Cache.MapStack,
-		"scripts.resolve":  bundle.Resolve,
-		"scripts.builtins": bundle.Builtins,
-		"scripts.coverage": coverageOf,
+		"scripts.program":    func() program { return newProgram(s.bundler.Library, main) },
+		"scripts.unit":       s.unit,
+		"scripts.load":       s.load,
+		"scripts.build":      s.bundler.Build,
+		"scripts.module":     s.bundler.Module,
+		"scripts.mapStack":   s.bundler.Cache.MapStack,
+		"scripts.resolve":    bundle.Resolve,
+		"scripts.builtins":   bundle.Builtins,
+		"scripts.userLocale": bundle.UserLocale,
+		"scripts.coverage":   coverageOf,
 	}
 }
 

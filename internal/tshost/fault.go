@@ -109,6 +109,11 @@ func (p *Process) reportStray(thrown *ipc.Error) {
 	p.report(p.thrower(thrown), "uncaught", thrown)
 }
 
+// warnOfGap tells the user that an extension has used something that the embedded runtime lacks.
+func (p *Process) warnOfGap(thrown *ipc.Error) {
+	p.api.Session().Warn(fmt.Sprintf("%s: %s", cmp.Or(p.thrower(thrown), p.running.last().Path, "An extension"), thrown.Message))
+}
+
 // thrower returns the extension that an error's stack points to, if any.
 func (p *Process) thrower(err error) (path string) {
 	for _, f := range p.frames(err) {

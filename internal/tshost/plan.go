@@ -96,10 +96,7 @@ func chooseNode(session *harness.Session, setting string, scripts []script) (str
 	case setting == "node" && err != nil:
 		return "", errors.New(`tau.extensionRuntime is "node": ` + installNode)
 	case err != nil:
-		for _, s := range needy {
-			warn(session, fmt.Sprintf("%s, which Tau's own runtime lacks. If it fails, %s.", s.need(), installNode))
-		}
-		return "", nil
+		return "", nil // much of what code refers to never runs. If it does, warnOfGap says so.
 	case setting != "node" && inTerminal(session):
 		session.Show(&harness.Notice{Message: fmt.Sprintf("Extensions run on Node, because %s.", needy[0].need())})
 	}

@@ -68,6 +68,7 @@ func (p *Process) serveExtensionsOf(api *harness.API) {
 	p.serveSDK(api.Session())
 	p.Conn.Serve("host", p.hostObject().With(ipc.Object{ // protocol: host
 		"fault":  ipc.Setter(p.reportStray),
+		"gap":    ipc.Setter(p.warnOfGap),
 		"output": ipc.Setter(p.output.write),
 	}))
 }

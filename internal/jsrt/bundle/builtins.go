@@ -41,3 +41,9 @@ func Lacks(module string) (names []string, whole bool) {
 	}
 	return names, false
 }
+
+// betterOnNode reports whether any use of one of Node's modules is a reason to run on Node.
+func betterOnNode(module string) bool {
+	names, whole := Lacks(module)
+	return whole || slices.Contains(names, "~")
+}

@@ -70,7 +70,7 @@ func (b *Bundler) Build(path string) (Bundle, error) {
 	name := b.Cache.name(".json", []byte(entry), jsonx.Must(b.Library.Modules), jsonx.Must(b.Library.Replaceable))
 	var last manifest
 	if data, ok := b.Cache.read(name); ok && jsonx.Unmarshal(data, &last) == nil && last.Inputs.unchanged() && keep(last.Bundle.File) {
-		return last.Bundle, nil
+		return last.Bundle.forUser(), nil
 	}
 	out, err := b.link(entry)
 	if err != nil {
@@ -82,7 +82,7 @@ func (b *Bundler) Build(path string) (Bundle, error) {
 	}
 	built := Bundle{File: file, NeedsNode: out.needsNode}
 	b.Cache.remember(name, jsonx.Must(manifest{built, out.inputs}))
-	return built, nil
+	return built.forUser(), nil
 }
 
 func realPath(path string) (string, error) {

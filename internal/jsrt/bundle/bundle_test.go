@@ -127,9 +127,9 @@ func TestNeedsNode(t *testing.T) {
 		`import { readFileSync } from "fs"; import type { Server } from "http"; readFileSync("tree.node")`:                                                     nil,
 		`import { DatabaseSync } from "node:sqlite"; new DatabaseSync(); require("worker_threads")`:                                                            {"node:sqlite", "node:worker_threads"},
 		`import { fork, spawn } from "child_process"; fork(); spawn()`:                                                                                         {"fork of node:child_process"},
-		`import crypto from "node:crypto"; crypto.sign(); require("os").totalmem()`:                                                                            {"sign of node:crypto", "totalmem of node:os"},
+		`import crypto from "node:crypto"; crypto.sign(); require("os").getPriority()`:                                                                         {"getPriority of node:os", "sign of node:crypto"},
 		`const { spawn, fork: start } = require("child_process"); start(); [spawn()].pop().send; f().exec`:                                                     {"fork of node:child_process"},
-		`const { readFile } = require("fs"); const { join } = require("os"); f().totalmem`:                                                                     nil,
+		`const { readFile } = require("fs"); const { join } = require("os"); f().getPriority`:                                                                  nil,
 		`require("./build/addon.node"); WebAssembly.instantiate(bytes)`:                                                                                        {"WebAssembly", "addon.node"},
 		`import { createRequire } from "module"; const load = createRequire(import.meta.url); load("node:sqlite"); load("fs"); other.load("vm")`:               {"node:sqlite"},
 		`import * as m from "module"; export const f = () => m.createRequire(import.meta.url)("vm")`:                                                           {"node:vm"},
@@ -143,6 +143,28 @@ func TestNeedsNode(t *testing.T) {
 		p.write("node_modules/native/index.js", `module.exports = require("v8")`)
 		if built, _ := p.build(); !slices.Equal(built.NeedsNode, want) {
 			t.Errorf("%s needs %q, want %q", source, built.NeedsNode, want)
+		}
+	}
+}
+
+func TestLocalesThatNeedNode(t *testing.T) {
+	for _, c := range []struct{ source, user, want string }{
+		{`n.toLocaleString(); new Intl.NumberFormat("en-US"); d.toLocaleString("sv"); s.toLocaleLowerCase(x); new Intl.Segmenter(x)`, "C.UTF-8", ""},
+		{`d.toLocaleDateString("de-DE")`, "", "the locale de-DE"},
+		{`d.toLocaleDateString('en-GB', options)`, "", "the locale en-GB"},
+		{`new Intl.DateTimeFormat(settings.locale)`, "", "a computed locale"},
+		{`const options = { style: "unit" }; n.toLocaleString("en", options); f({ camera: 1 })`, "", "style of Intl"},
+		{`new Intl.DisplayNames(); myIntl.Locale()`, "", "Intl.DisplayNames"},
+		{`n.toLocaleString(undefined, {})`, "fr_CA.UTF-8", "the locale fr-CA"},
+		{`use(Intl.DateTimeFormat().resolvedOptions().timeZone)`, "fr_CA.UTF-8", ""},
+	} {
+		p := newProject(t)
+		p.write("main.ts", c.source)
+		t.Setenv("LC_ALL", "en_US.UTF-8")
+		p.build() // the cache must not keep this locale
+		t.Setenv("LC_ALL", c.user)
+		if built, _ := p.build(); strings.Join(built.NeedsNode, ", ") != c.want {
+			t.Errorf("%s needs %q, want %q", c.source, built.NeedsNode, c.want)
 		}
 	}
 }

@@ -31,19 +31,9 @@ type linker struct {
 
 // link bundles entry into an async function of a Linkage (see ../ts/loader/bundles.ts).
 func (b *Bundler) link(entry string) (linked, error) {
-	options := bundleOptions(entry)
-	out, err := b.run(options)
+	out, err := b.run(bundleOptions(entry))
 	if err != nil {
 		return linked{}, err
-	}
-	if bytes.Contains(out.code, []byte("AsyncLocalStorage")) {
-		// The embedded engine can follow a context through then, but not through await.
-		options.Supported["async-await"] = false
-		if lowered, err := b.run(options); err == nil {
-			out = lowered
-		} else {
-			out.needsNode = append(out.needsNode, "AsyncLocalStorage with await at the top level")
-		}
 	}
 	if bytes.Contains(out.code, []byte("createRequire")) {
 		out.needsNode = append(out.needsNode, b.unbundledNeeds(out)...)

@@ -12,6 +12,7 @@ import (
 func needsNode(code string) []string {
 	needs := lackingBuiltins(code)
 	needs = append(needs, binaries(code)...)
+	needs = append(needs, localeNeeds(code)...)
 	for use, global := range map[string]string{
 		"WebAssembly.instantiate": "WebAssembly", "WebAssembly.compile": "WebAssembly", "new WebAssembly.": "WebAssembly", "new WebSocket(": "WebSocket",
 	} {
@@ -24,7 +25,7 @@ func needsNode(code string) []string {
 
 // moduleNeed names one of Node's modules if any use of it is a reason to run on Node.
 func moduleNeed(module string) []string {
-	if _, whole := Lacks(module); whole {
+	if betterOnNode(module) {
 		return []string{"node:" + module}
 	}
 	return nil
@@ -33,7 +34,7 @@ func moduleNeed(module string) []string {
 // lackingBuiltins names the modules of Node, and their members, that code refers to and the embedded runtime lacks.
 func lackingBuiltins(code string) (needs []string) {
 	read := func(module, name string) {
-		if lacking, _ := Lacks(module); slices.Contains(lacking, name) {
+		if lacking, _ := Lacks(module); slices.Contains(lacking, name) && !betterOnNode(module) {
 			needs = append(needs, fmt.Sprintf("%s of node:%s", name, module))
 		}
 	}

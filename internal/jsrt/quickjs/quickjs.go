@@ -102,6 +102,15 @@ func (vm *VM) OnRejection(f Function) {
 	lib.XJS_SetHostPromiseRejectionTracker(vm.tls, vm.rt, callback(trackRejection), 0)
 }
 
+// AwaitThrough replaces the class with which the engine makes the promise that
+// an await waits for. The engine has no other hook there. The class's
+// constructor must return a real promise. Promise itself stays as it is.
+func (vm *VM) AwaitThrough(class Function) {
+	context := at[lib.TJSContext](vm.ctx)
+	vm.free(context.Fpromise_ctor)
+	context.Fpromise_ctor = lib.XDupValue(vm.tls, vm.ctx, class.v)
+}
+
 // Compile compiles a script. Stack traces call it name. Without keepText its
 // functions cannot show their source, and take half the memory.
 func (vm *VM) Compile(name string, source []byte, keepText bool) (Bytecode, error) {

@@ -1,6 +1,8 @@
 package system
 
 import (
+	"bytes"
+	"crypto/x509"
 	"errors"
 	"io/fs"
 	"net"
@@ -14,6 +16,9 @@ import (
 func ErrorFields(err error) map[string]any {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return map[string]any{"code": "ENOTFOUND"}
+	}
+	if code := connectionCode(err); code != "" {
+		return map[string]any{"code": code}
 	}
 	errno, ok := errors.AsType[syscall.Errno](err)
 	switch {
@@ -29,6 +34,26 @@ func ErrorFields(err error) map[string]any {
 		return nil
 	}
 	return map[string]any{"code": errnoName(errno), "errno": -float64(errno), "reason": reason(errno)}
+}
+
+// connectionCode returns Node's code for a certificate that is refused or a connection that ends too soon, or "".
+func connectionCode(err error) string {
+	if unknown, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		if bytes.Equal(unknown.Cert.RawIssuer, unknown.Cert.RawSubject) {
+			return "DEPTH_ZERO_SELF_SIGNED_CERT"
+		}
+		return "UNABLE_TO_VERIFY_LEAF_SIGNATURE"
+	}
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		return "ERR_TLS_CERT_ALTNAME_INVALID"
+	}
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		return "CERT_HAS_EXPIRED"
+	}
+	if errors.Is(err, errHangUp) {
+		return "ECONNRESET"
+	}
+	return ""
 }
 
 // reason words an error as Node does, where that differs from the C library.

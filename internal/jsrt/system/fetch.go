@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -86,16 +88,20 @@ func (r fetchRequest) checkRedirect(_ *http.Request, via []*http.Request) error 
 }
 
 func describeResponse(response *http.Response) fetchResponse {
-	described := fetchResponse{
+	return fetchResponse{
 		URL:        response.Request.URL.String(),
 		Status:     response.StatusCode,
 		StatusText: strings.TrimSpace(strings.TrimPrefix(response.Status, strconv.Itoa(response.StatusCode))),
 		Redirected: response.Request.Response != nil,
+		Headers:    headerPairs(response.Header),
 	}
-	for name, values := range response.Header {
-		for _, value := range values {
-			described.Headers = append(described.Headers, [2]string{name, value})
+}
+
+func headerPairs(header http.Header) (pairs [][2]string) {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			pairs = append(pairs, [2]string{name, value})
 		}
 	}
-	return described
+	return pairs
 }

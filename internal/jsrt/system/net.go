@@ -8,7 +8,7 @@ import (
 )
 
 func (s *System) netFuncs() map[string]any {
-	return map[string]any{"net.dial": s.dial, "net.listen": s.listen, "net.accept": s.accept, "net.isIP": ipVersion}
+	return map[string]any{"net.dial": s.dial, "net.listen": s.listen, "net.accept": s.accept, "net.isIP": ipVersion, "net.lookup": lookupHost}
 }
 
 // endpoint is an open socket or listener.
@@ -68,6 +68,10 @@ func (s *System) accept(handle int) (*endpoint, error) {
 		return nil, err
 	}
 	return s.connected(conn), nil
+}
+
+func lookupHost(ctx context.Context, host string) ([]string, error) {
+	return net.DefaultResolver.LookupHost(ctx, host)
 }
 
 // ipVersion returns 4 or 6, or 0 for what is no IP address.

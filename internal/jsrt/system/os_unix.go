@@ -56,10 +56,17 @@ func rename(from, to string) error { return syscall.Rename(from, to) } // os.Ren
 
 func umask(mask int) int { return syscall.Umask(mask) }
 
-func kernelRelease() string {
+func describeKernel() kernel {
 	var name unix.Utsname
 	_ = unix.Uname(&name) // it fails only for a bad address
-	return unix.ByteSliceToString(name.Release[:])
+	text := unix.ByteSliceToString
+	return kernel{Release: text(name.Release[:]), Version: text(name.Version[:]), Machine: text(name.Machine[:])}
+}
+
+func cpuUsage() (processorTime, error) {
+	var usage unix.Rusage
+	err := unix.Getrusage(unix.RUSAGE_SELF, &usage)
+	return processorTime{User: usage.Utime.Nano() / 1e3, System: usage.Stime.Nano() / 1e3}, err
 }
 
 func openFlags() map[string]int {

@@ -2,7 +2,6 @@ package system
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -113,11 +112,6 @@ func unlink(path string) error {
 func rename(from, to string) error { return os.Rename(from, to) }
 
 func umask(int) int { return 0 }
-
-func kernelRelease() string {
-	v := windows.RtlGetVersion()
-	return fmt.Sprintf("%d.%d.%d", v.MajorVersion, v.MinorVersion, v.BuildNumber)
-}
 
 func openFlags() map[string]int { return map[string]int{} }
 

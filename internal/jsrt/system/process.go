@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"os/user"
 	"runtime"
 	"strings"
 	"syscall"
@@ -25,10 +24,6 @@ func (s *System) processFuncs() map[string]any {
 		"process.trap":       s.trap,
 		"process.nextSignal": s.nextSignal,
 		"tty.size":           s.terminalSize,
-		"os.hostname":        os.Hostname,
-		"os.release":         kernelRelease,
-		"os.cpus":            runtime.NumCPU,
-		"os.user":            user.Current,
 	}
 }
 

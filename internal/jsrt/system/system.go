@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"net/http"
 	"os"
 	"sync"
 	"syscall"
@@ -31,9 +32,10 @@ type System struct {
 	process Process
 	started time.Time
 
-	mu      sync.Mutex
-	handles map[int]any
-	last    int
+	mu         sync.Mutex
+	handles    map[int]any
+	last       int
+	transports map[route]*http.Transport
 }
 
 // New returns a System in which the standard streams are open as 0, 1 and 2.
@@ -48,7 +50,7 @@ func New(p Process) *System {
 		p.ExecPath, _ = os.Executable()
 	}
 	handles := map[int]any{0: cmp.Or(p.Stdin, os.Stdin), 1: cmp.Or(p.Stdout, os.Stdout), 2: cmp.Or(p.Stderr, os.Stderr)}
-	return &System{process: p, started: time.Now(), handles: handles, last: standardStreams - 1}
+	return &System{process: p, started: time.Now(), handles: handles, last: standardStreams - 1, transports: map[route]*http.Transport{}}
 }
 
 const standardStreams = 3
@@ -63,7 +65,7 @@ func (s *System) Funcs() map[string]any {
 	}
 	for _, group := range []map[string]any{
 		s.processFuncs(), s.fileFuncs(), s.watchFuncs(), s.childFuncs(), s.netFuncs(), s.fetchFuncs(),
-		zlibFuncs(), textFuncs(), cryptoFuncs(), urlFuncs(), intlFuncs(),
+		s.httpClientFuncs(), s.httpServerFuncs(), machineFuncs(), zlibFuncs(), textFuncs(), cryptoFuncs(), urlFuncs(), intlFuncs(),
 	} {
 		maps.Copy(funcs, group)
 	}

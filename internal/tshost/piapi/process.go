@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	nodesystem "github.com/tau/tau/internal/jsrt/system"
 	"github.com/tau/tau/internal/proc"
 	"github.com/tau/tau/internal/term/clipboard"
 	"github.com/tau/tau/internal/tshost/ipc"
@@ -61,6 +62,8 @@ type outcome struct {
 	Code      int    `json:"code"`
 	Killed    bool   `json:"killed"`
 	Truncated bool   `json:"truncated"`
+	// Refusal is Node's code for why the program did not start, where Node throws that rather than reports it.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // execProgram reports a program that cannot start as one that failed, as Pi does.
@@ -78,9 +81,20 @@ func execProgram(ctx context.Context, p program) (outcome, error) {
 	case output.full, err != nil && ctx.Err() != nil:
 		result.Code, result.Killed = killedCode, true
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		result.Code, result.Stderr = 1, err.Error()
+		return notStarted(p.Command, err), nil
 	}
 	return result, nil
+}
+
+func notStarted(command string, err error) outcome {
+	switch code, _ := nodesystem.ErrorFields(err)["code"].(string); code {
+	case "":
+		return outcome{Code: 1, Stderr: err.Error()}
+	case "ENOENT", "EACCES", "EAGAIN", "EMFILE", "ENFILE":
+		return outcome{Code: 1, Stderr: "spawn " + command + " " + code}
+	default:
+		return outcome{Refusal: code}
+	}
 }
 
 // lookPath searches the host's PATH, which has a `pi` that Tau's own lacks.

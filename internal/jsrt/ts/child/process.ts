@@ -61,8 +61,10 @@ export class ChildProcess extends EventEmitter {
 			nextTick(() => this.#limit(options));
 			return pipes;
 		} catch (cause) {
-			this.exitCode = (cause as NodeJS.ErrnoException).errno ?? -1;
-			nextTick(() => this.emit("error", spawnError("spawn", command, cause as Error)));
+			nextTick(() => {
+				this.exitCode = (cause as NodeJS.ErrnoException).errno ?? -1;
+				this.emit("error", spawnError("spawn", command, cause as Error));
+			});
 			nextTick(() => this.#closeWhenRead());
 			return [];
 		}

@@ -19,10 +19,14 @@ export function isBuiltin(specifier: string): boolean {
 
 /** The error for using something that only real Node has. */
 export function needsNode(what: string): Error {
-	const way = 'Install Node.js and set "tau": { "extensionRuntime": "node" } in settings.json.';
-	return Object.assign(new Error(`${what} is not part of Tau's embedded JavaScript runtime. ${way}`), {
+	const way =
+		'Install Node.js 22 or later. If it is on PATH already, set "tau": { "extensionRuntime": "node" } in settings.json.';
+	const error = Object.assign(new Error(`${what} is not part of Tau's embedded JavaScript runtime. ${way}`), {
 		code: "ERR_NEEDS_NODE",
 	});
+	// Code often catches it and goes on without a feature. The embedder can still tell the user why.
+	(process as NodeJS.EventEmitter).emit("needsNode", error);
+	return error;
 }
 
 /** Stands for a function, class or object that only real Node has. Code can import and extend it, but not run it. */

@@ -11,8 +11,8 @@ const wait = lookup<(milliseconds: number) => number>("loop.wait");
 /** Milliseconds since the program started. */
 export const now = lookup<() => number>("process.now");
 
-/** Makes a callback run in the context that it was made in. node:async_hooks replaces it. */
-export const context = { bind: (callback: Callback): Callback => callback };
+/** `bind` makes a callback run in the context that it was made in, and `reset` leaves it. ./context.ts replaces both. */
+export const context = { bind: (callback: Callback): Callback => callback, reset: (): void => undefined };
 
 const ticks: Callback[] = [];
 const timers: Timer[] = []; // the next one due is last
@@ -116,6 +116,7 @@ export function guard(callback: Callback): void {
 function drain(): void {
 	do {
 		while (ticks.length > 0) for (const tick of ticks.splice(0)) guard(tick);
+		context.reset();
 		guard(runJobs);
 	} while (ticks.length > 0 || reportRejection());
 }

@@ -1,6 +1,8 @@
-// Intl.DateTimeFormat in English. The locale decides the order of a numeric date and the kind of clock.
+// Intl.DateTimeFormat: figures in the locales of ./locales.ts, and words in American English.
 
+import { missing } from "../engine/builtins.ts";
 import { bind } from "../engine/go.ts";
+import { type Customs, chooseCustoms, never, refuseOptions } from "./locales.ts";
 
 type Options = Intl.DateTimeFormatOptions;
 type Part = { type: string; value: string };
@@ -10,6 +12,7 @@ type Piece = Part | string | undefined;
 const zoneAt = bind<(zone: string, time: number) => { abbreviation: string; offset: number }>("intl.zoneAt");
 const localZone = bind<() => string>("intl.localZone");
 
+const narrowSpace = "\u202f";
 const months = "January February March April May June July August September October November December".split(" ");
 const weekdays = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 
@@ -32,18 +35,30 @@ export const hasDate = (o: Options) => Boolean(o.weekday ?? o.year ?? o.month ??
 export const hasTime = (o: Options) =>
 	Boolean(o.hour ?? o.minute ?? o.second ?? o.fractionalSecondDigits ?? o.timeStyle);
 
-/** How a locale writes a date in numbers. */
-interface Custom {
-	order: "mdy" | "dmy" | "ymd";
-	separator: string;
-	hour12: boolean;
+const limits = {
+	era: never,
+	dayPeriod: never,
+	calendar: /^gregory$/,
+	numberingSystem: /^latn$/,
+	timeStyle: /^(short|medium|long)$/,
+	timeZoneName: /^(short|shortOffset|longOffset)$/,
+};
+
+/** Whether the options ask for nothing but a whole date, a time or both, in the usual figures. */
+function isPlain(o: Options, customs: Customs): boolean {
+	const date = [o.year, o.month, o.day].join();
+	const time = [o.hour, o.minute, o.second].join();
+	return (
+		!(o.weekday ?? o.dateStyle ?? o.timeStyle ?? o.timeZoneName ?? o.fractionalSecondDigits) &&
+		/^(,,|numeric,(numeric,numeric|2-digit,2-digit))$/.test(date) &&
+		/^(,,|numeric,numeric,numeric|2-digit,2-digit,(2-digit)?)$/.test(time) &&
+		(Boolean(customs.halves) || !cycleOf(o, customs).startsWith("h1"))
+	);
 }
 
-function customOf(locale: string): Custom {
-	if (/^en-CA/.test(locale)) return { order: "ymd", separator: "-", hour12: true };
-	if (/^(sv|lt)\b/.test(locale)) return { order: "ymd", separator: "-", hour12: false };
-	if (/^en-GB/.test(locale)) return { order: "dmy", separator: "/", hour12: false };
-	return { order: "mdy", separator: "/", hour12: true };
+function cycleOf({ hour12, hourCycle }: Options, customs: Customs): string {
+	if (hour12 !== undefined) return hour12 ? "h12" : "h23";
+	return hourCycle ?? (customs.halves ? "h12" : "h23");
 }
 
 function join(separator: string, ...groups: (Piece | Piece[])[]): Piece[] {
@@ -65,39 +80,46 @@ function named(type: string, name = "", style: string | undefined): Part | undef
 
 export class DateTimeFormat {
 	readonly #options: Options;
-	readonly #custom: Custom;
+	readonly #customs: Customs;
 
 	constructor(locales?: unknown, given: Options = {}) {
 		const fields = hasDate(given) || hasTime(given) ? {} : dateFields;
 		this.#options = { ...given, ...fields, ...dateStyles[given.dateStyle ?? ""], ...timeStyle(given.timeStyle) };
-		this.#custom = customOf(String([locales].flat()[0]));
+		refuseOptions("Intl.DateTimeFormat", given, limits);
+		this.#customs = chooseCustoms("Writing a date", locales, (customs) => isPlain(this.#options, customs));
 		this.#zoneAt(0);
 	}
 
 	format = (date?: Date | number): string =>
 		this.formatToParts(date)
 			.map((part) => part.value)
-			.join("");
+			.join("")
+			.replaceAll(narrowSpace, " "); // as V8 does, for the sake of code that parses the result
+
+	formatRange = missing("Intl.DateTimeFormat's formatRange");
 
 	formatToParts(date: Date | number = Date.now()): Part[] {
 		if (Number.isNaN(Number(date))) throw new RangeError("Invalid time value");
 		const zone = this.#zoneAt(Number(date));
 		const clock = new Date(Number(date) + zone.offset * 1000); // its UTC fields are the zone's own
-		const { month, timeZoneName } = this.#options;
+		const { year, month, day, hour, minute, timeZoneName } = this.#options;
 		const name = timeZoneName && { type: "timeZoneName", value: zoneName(zone, timeZoneName) };
-		const between = month === "long" ? " at " : this.#custom.order === "ymd" && !this.#custom.hour12 ? " " : ", ";
-		const weekdayOnly = !(month ?? this.#options.day ?? this.#options.year);
-		return join(weekdayOnly ? " " : between, this.#date(clock), join(" ", this.#time(clock), name)).map((piece) =>
-			typeof piece === "string" ? { type: "literal", value: piece } : (piece as Part),
+		const between = month === "long" ? " at " : this.#customs.glue;
+		const weekdayOnly = !(month ?? day ?? year);
+		const wholeTime = hour && (minute ?? cycleOf(this.#options, this.#customs) < "h2");
+		return join(weekdayOnly && wholeTime ? " " : between, this.#date(clock), join(" ", this.#time(clock), name)).map(
+			(piece) => (typeof piece === "string" ? { type: "literal", value: piece } : (piece as Part)),
 		);
 	}
 
 	resolvedOptions() {
+		const hourCycle = cycleOf(this.#options, this.#customs);
 		return {
-			locale: "en-US",
+			locale: this.#customs.tag,
 			calendar: "gregory",
 			numberingSystem: "latn",
 			...this.#options,
+			...(this.#options.hour && { hourCycle, hour12: hourCycle < "h2" }),
 			timeZone: this.#options.timeZone ?? localZone(),
 		};
 	}
@@ -113,38 +135,41 @@ export class DateTimeFormat {
 
 	#date(clock: Date): Piece[] {
 		const options = this.#options;
-		const { order, separator } = this.#custom;
+		const pattern = this.#customs.date;
 		const inWords = /long|short|narrow/.test(options.month ?? "");
-		const pad = order !== "mdy" && !inWords;
 		const weekday = named("weekday", weekdays[clock.getUTCDay()], options.weekday);
 		const y = numeric("year", clock.getUTCFullYear(), options.year);
-		const m = inWords
+		const M = inWords
 			? named("month", months[clock.getUTCMonth()], options.month)
-			: numeric("month", clock.getUTCMonth() + 1, options.month, pad);
-		const d = numeric("day", clock.getUTCDate(), options.day, pad);
-		if (!inWords)
-			return join(", ", weekday, join(separator, ...{ mdy: [m, d, y], dmy: [d, m, y], ymd: [y, m, d] }[order]));
-		return join(", ", weekday, order === "dmy" ? join(" ", d, m, y) : join(d ? ", " : " ", join(" ", m, d), y));
+			: numeric("month", clock.getUTCMonth() + 1, options.month, pattern.includes("MM"));
+		const d = numeric("day", clock.getUTCDate(), options.day, pattern.includes("dd"));
+		if (!M) return join(" ", y, d, weekday);
+		if (inWords) return join(", ", weekday, join(d ? ", " : " ", join(" ", M, d), y));
+		const fields = (pattern.match(/y|M+|d+/g) ?? []).map((field) => ({ y, M, d })[field.charAt(0)]);
+		return join(", ", weekday, join(/[^yMd]+/.exec(pattern)?.[0] ?? "", ...fields));
 	}
 
 	#time(clock: Date): Piece[] {
-		const { hour, minute, second, fractionalSecondDigits: places, hourCycle, hour12 } = this.#options;
-		const twelve = hour12 ?? (hourCycle ? hourCycle < "h2" : this.#custom.hour12);
+		const { hour, minute, second, fractionalSecondDigits: places } = this.#options;
+		const { time: pattern, halves } = this.#customs;
+		const cycle = cycleOf(this.#options, this.#customs);
+		const twelve = cycle < "h2";
 		const hours = clock.getUTCHours();
+		const shown = { h11: hours % 12, h12: hours % 12 || 12, h24: hours || 24 }[cycle] ?? hours;
 		const time = join(
-			":",
-			numeric("hour", twelve ? hours % 12 || 12 : hours, hour, !twelve),
-			numeric("minute", clock.getUTCMinutes(), minute, Boolean(hour ?? second)),
-			numeric("second", clock.getUTCSeconds(), second, Boolean(minute)),
+			pattern.slice(-1),
+			numeric("hour", shown, hour, !twelve && pattern.startsWith("HH")),
+			numeric("minute", clock.getUTCMinutes(), minute && "numeric", Boolean(hour ?? second)),
+			numeric("second", clock.getUTCSeconds(), second && "numeric", Boolean(minute)),
 		);
 		const fraction = places && {
 			type: "fractionalSecond",
 			value: String(clock.getUTCMilliseconds()).padStart(3, "0").slice(0, places),
 		};
 		return join(
-			" ",
+			narrowSpace,
 			join(".", time, fraction),
-			twelve && hour ? { type: "dayPeriod", value: hours < 12 ? "AM" : "PM" } : undefined,
+			twelve && hour ? { type: "dayPeriod", value: halves?.[hours < 12 ? 0 : 1] ?? "" } : undefined,
 		);
 	}
 }
@@ -156,5 +181,5 @@ function zoneName({ abbreviation, offset }: ReturnType<typeof zoneAt>, style: st
 	const [hours = "", minutes] = new Date(Math.abs(offset) * 1000).toISOString().slice(11).split(":");
 	const amount =
 		style === "longOffset" ? `${hours}:${minutes}` : `${Number(hours)}${minutes === "00" ? "" : `:${minutes}`}`;
-	return offset === 0 ? "GMT" : `GMT${offset < 0 ? "-" : "+"}${amount}`;
+	return offset === 0 && style === "short" ? "GMT" : `GMT${offset < 0 ? "-" : "+"}${amount}`;
 }

@@ -2,8 +2,8 @@
 
 import { missing } from "../engine/builtins.ts";
 import { callable } from "../engine/callable.ts";
-import { bind } from "../engine/go.ts";
 import { DateTimeFormat, dateFields, hasDate, hasTime, timeFields } from "./date.ts";
+import { getCanonicalLocales, supportedLocalesOf } from "./locales.ts";
 import { NumberFormat } from "./number.ts";
 import { Collator, ListFormat, PluralRules, RelativeTimeFormat, Segmenter } from "./text.ts";
 
@@ -11,21 +11,11 @@ export { compareText } from "./text.ts";
 
 type DateOptions = Intl.DateTimeFormatOptions;
 
-const canonical = bind<(tag: string) => string>("intl.canonical");
-
-function getCanonicalLocales(locales: string | string[] = []): string[] {
-	try {
-		return [...new Set([locales].flat().map((tag) => canonical(tag)))];
-	} catch {
-		throw new RangeError("Incorrect locale information provided");
-	}
-}
-
 export { namespace as Intl };
 
 const namespace = {
-	DateTimeFormat: callable(DateTimeFormat),
-	NumberFormat: callable(NumberFormat),
+	DateTimeFormat: Object.assign(callable(DateTimeFormat), { supportedLocalesOf }),
+	NumberFormat: Object.assign(callable(NumberFormat), { supportedLocalesOf }),
 	Collator: callable(Collator),
 	Segmenter,
 	PluralRules,

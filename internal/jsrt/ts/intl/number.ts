@@ -1,4 +1,6 @@
-// Intl.NumberFormat for American English.
+// Intl.NumberFormat: plain numbers in the locales of ./locales.ts, and the other styles in American English.
+
+import { type Customs, chooseCustoms, never, refuseOptions } from "./locales.ts";
 
 type Options = Intl.NumberFormatOptions;
 type Part = { type: string; value: string };
@@ -17,6 +19,19 @@ const currencySigns: Record<string, string> = {
 };
 const wholeCurrencies = ["JPY", "KRW"];
 const compactNames = { short: ["", "K", "M", "B", "T"], long: ["", " thousand", " million", " billion", " trillion"] };
+
+const limits = {
+	style: /^(decimal|percent|currency)$/,
+	currency: new RegExp(`^(${Object.keys(currencySigns).join("|")}|CHF|SEK|NOK|DKK|PLN|CZK|RUB|SGD)$`, "i"),
+	currencyDisplay: /^symbol$/,
+	currencySign: /^standard$/,
+	notation: /^(standard|compact)$/,
+	numberingSystem: /^latn$/,
+	roundingMode: /^halfExpand$/,
+	roundingPriority: /^auto$/,
+	roundingIncrement: never,
+	trailingZeroDisplay: /^auto$/,
+};
 
 /** A decimal: `digits` times ten to the `exponent`. Rounding starts from the digits that JavaScript prints, as ICU's does. */
 class Decimal {
@@ -65,9 +80,14 @@ class Decimal {
 export class NumberFormat {
 	readonly #options: Options;
 
-	constructor(_locales?: unknown, options: Options = {}) {
+	readonly #customs: Customs;
+
+	constructor(locales?: unknown, options: Options = {}) {
 		if (options.style === "currency" && !options.currency)
 			throw new TypeError("Currency code is required with currency style.");
+		refuseOptions("Intl.NumberFormat", options, limits);
+		const { style = "decimal", notation = "standard" } = options;
+		this.#customs = chooseCustoms("Writing a number", locales, () => style === "decimal" && notation === "standard");
 		this.#options = options;
 	}
 
@@ -78,26 +98,33 @@ export class NumberFormat {
 
 	formatToParts(given: unknown): Part[] {
 		const value = typeof given === "bigint" ? given : Number(given);
-		const { style, currency = "", unit, signDisplay = "auto" } = this.#options;
+		const { style, currency = "", signDisplay = "auto" } = this.#options;
+		const amount = this.#amount(value);
 		const negative = value < 0 || Object.is(value, -0);
-		const plus = signDisplay === "always" || (signDisplay === "exceptZero" && value > 0);
+		const zero = !amount.some((part) => /[1-9∞]/.test(part.value));
+		const signed = { never: false, always: true, exceptZero: !zero, negative: negative && !zero, auto: negative }[
+			signDisplay
+		];
 		const parts = [
-			negative
-				? { type: "minusSign", value: signDisplay === "never" ? "" : "-" }
-				: { type: "plusSign", value: plus ? "+" : "" },
+			{ type: negative ? "minusSign" : "plusSign", value: !signed ? "" : negative ? this.#customs.minus : "+" },
 			{
 				type: "currency",
 				value: style === "currency" ? (currencySigns[currency.toUpperCase()] ?? `${currency.toUpperCase()}\u00a0`) : "",
 			},
-			...this.#amount(value),
+			...amount,
 			{ type: "percentSign", value: style === "percent" ? "%" : "" },
-			{ type: "unit", value: style === "unit" ? ` ${unit}` : "" },
 		];
 		return parts.filter((part) => part.value !== "");
 	}
 
 	resolvedOptions() {
-		return { locale: "en-US", numberingSystem: "latn", style: "decimal", notation: "standard", ...this.#options };
+		return {
+			locale: this.#customs.tag,
+			numberingSystem: "latn",
+			style: "decimal",
+			notation: "standard",
+			...this.#options,
+		};
 	}
 
 	#amount(value: number | bigint): Part[] {
@@ -112,13 +139,17 @@ export class NumberFormat {
 		const scale = thousands(this.#round(exact.shift(-3 * guess))[0].magnitude + 3 * guess);
 		const [rounded, least] = this.#round(exact.shift(-3 * scale));
 		const [whole, fraction] = rounded.split(least);
-		const groups = whole.padStart(minimumIntegerDigits, "0").split(useGrouping === false ? "," : /(?=(?:\d{3})+$)/);
+		const { group, decimal, groupsFour } = this.#customs;
+		const digits = whole.padStart(minimumIntegerDigits, "0");
+		const usual = groupsFour && notation !== "compact" ? 4 : 5;
+		const fewest = { false: Number.POSITIVE_INFINITY, true: 4, always: 4, min2: 5 }[String(useGrouping)] ?? usual;
+		const groups = digits.length < fewest ? [digits] : digits.split(/(?=(?:\d{3})+$)/);
 		return [
 			...groups.flatMap((value, i) => [
-				{ type: "group", value: i > 0 ? "," : "" },
+				{ type: "group", value: i > 0 ? group : "" },
 				{ type: "integer", value },
 			]),
-			{ type: "decimal", value: fraction && "." },
+			{ type: "decimal", value: fraction && decimal },
 			{ type: "fraction", value: fraction },
 			{ type: "compact", value: compactNames[compactDisplay][scale] ?? "" },
 		];

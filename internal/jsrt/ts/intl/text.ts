@@ -1,6 +1,7 @@
 // Segmenting and sorting text, and the small English formats.
 
 import { bind } from "../engine/go.ts";
+import { refuseOptions, requested, requireAmerican } from "./locales.ts";
 
 const segmentLengths = bind<(text: string, granularity: string) => number[]>("intl.segment");
 const collate = bind<(tag: string, a: string, b: string) => number>("intl.compare");
@@ -36,8 +37,11 @@ export class Segmenter {
 	}
 }
 
+const collationLimits = { caseFirst: /^(false|lower)$/, ignorePunctuation: /^false$/, collation: /^default$/ };
+
 export function compareText(a: unknown, b: unknown, locales?: unknown, options?: Intl.CollatorOptions): number {
-	const language = locales ? String([locales].flat()[0] ?? "en") : "en";
+	if (options) refuseOptions("Comparing text", options, collationLimits);
+	const language = requested(locales) ?? "en";
 	const strength = { base: "level1", case: "level1-kc-true", accent: "level2", variant: "level3" }[
 		options?.sensitivity ?? "variant"
 	];
@@ -55,7 +59,8 @@ export class Collator {
 export class PluralRules {
 	readonly #ordinal: boolean;
 
-	constructor(_locales?: unknown, options?: Intl.PluralRulesOptions) {
+	constructor(locales?: unknown, options?: Intl.PluralRulesOptions) {
+		requireAmerican("Intl.PluralRules", locales);
 		this.#ordinal = options?.type === "ordinal";
 	}
 
@@ -68,22 +73,28 @@ export class PluralRules {
 export class ListFormat {
 	readonly #last: string;
 
-	constructor(_locales?: unknown, { type = "conjunction", style = "long" }: Intl.ListFormatOptions = {}) {
+	readonly #comma: string;
+
+	constructor(locales?: unknown, { type = "conjunction", style = "long" }: Intl.ListFormatOptions = {}) {
+		requireAmerican("Intl.ListFormat", locales);
 		this.#last = { conjunction: { long: "and ", short: "& ", narrow: "" }[style], disjunction: "or ", unit: "" }[type];
+		this.#comma = type === "unit" && style === "narrow" ? "" : ",";
 	}
 
 	format(list: Iterable<string>): string {
 		const items = [...list];
 		if (items.length < 2) return items.join("");
-		return `${items.slice(0, -1).join(", ")}${items.length > 2 || !this.#last ? "," : ""} ${this.#last}${items.at(-1)}`;
+		return `${items.slice(0, -1).join(`${this.#comma} `)}${items.length > 2 || !this.#last ? this.#comma : ""} ${this.#last}${items.at(-1)}`;
 	}
 }
 
 export class RelativeTimeFormat {
 	readonly #idioms: boolean;
 
-	constructor(_locales?: unknown, options?: Intl.RelativeTimeFormatOptions) {
-		this.#idioms = options?.numeric === "auto";
+	constructor(locales?: unknown, options: Intl.RelativeTimeFormatOptions = {}) {
+		requireAmerican("Intl.RelativeTimeFormat", locales);
+		refuseOptions("Intl.RelativeTimeFormat", options, { style: /^long$/ });
+		this.#idioms = options.numeric === "auto";
 	}
 
 	format(count: number, units: string): string {
@@ -93,7 +104,7 @@ export class RelativeTimeFormat {
 			unit === "hour" || unit === "minute"
 				? [undefined, `this ${unit}`]
 				: ["last", "this", "next"].map((word) => `${word} ${unit}`);
-		const amount = `${Math.abs(count).toLocaleString()} ${unit}${Math.abs(count) === 1 ? "" : "s"}`;
+		const amount = `${Math.abs(count).toLocaleString("en")} ${unit}${Math.abs(count) === 1 ? "" : "s"}`;
 		return (
 			(this.#idioms && (special ?? usual)[count + 1]) ||
 			(count < 0 || Object.is(count, -0) ? `${amount} ago` : `in ${amount}`)

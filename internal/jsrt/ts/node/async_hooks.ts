@@ -1,53 +1,26 @@
-// The engine has no hook for await, so the bundler turns it into then() in code that mentions AsyncLocalStorage.
-
-import { context } from "../engine/loop.ts";
-
-type Stores = ReadonlyMap<AsyncLocalStorage, unknown>;
-type Callback = (...args: never[]) => unknown;
-
-let current: Stores = new Map();
-
-function runIn<T>(stores: Stores, action: () => T): T {
-	const outer = current;
-	current = stores;
-	try {
-		return action();
-	} finally {
-		current = outer;
-	}
-}
-
-function bindTo<F extends Callback>(stores: Stores, callback: F): F {
-	return function (this: unknown, ...args: never[]) {
-		return runIn(stores, () => callback.apply(this, args));
-	} as F;
-}
-
-context.bind = (callback) => bindTo(current, callback);
-
-const { then } = Promise.prototype;
-Reflect.set(Promise.prototype, "then", function (this: Promise<unknown>, ...handlers: unknown[]) {
-	const bound = handlers.map((handler) =>
-		typeof handler === "function" ? bindTo(current, handler as Callback) : handler,
-	);
-	return Reflect.apply(then, this, bound);
-});
+import { bindTo, type Callback, currentStores, enter, runIn } from "../engine/context.ts";
 
 export class AsyncLocalStorage {
+	readonly #defaultValue: unknown;
+
+	constructor(options?: { defaultValue?: unknown }) {
+		this.#defaultValue = options?.defaultValue;
+	}
+
 	static bind<F extends Callback>(callback: F): F {
-		return bindTo(current, callback);
+		return bindTo(currentStores(), callback);
 	}
 
 	static snapshot() {
-		return bindTo(current, (callback: Callback, ...args: never[]) => callback(...args));
+		return bindTo(currentStores(), (callback: Callback, ...args: never[]) => callback(...args));
 	}
 
 	getStore(): unknown {
-		return current.get(this);
+		return currentStores().has(this) ? currentStores().get(this) : this.#defaultValue;
 	}
 
 	run(store: unknown, callback: Callback, ...args: never[]): unknown {
-		return runIn(new Map(current).set(this, store), () => callback(...args));
+		return runIn(new Map(currentStores()).set(this, store), () => callback(...args));
 	}
 
 	exit(callback: Callback, ...args: never[]): unknown {
@@ -55,7 +28,7 @@ export class AsyncLocalStorage {
 	}
 
 	enterWith(store: unknown): void {
-		current = new Map(current).set(this, store);
+		enter(new Map(currentStores()).set(this, store));
 	}
 
 	disable(): void {
@@ -64,7 +37,7 @@ export class AsyncLocalStorage {
 }
 
 export class AsyncResource {
-	readonly #stores = current;
+	readonly #stores = currentStores();
 
 	static bind = AsyncLocalStorage.bind;
 

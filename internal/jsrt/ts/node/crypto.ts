@@ -9,11 +9,11 @@ type Data = string | Binary;
 type Callback<T> = (error: null, value: T) => void;
 
 const equal = bind<(a: Uint8Array, b: Uint8Array) => boolean>("crypto.equal");
-const hkdf =
+const expandKey =
 	bind<(hash: string, key: Uint8Array, salt: Uint8Array, info: Uint8Array, length: number) => Uint8Array>(
 		"crypto.hkdf",
 	);
-const pbkdf2 =
+const stretchKey =
 	bind<(hash: string, password: Uint8Array, salt: Uint8Array, rounds: number, length: number) => Uint8Array>(
 		"crypto.pbkdf2",
 	);
@@ -99,9 +99,18 @@ export function timingSafeEqual(a: Binary, b: Binary): boolean {
 }
 
 export function hkdfSync(algorithm: string, key: Data, salt: Data, info: Data, length: number): ArrayBufferLike {
-	return hkdf(hashName(algorithm), toBytes(key), toBytes(salt), toBytes(info), length).buffer;
+	return expandKey(hashName(algorithm), toBytes(key), toBytes(salt), toBytes(info), length).buffer;
 }
 
 export function pbkdf2Sync(password: Data, salt: Data, rounds: number, length: number, algorithm: string): Buffer {
-	return wrap(pbkdf2(hashName(algorithm), toBytes(password), toBytes(salt), rounds, length));
+	return wrap(stretchKey(hashName(algorithm), toBytes(password), toBytes(salt), rounds, length));
 }
+
+/** Makes the form of a function that hands its result to a last argument. */
+function withCallback<A extends unknown[], T>(compute: (...args: A) => T) {
+	return (...args: unknown[]): void => void deliver(compute(...(args.slice(0, -1) as A)), args.at(-1) as Callback<T>);
+}
+
+export const hkdf = withCallback(hkdfSync);
+export const pbkdf2 = withCallback(pbkdf2Sync);
+export const randomFill = withCallback(randomFillSync);

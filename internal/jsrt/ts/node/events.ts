@@ -5,6 +5,8 @@ type Name = string | symbol;
 export type Listener = ((...args: never[]) => unknown) & { listener?: Listener };
 type Source = Emitter | EventTarget;
 
+const errorMonitor = Symbol("events.errorMonitor");
+
 class Emitter {
 	// Made on demand, so that a subclass which skips the constructor works too.
 	declare _events: Record<Name, Listener[]> | undefined;
@@ -52,6 +54,7 @@ class Emitter {
 	}
 
 	emit(name: Name, ...args: unknown[]): boolean {
+		if (name === "error") this.emit(errorMonitor, ...args);
 		const listeners = this._events?.[name];
 		if (!listeners && name === "error") {
 			throw args[0] instanceof Error
@@ -195,6 +198,12 @@ export default Object.assign(EventEmitter, {
 	once,
 	on,
 	defaultMaxListeners: 10,
+	errorMonitor,
+	getMaxListeners: (source: Source) => ("getMaxListeners" in source ? source.getMaxListeners() : 0),
+	addAbortListener(signal: AbortSignal, listener: () => void) {
+		if (signal.aborted) queueMicrotask(listener);
+		return { [Symbol.dispose]: subscribe(signal, "abort", listener) };
+	},
 	listenerCount: (emitter: Emitter, name: Name) => emitter.listenerCount(name),
 	// Nothing here warns of too many listeners, so only an emitter has a limit to keep.
 	setMaxListeners(count: number, ...sources: Source[]) {

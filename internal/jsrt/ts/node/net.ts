@@ -12,7 +12,7 @@ interface Address {
 	port: number;
 }
 
-interface Endpoint {
+export interface Endpoint {
 	handle: number;
 	local: Address | null;
 	remote: Address | null;
@@ -27,6 +27,10 @@ interface Target extends DuplexOptions {
 
 const listen = bind<(network: string, address: string) => Endpoint>("net.listen");
 const close = bind<(handle: number) => void>("io.close");
+
+// Go tries both families of addresses too, and the second after this many milliseconds.
+export const getDefaultAutoSelectFamily = () => true;
+export const getDefaultAutoSelectFamilyAttemptTimeout = () => 300;
 
 export const isIP = bind<(text: string) => number>("net.isIP");
 export const isIPv4 = (text: string) => isIP(text) === 4;
@@ -48,7 +52,7 @@ function goAddress({ path, port = 0, host }: Target, anyHost: string): [network:
 	return path ? ["unix", path] : ["tcp", `${host?.includes(":") ? `[${host}]` : (host ?? anyHost)}:${port}`];
 }
 
-function explain(error: NodeJS.ErrnoException, syscall: string, address: string): Error {
+export function explain(error: NodeJS.ErrnoException, syscall: string, address: string): Error {
 	return error.code ? Object.assign(error, { syscall, message: `${syscall} ${error.code} ${address}` }) : error;
 }
 
@@ -67,6 +71,10 @@ export class Socket extends Pipe {
 
 	get remotePort(): number | undefined {
 		return this.#endpoint?.remote?.port;
+	}
+
+	get localAddress(): string | undefined {
+		return this.#endpoint?.local?.address;
 	}
 
 	get localPort(): number | undefined {
@@ -92,9 +100,20 @@ export class Socket extends Pipe {
 		return this;
 	}
 
-	adopt(endpoint: Endpoint): this {
+	/** Takes a connection's addresses but not its bytes, which node:http leaves to Go. */
+	describe(endpoint: Endpoint): this {
 		this.connecting = false;
 		this.#endpoint = endpoint;
+		return this;
+	}
+
+	/** Counts as traffic, and so puts off "timeout". */
+	touch(): void {
+		this.#idle?.refresh();
+	}
+
+	adopt(endpoint: Endpoint): this {
+		this.describe(endpoint);
 		this.attach(endpoint.handle);
 		this.read(0); // so that the other side's end is seen even if nobody reads
 		return this;
@@ -116,13 +135,13 @@ export class Socket extends Pipe {
 	}
 
 	override push(chunk: unknown): boolean {
-		this.#idle?.refresh();
+		this.touch();
 		if (chunk === null && this.readableLength === 0) this.resume();
 		return super.push(chunk);
 	}
 
 	override _write(chunk: Uint8Array, encoding: string, done: Done): void {
-		this.#idle?.refresh();
+		this.touch();
 		super._write(chunk, encoding, done);
 	}
 
@@ -162,7 +181,7 @@ export class Server extends EventEmitter {
 			this.#endpoint = listen(network, address);
 			this.#path = target.path;
 			nextTick(() => this.emit("listening"));
-			this.#accept(this.#endpoint.handle).catch((error) => this.emit("error", error));
+			this._serve(this.#endpoint.handle, this.#task).catch((error) => this.emit("error", error));
 		} catch (error) {
 			nextTick(() => this.emit("error", explain(error as Error, "listen", address)));
 		}
@@ -191,15 +210,25 @@ export class Server extends EventEmitter {
 		return this;
 	}
 
-	async #accept(handle: number): Promise<void> {
+	getConnections(done: (error: null, count: number) => void): this {
+		nextTick(done, null, this.#connections);
+		return this;
+	}
+
+	/** Takes connections until the listener is closed. */
+	protected async _serve(listener: number, task: Referable): Promise<void> {
 		for (;;) {
-			const endpoint = await callAsync<Endpoint | null>(this.#task, "net.accept", handle);
+			const endpoint = await callAsync<Endpoint | null>(task, "net.accept", listener);
 			if (!endpoint) return;
-			this.#connections++;
-			const socket = new Socket(this.#options).adopt(endpoint);
-			socket.once("close", () => [this.#connections--, this.#announceClose()]);
-			nextTick(() => this.emit("connection", socket));
+			this._admit(new Socket(this.#options).adopt(endpoint));
 		}
+	}
+
+	/** Announces a connection, and keeps the server from announcing its own end before the connection's. */
+	protected _admit(socket: EventEmitter): void {
+		this.#connections++;
+		socket.once("close", () => [this.#connections--, this.#announceClose()]);
+		nextTick(() => this.emit("connection", socket));
 	}
 
 	#announceClose(): void {

@@ -2,10 +2,12 @@ import { bind } from "../engine/go.ts";
 import { signals } from "./process.ts";
 
 const currentUser = bind<() => { Username: string; HomeDir: string }>("os.user");
+const kernel = bind<() => { release: string; version: string; machine: string }>("os.kernel");
+const load = bind<() => { total: number; free: number; uptime: number; averages: number[] }>("os.load");
 const onWindows = process.platform === "win32";
 
 export const hostname = bind<() => string>("os.hostname");
-export const release = bind<() => string>("os.release");
+export const networkInterfaces = bind<() => object>("os.interfaces");
 export const availableParallelism = bind<() => number>("os.cpus");
 
 export const EOL = onWindows ? "\r\n" : "\n";
@@ -16,6 +18,13 @@ export const constants = {
 	},
 };
 
+export const release = () => kernel().release;
+export const version = () => kernel().version;
+export const machine = () => kernel().machine;
+export const totalmem = () => load().total;
+export const freemem = () => load().free;
+export const uptime = () => load().uptime;
+export const loadavg = () => load().averages;
 export const platform = () => process.platform;
 export const arch = () => process.arch;
 export const endianness = () => "LE";

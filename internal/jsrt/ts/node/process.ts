@@ -24,6 +24,7 @@ const { uid, gid, ...info } = bind<() => Info>("process.info")();
 const sendSignal = bind<(pid: number, signal: number) => void>("process.kill");
 const setUmask = bind<(mask: number) => number>("process.umask");
 const heapSize = bind<() => number>("loop.heap");
+const processorTime = bind<() => { user: number; system: number }>("os.cpuUsage");
 const trap = bind<(signal: number) => number>("process.trap");
 const close = bind<(handle: number) => void>("io.close");
 export const signals = bind<() => Record<string, number | undefined>>("process.signals");
@@ -37,6 +38,11 @@ export function signalNumber(signal: string | number = "SIGTERM"): number {
 function hrtime([seconds, nanoseconds] = [0, 0]): [number, number] {
 	const elapsed = Math.round(now() * 1e6) - seconds * 1e9 - nanoseconds;
 	return [Math.floor(elapsed / 1e9), elapsed % 1e9];
+}
+
+function cpuUsage(since = { user: 0, system: 0 }) {
+	const { user, system } = processorTime();
+	return { user: user - since.user, system: system - since.system };
 }
 
 function umask(mask?: number): number {
@@ -72,6 +78,7 @@ const process = Object.assign(
 		exit,
 		nextTick,
 		umask,
+		cpuUsage,
 		emitWarning,
 		hrtime: Object.assign(hrtime, { bigint: () => BigInt(Math.round(now() * 1e6)) }),
 		getActiveResourcesInfo: activeResources,

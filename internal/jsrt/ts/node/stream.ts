@@ -1,5 +1,5 @@
 import { nextTick } from "../engine/loop.ts";
-import { Stream } from "../stream/base.ts";
+import { highWaterMarkOf, Stream } from "../stream/base.ts";
 import { Duplex, PassThrough, Transform } from "../stream/duplex.ts";
 import { Readable } from "../stream/readable.ts";
 import { Writable } from "../stream/writable.ts";
@@ -40,5 +40,10 @@ export default Object.assign(Stream, {
 	finished,
 	pipeline,
 	addAbortSignal,
+	isDestroyed: (stream: Stream) => stream.destroyed,
+	isErrored: (stream: Stream) => Boolean(stream.errored),
+	isReadable: (stream: Readable) => stream.readable,
+	isWritable: (stream: Writable) => stream.writable,
+	getDefaultHighWaterMark: (objectMode: boolean) => highWaterMarkOf({}, objectMode),
 	promises: { finished: promises.finished, pipeline: promises.pipeline },
 });

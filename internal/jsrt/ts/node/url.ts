@@ -2,6 +2,7 @@ import { codedError } from "../engine/errors.ts";
 import { URL, URLSearchParams } from "../web/url.ts";
 import path from "./path.ts";
 
+export { format, parse, resolve, Url } from "../web/legacy_url.ts";
 export { URL, URLSearchParams };
 
 const onWindows = path.sep === "\\";
@@ -27,4 +28,14 @@ export function pathToFileURL(file: string): URL {
 
 export function domainToASCII(domain: string): string {
 	return URL.parse(`http://${domain}`)?.hostname ?? "";
+}
+
+export function urlToHttpOptions(url: URL) {
+	const { protocol, hash, search, pathname, href, port, username, password } = url;
+	return {
+		...{ protocol, hostname: url.hostname.replace(/^\[|\]$/g, ""), hash, search, pathname, href },
+		path: pathname + search,
+		...(port !== "" && { port: Number(port) }),
+		...((username || password) && { auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}` }),
+	};
 }

@@ -13,6 +13,12 @@ type AnyFunction = (...args: unknown[]) => unknown;
 export const types = builtin("util/types");
 export const isDeepStrictEqual = (a: unknown, b: unknown) => deepEqual(a, b, true);
 export const { isArray } = Array;
+export const toUSVString = (value: unknown) => String(value).toWellFormed();
+export const debug = debuglog;
+
+export function aborted(signal: AbortSignal): Promise<void> {
+	return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve())));
+}
 
 export function promisify(original: AnyFunction): AnyFunction {
 	if (typeof original !== "function") throw invalidType("original", "function", original);

@@ -83,6 +83,10 @@ export class URLSearchParams extends Pairs<string> {
 }
 
 export class URL {
+	declare username: string;
+	declare password: string;
+	declare port: string;
+	declare hash: string;
 	#parts: Parts;
 	#params: URLSearchParams | undefined;
 

@@ -1,11 +1,12 @@
 // The `pi` object. Extensions take its methods apart and pass them around, so none uses `this`.
 
-import type { ExecOptions, ExtensionAPI, SlashCommandInfo, ToolDefinition } from "../types/api.ts";
+import type { ExtensionAPI, SlashCommandInfo, ToolDefinition } from "../types/api.ts";
 import type { Provider, ProviderConfig } from "../types/models.ts";
 import type { ToolInfo } from "../types/tools.ts";
+import { exec } from "./exec.ts";
 import type { Extension, Handler } from "./extension.ts";
 import type { ExtensionSet } from "./extension-set.ts";
-import { ask, call, notify, type Params } from "./ipc.ts";
+import { ask, notify, type Params } from "./ipc.ts";
 
 type Registration = Params<"<registry>.tool">[0];
 
@@ -123,12 +124,7 @@ function actions({ session, cwd }: ExtensionSet, { path }: Extension) {
 		setModel: (model) => session.call("setModel", model),
 		getThinkingLevel: () => session.ask("thinkingLevel"),
 		setThinkingLevel: (level) => session.ask("setThinkingLevel", level),
-		exec: (command, args, { signal, ...options }: ExecOptions = {}) =>
-			call(
-				"process.exec",
-				{ ...options, command, args: args?.map(String), cwd: options.cwd ?? cwd, env: process.env },
-				signal,
-			),
+		exec: (command, args, options = {}) => exec(command, args, { ...options, cwd: options.cwd ?? cwd }),
 	} satisfies Partial<ExtensionAPI>;
 }
 

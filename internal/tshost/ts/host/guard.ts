@@ -7,7 +7,13 @@ let hasTerminal = false;
 
 /** Returns the one function that still ends the process. */
 export function guardProcess(): () => void {
-	const report = (thrown: unknown) => notify("host.fault", describeError(thrown));
+	const gaps = new Set<unknown>();
+	(process as NodeJS.EventEmitter).on("needsNode", (error: Error) => {
+		if (!gaps.has(error.message)) notify("host.gap", describeError(error));
+		gaps.add(error.message);
+	});
+
+	const report = (thrown: unknown) => gaps.has(Object(thrown).message) || notify("host.fault", describeError(thrown));
 	process.on("uncaughtException", report).on("unhandledRejection", report);
 
 	// These reach the whole process group, and Tau still has session_shutdown to send.

@@ -166,6 +166,7 @@ export interface Protocol {
 	"host.build": { params: [params: string]; result: string };
 	"host.enter": { params: [params: RunningCodeParams]; result: undefined };
 	"host.fault": { params: [params?: IpcErrorParams | null]; result: undefined };
+	"host.gap": { params: [params?: IpcErrorParams | null]; result: undefined };
 	"host.mapStack": { params: [params: string]; result: string };
 	"host.output": { params: [params: string]; result: undefined };
 	"host.resolve": { params: [params: ImportingParams]; result: string };
@@ -351,7 +352,7 @@ export type PiapiLooseEntriesParams = { entries?: ReadonlyArray<unknown>; leafId
 export type PiapiModelAtLevelParams = { model?: models.Model; level?: models.ThinkingLevel };
 export type PiapiModelRefParams = { provider?: string; id?: string };
 export type PiapiOptionsParams = { apiKey?: string; headers?: Record<string, string | null | undefined>; env?: Record<string, string | null | undefined>; reasoning?: models.ThinkingLevel; reasoningEffort?: models.ThinkingLevel; thinkingBudgets?: Record<string, number | null | undefined>; maxTokens?: number; temperature?: number | null; sessionId?: string; cacheRetention?: string };
-export type PiapiOutcome = { stdout: string; stderr: string; code: number; killed: boolean; truncated: boolean };
+export type PiapiOutcome = { stdout: string; stderr: string; code: number; killed: boolean; truncated: boolean; refusal?: string };
 export type PiapiPathInDirParams = { cwd?: string; path?: string };
 export type PiapiPlaceParams = { cwd?: string; dir?: string; path?: string; id?: string; parentSession?: string; entries?: ReadonlyArray<unknown> };
 export type PiapiPricedUsageParams = { prices?: AiPricesParams; usage?: messages.Usage };
