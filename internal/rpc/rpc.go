@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/base/lines"
 	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -19,6 +20,9 @@ import (
 // beside it. Quick commands so take effect in order, and a slow one cannot keep
 // an abort waiting.
 const headStart = 200 * time.Millisecond
+
+// maxLine leaves room for a prompt with many large images.
+const maxLine = 128 << 20
 
 // drainTime is how long commands that are under way may take after the input ends.
 const drainTime = 10 * time.Second
@@ -105,7 +109,7 @@ func (s *server) begin(ctx context.Context, line []byte) {
 func (s *server) read(in io.Reader, commands chan<- []byte) {
 	defer close(commands)
 	defer s.dialogs.dismissAll()
-	for line, err := range lines(in) {
+	for line, err := range lines.Read(in, maxLine) {
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		kind, _ := jsonx.Tag(line, "type") // handle reports what is not JSON
 		switch {

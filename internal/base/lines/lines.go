@@ -1,4 +1,5 @@
-package rpc
+// Package lines reads the lines of a protocol, and goes on after one that is too long.
+package lines
 
 import (
 	"bufio"
@@ -8,14 +9,9 @@ import (
 	"iter"
 )
 
-// maxLine leaves room for a prompt with many large images.
-const maxLine = 128 << 20
-
-// lines yields each line of in. One that is too long yields an error as soon
-// as that is known, and the rest of it is skipped.
-func lines(in io.Reader) iter.Seq2[[]byte, error] { return limitedLines(in, maxLine) }
-
-func limitedLines(in io.Reader, limit int) iter.Seq2[[]byte, error] {
+// Read yields each line of in, with its end. One that is longer than limit yields
+// an error as soon as that is known, and the rest of it is skipped.
+func Read(in io.Reader, limit int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		reader := bufio.NewReaderSize(in, 16<<10)
 		var line []byte

@@ -1,4 +1,4 @@
-package rpc
+package lines
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ func TestALongLineIsRefusedAndTheNextOneRead(t *testing.T) {
 	const limit = 40_000
 	fits := strings.Repeat("a", limit-1) + "\n"
 	var got []string
-	for line, err := range limitedLines(strings.NewReader(fits+strings.Repeat("b", 3*limit)+"\nlast"), limit) {
+	for line, err := range Read(strings.NewReader(fits+strings.Repeat("b", 3*limit)+"\nlast"), limit) {
 		if err != nil {
 			line = []byte("refused")
 		}
