@@ -20,6 +20,8 @@ func (c *toolCalls) gate(ctx context.Context, use *agent.ToolUse) *agent.Result 
 	if refusal := c.refuseMasks(use); refusal != nil {
 		return refusal
 	}
+	c.session.user.atGates.Store(use.ToolCallID, true)
+	defer c.session.user.atGates.Delete(use.ToolCallID)
 	event := &hook.ToolCall{CallInfo: use.CallInfo, Input: use.Arguments}
 	if err := c.session.registry().dispatch(ctx, event); err != nil {
 		if ctx.Err() != nil {

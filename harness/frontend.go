@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -29,6 +30,19 @@ type user struct {
 	purpose       backstage.Purpose // set before the start, and never changed after it
 	startExpected atomic.Bool
 	frontend      atomic.Pointer[Frontend] // nil until the start
+	atGates       sync.Map                 // the ids of the calls that extensions are checking
+}
+
+// gatedCall returns the id of the call that extensions are checking. A model's calls are checked one
+// by one, but those that running tools make can overlap, and then it cannot tell and returns "".
+func (u *user) gatedCall() (id string) {
+	for key := range u.atGates.Range {
+		if id != "" {
+			return ""
+		}
+		id, _ = key.(string)
+	}
+	return id
 }
 
 // DialogKind is the form of a dialog's answer.
@@ -52,6 +66,8 @@ type Dialog struct {
 	Prefill     string   // for DialogEditor
 	// Timeout, if not zero, dismisses the dialog. The session enforces it.
 	Timeout time.Duration
+	// ToolCallID names the call that waits for the answer, if a handler of tool_call asks. The session sets it.
+	ToolCallID string
 }
 
 // Frontend returns what was given to [Session.Start].
@@ -73,6 +89,7 @@ func (s *Session) Ask(ctx context.Context, dialog Dialog) (answer string, ok boo
 		ctx, cancel = context.WithTimeout(ctx, dialog.Timeout)
 		defer cancel()
 	}
+	dialog.ToolCallID = s.user.gatedCall()
 	answer, ok = ask(ctx, dialog)
 	s.recorder.answered(dialog, answer, ok)
 	return answer, ok
