@@ -28,6 +28,19 @@ func (s *Session) Compact(ctx context.Context, instructions string) (result *hoo
 	return result, err
 }
 
+// CompactAfterTurn is like [Session.Compact], but leaves a run going. It returns at once, and the run
+// compacts before its next request or at its end, unless it is aborted. Without a run it does nothing and reports false.
+func (s *Session) CompactAfterTurn(instructions string) bool {
+	return s.tasks.joinIfRunning(func() { s.inbox.compactions.push(instructions) })
+}
+
+func (r *run) compactIfAsked(ctx context.Context) {
+	if asked := r.inbox.compactions.drain(); len(asked) > 0 && ctx.Err() == nil {
+		before := &hook.BeforeCompact{Reason: hook.CompactManual, Instructions: strings.TrimSpace(strings.Join(asked, "\n"))}
+		_, _ = r.compact(ctx, before, r.prepareCompaction()) // Its events tell of a failure.
+	}
+}
+
 // Compacting reports whether a compaction is under way.
 func (s *Session) Compacting() bool { return s.compacting.Load() }
 
@@ -45,6 +58,7 @@ func (s *Session) compactionDue() bool {
 }
 
 func (r *run) compactIfFull(ctx context.Context) {
+	r.compactIfAsked(ctx)
 	if r.compactionFailed || ctx.Err() != nil || r.reasonToStop() != nil || !r.compactionDue() {
 		return
 	}

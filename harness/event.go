@@ -29,6 +29,8 @@ type NameChange = hook.NameChange
 type QueueUpdate struct {
 	Steering []string `json:"steering"`
 	FollowUp []string `json:"followUp"`
+	// Images are those of all these messages, in their order.
+	Images []ai.Image `json:"-"`
 }
 
 // EntryAppended carries an entry that no message event announces.

@@ -20,6 +20,7 @@ type inbox struct {
 	steering, followUps *agent.Queue
 	afterTurn           list[ai.Message]
 	nextPrompt          list[ai.Message]
+	compactions         list[string] // the instructions of those that wait for the turn's end
 	bus                 *bus
 
 	mu        sync.Mutex
@@ -43,7 +44,7 @@ func (in *inbox) take() []ai.Message {
 }
 
 func (in *inbox) snapshot() QueueUpdate {
-	return QueueUpdate{Steering: userTexts(in.steering.Messages()), FollowUp: userTexts(in.followUps.Messages())}
+	return describeQueues(in.steering.Messages(), in.followUps.Messages())
 }
 
 // announce publishes the queues if they changed.
@@ -59,7 +60,17 @@ func (in *inbox) announce() {
 
 func (in *inbox) clear() QueueUpdate {
 	defer in.announce()
-	return QueueUpdate{Steering: userTexts(in.steering.Clear()), FollowUp: userTexts(in.followUps.Clear())}
+	return describeQueues(in.steering.Clear(), in.followUps.Clear())
+}
+
+func describeQueues(steering, followUps []ai.Message) QueueUpdate {
+	queues := QueueUpdate{Steering: userTexts(steering), FollowUp: userTexts(followUps)}
+	for _, message := range slices.Concat(steering, followUps) {
+		if user, ok := message.(*ai.UserMessage); ok {
+			queues.Images = append(queues.Images, user.Content.Images()...)
+		}
+	}
+	return queues
 }
 
 func userTexts(messages []ai.Message) []string {

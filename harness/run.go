@@ -138,6 +138,7 @@ func (r *run) beforeSettle(ctx context.Context) bool {
 
 func (r *run) settle(ctx context.Context) {
 	r.flushAfterTurn(ctx)
+	r.compactIfAsked(ctx)
 	r.prompter.adopt(nil)
 	aborted := ctx.Err() != nil
 	// An abort is over by now, and must not cut these handlers short.

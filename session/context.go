@@ -260,3 +260,20 @@ func (s *Session) checkpoint(timestamp int64) *ai.SystemMessage {
 	system.Timestamp = timestamp
 	return system
 }
+
+// Omitted returns the ids of the messages that the edits among some entries of a branch leave out of the context.
+func Omitted(entries []*Entry) map[string]bool {
+	omitted := map[string]bool{}
+	for _, e := range entries {
+		if e.kind != TypeContextEdit {
+			continue
+		}
+		data, _ := e.Data() // an edit that cannot be read has no effect
+		if edit, ok := data.(*ContextEdit); ok && edit.Replacement == nil {
+			omitted[edit.TargetID] = true
+		} else if ok {
+			delete(omitted, edit.TargetID)
+		}
+	}
+	return omitted
+}

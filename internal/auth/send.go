@@ -70,9 +70,22 @@ func (s *Store) refusalIn(event ai.Event, req *ai.Request) string {
 		src := s.source(id)
 		if account, _ := s.account(id); src.OAuth && !account.canRenew(src.saved) {
 			return id + " no longer accepts the stored sign-in, and Tau cannot renew it"
+		} else if !src.OAuth {
+			return "the provider " + id + " refused " + src.keyName()
 		}
 	}
 	return ""
+}
+
+// keyName says which key was sent, so that the user knows what to change.
+func (src source) keyName() string {
+	switch _, isServer := serverOf(src.provider.ID); {
+	case src.Label == "" || isServer && src.Origin == FromEnvironment:
+		return "the request"
+	case src.Origin == FromDefinition:
+		return "the apiKey that it is configured with"
+	}
+	return "the key from " + src.Label
 }
 
 // refusesClaudePlan knows the answers that Anthropic gives other clients than

@@ -119,7 +119,7 @@ func answer(ctx context.Context, session *harness.Session, inputs []harness.Inpu
 		reply, err := session.Prompt(ctx, input.Text, input.Images...)
 		last = cmp.Or(reply, last)
 		switch {
-		case err != nil && reply != nil && reply.Failure != nil && reply.Failure.Kind == ai.FailureAuth:
+		case err != nil && reply != nil && reply.Failure != nil && reply.Failure.Kind == ai.FailureAuth && !strings.Contains(reply.ErrorMessage, "/login"):
 			return last, fmt.Errorf("%w\nCheck the key for %s, or run: tau auth login %[2]s", err, reply.Provider)
 		case err != nil:
 			return last, err

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"html/template"
 	"iter"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/resource"
 	"github.com/tau/tau/session"
 )
@@ -23,6 +25,8 @@ type Item struct {
 	Time   time.Time
 	Blocks []Block
 	Error  string
+	// Dropped says that the model no longer gets the message.
+	Dropped bool
 	// Footer is trusted HTML that a page adds, such as buttons.
 	Footer template.HTML
 }
@@ -42,6 +46,8 @@ type Renderer struct {
 	Highlighter *Highlighter
 	// Running has the output so far of the calls that have started, by id.
 	Running map[string]ai.Contents
+	// Omitted has the entries that are left out of the context. If it is nil, the edits among those given to Items decide.
+	Omitted map[string]bool
 }
 
 // Items returns the items for consecutive entries of a branch. A tool's result
@@ -50,12 +56,15 @@ type Renderer struct {
 func (r Renderer) Items(s *session.Session, entries []*session.Entry) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		shown := map[*session.Entry]bool{}
+		if r.Omitted == nil {
+			r.Omitted = session.Omitted(entries)
+		}
 		for i, e := range entries {
 			if shown[e] {
 				delete(shown, e)
 				continue
 			}
-			item := r.entry(e, entries[i+1:], shown)
+			item := r.entry(s, e, entries[i+1:], shown)
 			item.ID, item.Time, item.Label = e.ID(), e.Time(), s.Label(e.ID())
 			if item.Kind != "" && !yield(item) {
 				return
@@ -64,33 +73,53 @@ func (r Renderer) Items(s *session.Session, entries []*session.Entry) iter.Seq[I
 	}
 }
 
-func (r Renderer) entry(e *session.Entry, later []*session.Entry, shown map[*session.Entry]bool) Item {
+func (r Renderer) entry(s *session.Session, e *session.Entry, later []*session.Entry, shown map[*session.Entry]bool) (item Item) {
 	switch message := e.Message().(type) {
 	case nil:
-		return event(e)
+		return event(s, e)
 	case *ai.AssistantMessage:
-		return r.Reply(message, resultsOf(message, later, shown))
+		if r.Omitted[e.ID()] && message.StopReason == ai.StopError {
+			return r.retried(message, later)
+		}
+		results, sources := resultsOf(message, later, shown)
+		item = r.Reply(message, results)
+		for _, block := range item.Blocks {
+			if tool := block.Tool; tool != nil && r.Omitted[sources[tool.callID]] {
+				tool.Note = "result dropped"
+			}
+		}
 	default:
-		return r.Message(message)
+		item = r.Message(message)
 	}
+	item.Dropped = r.Omitted[e.ID()]
+	return item
 }
 
-// resultsOf returns the results of a reply's calls, by id, and marks their entries as shown.
-func resultsOf(reply *ai.AssistantMessage, later []*session.Entry, shown map[*session.Entry]bool) map[string]*ai.ToolResultMessage {
-	results, calls := map[string]*ai.ToolResultMessage{}, reply.Content.ToolCalls()
+// retried shows a failure that was to be retried only while no further attempt has taken its place.
+func (r Renderer) retried(failure *ai.AssistantMessage, later []*session.Entry) Item {
+	i := slices.IndexFunc(later, func(e *session.Entry) bool { return e.Role() == "user" || e.Role() == "assistant" })
+	if i >= 0 && later[i].Role() == "assistant" {
+		return Item{}
+	}
+	return r.Reply(failure, nil)
+}
+
+// resultsOf returns the results of a reply's calls, and the ids of their entries, by the call's id. It marks those entries as shown.
+func resultsOf(reply *ai.AssistantMessage, later []*session.Entry, shown map[*session.Entry]bool) (map[string]*ai.ToolResultMessage, map[string]string) {
+	results, sources, calls := map[string]*ai.ToolResultMessage{}, map[string]string{}, reply.Content.ToolCalls()
 	for _, e := range later {
 		if len(results) == len(calls) || e.Role() == "user" || e.Role() == "assistant" {
 			break
 		}
 		result, ok := e.Message().(*ai.ToolResultMessage)
 		if ok && results[result.ToolCallID] == nil && slices.ContainsFunc(calls, func(c ai.ToolCall) bool { return c.ID == result.ToolCallID }) {
-			results[result.ToolCallID], shown[e] = result, true
+			results[result.ToolCallID], sources[result.ToolCallID], shown[e] = result, e.ID(), true
 		}
 	}
-	return results
+	return results, sources
 }
 
-func event(e *session.Entry) Item {
+func event(s *session.Session, e *session.Entry) Item {
 	if e.Type() == session.TypeCustom {
 		return Item{} // which can be large, so it is not decoded
 	}
@@ -101,12 +130,20 @@ func event(e *session.Entry) Item {
 	case *session.ThinkingLevelChange:
 		return Item{Kind: "event", Title: "Thinking: " + string(d.ThinkingLevel)}
 	case *session.ContextEdit:
-		return Item{Kind: "event", Title: "An earlier message was changed or left out for the model"}
+		if d.Replacement != nil && !restores(d, s.Entry(d.TargetID)) { // A dropped message has a mark of its own.
+			return Item{Kind: "event", Title: "An earlier message was changed for the model"}
+		}
 	}
 	if err != nil {
 		return Item{Kind: "event", Title: "An entry that cannot be read"}
 	}
 	return Item{}
+}
+
+// restores reports whether an edit gives a message the content that it is stored with.
+func restores(edit *session.ContextEdit, target *session.Entry) bool {
+	var stored session.Replacement
+	return target != nil && jsonx.Unmarshal(jsonx.Must(target.Message()), &stored) == nil && reflect.DeepEqual(stored.Content, edit.Replacement.Content)
 }
 
 // Message returns the item for a message. It has no Kind if the message is not for display.

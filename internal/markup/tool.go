@@ -22,6 +22,8 @@ type Tool struct {
 	Diff    template.HTML
 	Output  string
 	Images  []Block
+
+	callID string
 }
 
 // arguments are those of the built-in tools that have a place of their own.
@@ -35,7 +37,7 @@ type arguments struct {
 func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
 	var args arguments
 	_ = jsonx.Unmarshal(call.Arguments, &args) // another tool's arguments show as JSON
-	t := &Tool{Name: call.Name, Subject: cmp.Or(args.Command, args.Pattern, args.Path), State: "waiting"}
+	t := &Tool{Name: call.Name, Subject: cmp.Or(args.Command, args.Pattern, args.Path), State: "waiting", callID: call.ID}
 	output, running := r.Running[call.ID]
 	switch {
 	case result != nil && result.IsError:
@@ -57,14 +59,13 @@ func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
 
 // input returns what the subject does not show of a call.
 func (r Renderer) input(call ai.ToolCall, args arguments) template.HTML {
-	const fitsOnALine = 60
 	switch call.Name {
 	case "read", "ls":
 		return ""
 	case "write":
 		return r.Highlighter.Code(args.Content, args.Path)
 	case "bash":
-		if len(args.Command) <= fitsOnALine && !strings.Contains(args.Command, "\n") {
+		if fitsOnALine(args.Command) {
 			return ""
 		}
 		return r.Highlighter.Code(args.Command, "bash")
@@ -79,6 +80,9 @@ func (r Renderer) input(call ai.ToolCall, args arguments) template.HTML {
 	return r.Highlighter.Code(string(indented), "json")
 }
 
+// fitsOnALine reports whether a command shows whole beside its tool's name, even on a phone.
+func fitsOnALine(command string) bool { return len(command) <= 30 && !strings.Contains(command, "\n") }
+
 // Tally says how many lines a diff without file headers adds and removes.
 func Tally(diff string) string {
 	lines := "\n" + diff
@@ -89,6 +93,9 @@ func shell(m *ai.BashMessage) *Tool {
 	t := &Tool{Name: "!", Subject: m.Command, State: "done", Open: true, Output: text.Strip(m.Output)}
 	if m.ExcludeFromContext {
 		t.Name = "!!"
+	}
+	if !fitsOnALine(m.Command) {
+		t.Input = escape(m.Command)
 	}
 	switch {
 	case m.Cancelled:

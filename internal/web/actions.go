@@ -29,7 +29,7 @@ func (s *Server) send(c call, sess *live.Session) error {
 		input.Delivery = harness.FollowUp
 	}
 	sess.ClearNotices()
-	return sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
+	err := sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
 		if err := attach(&input, c.r.MultipartForm, picture.Limits{KeepSize: !s.Workspace().Settings.Get().Images.AutoResize}); err != nil {
 			return err
 		}
@@ -39,6 +39,10 @@ func (s *Server) send(c call, sess *live.Session) error {
 		_, err := s.Submit(ctx, input)
 		return err
 	})
+	if err != nil && c.ctx().Err() != nil { // The page that would have put it back has gone.
+		sess.HandBack(command.Draft{Text: text, Images: input.Images})
+	}
+	return err
 }
 
 func attach(input *harness.Input, form *multipart.Form, limits picture.Limits) error {
@@ -70,13 +74,13 @@ func readUpload(upload *multipart.FileHeader) ([]byte, error) {
 
 // abort stops the session and hands its queued messages back to the editor.
 func abort(c call, sess *live.Session) error {
-	var waiting string
-	err := sess.Inspect(func(s *app.Session) { waiting = command.TakeBack(s) })
-	if sess.Abort(); err != nil {
-		return err
-	}
-	return c.reply(outcome{returned: returned{Editor: waiting}})
+	waiting := sess.Unqueue()
+	sess.Abort()
+	return c.reply(outcome{Draft: waiting})
 }
+
+// unqueue hands the queued messages back to the editor, and leaves the run going.
+func unqueue(c call, sess *live.Session) error { return c.reply(outcome{Draft: sess.Unqueue()}) }
 
 func answer(c call, dialogs *live.Dialogs) error {
 	if c.field("dismiss") != "" {

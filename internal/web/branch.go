@@ -5,20 +5,20 @@ import (
 	"fmt"
 
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/session"
 )
 
 // branch moves to an entry of this session. For a prompt it moves to before it, and offers it to edit.
 func branch(c call, sess *live.Session) error {
-	return sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
-		text, err := s.Navigate(ctx, c.field("entry"), hook.TreeOptions{Summarize: c.field("summarize") != ""})
-		if err != nil {
-			return err
-		}
-		return c.reply(outcome{Go: sessionURL(sess.Path()), returned: returned{Editor: text}})
+	result, err := sess.Finish(c.ctx(), func(ctx context.Context, env command.Env) (command.Result, error) {
+		return env.Navigate(ctx, c.field("entry"), hook.TreeOptions{Summarize: c.field("summarize") != ""})
 	})
+	if err != nil {
+		return err
+	}
+	return c.reply(outcome{Go: sessionURL(sess.Path()), Draft: result.Draft()})
 }
 
 // fork is like branch, but goes on in a new session. Without an entry it takes the whole branch.

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/jsonx"
 )
@@ -30,15 +30,9 @@ func (c call) field(name string) string {
 
 // outcome tells the script what to do after a form. An empty response means nothing.
 type outcome struct {
-	Go       string `json:"go,omitempty"`
-	Download bool   `json:"download,omitzero"` // Go is a file to save, and the page stays
-	returned        // for the page that Go names, if any
-}
-
-// returned is what goes back into the editor.
-type returned struct {
-	Editor string     `json:"editor,omitempty"`
-	Images []ai.Image `json:"images,omitempty"`
+	Go            string `json:"go,omitempty"`
+	Download      bool   `json:"download,omitzero"` // Go is a file to save, and the page stays
+	command.Draft        // for the editor, on the page that Go names if any
 }
 
 func (c call) reply(o outcome) error {

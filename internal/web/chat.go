@@ -114,6 +114,8 @@ func textOf(message ai.Message) string {
 		return cmp.Or(m.Content.Text(), m.ErrorMessage)
 	case *ai.ToolResultMessage:
 		return m.ToolName + ": " + m.Content.Text()
+	case *ai.BashMessage:
+		return "!" + m.Command
 	case *ai.CompactionSummaryMessage:
 		return m.Summary
 	case *ai.BranchSummaryMessage:
@@ -155,7 +157,7 @@ func earlier(c call, sess *live.Session) error {
 		if len(entries) == 0 {
 			return fmt.Errorf("that entry was %w", session.ErrNotFound)
 		}
-		renderer := markup.Renderer{Highlighter: markup.NewHighlighter(highlightBudget)}
+		renderer := markup.Renderer{Highlighter: markup.NewHighlighter(highlightBudget), Omitted: session.Omitted(store.Branch())}
 		if items, err = renderItems(renderer.Items(store, entries)); err == nil {
 			items, err = withEarlier(entries[0], items)
 		}

@@ -101,5 +101,5 @@ func (c call) follow(ran command.Command, next *live.Session, result command.Res
 	if !ran.Leaves {
 		return nil
 	}
-	return c.reply(outcome{Go: sessionURL(next.Path()), returned: returned{Editor: result.Editor}})
+	return c.reply(outcome{Go: sessionURL(next.Path()), Draft: result.Draft()})
 }

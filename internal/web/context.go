@@ -7,6 +7,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/inspect"
 	"github.com/tau/tau/session"
@@ -21,11 +22,15 @@ type report struct {
 	*inspect.Report
 	Largest int // of the parts, in tokens
 	Body    string
+	Dropped []command.Choice
 }
 
 func inspectContext(c call, sess *live.Session) error {
 	var page report
 	err := sess.DryRun(c.ctx(), func(ctx context.Context, s *app.Session) (err error) {
+		for _, entry := range command.Dropped(s.Store()) {
+			page.Dropped = append(page.Dropped, command.DroppedChoice(entry))
+		}
 		page.Report, err = inspect.Next(ctx, s.Session, s.Workspace().Resources(), harness.Input{})
 		return err
 	})

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"html/template"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/session"
@@ -33,11 +35,11 @@ type update struct {
 	// Cursor is the last settled entry. A page that reconnects starts after it.
 	Cursor string `json:"cursor"`
 	Go     string `json:"go,omitempty"`
-	returned
+	command.Draft
 }
 
 func (u update) isEmpty() bool {
-	return !u.Reset && u.Settled == "" && len(u.Regions)+len(u.Patches)+len(u.Images) == 0 && u.Editor == "" && u.Go == ""
+	return !u.Reset && u.Settled == "" && len(u.Regions)+len(u.Patches) == 0 && u.Draft.IsEmpty() && u.Go == ""
 }
 
 // feed makes the updates for one page.
@@ -154,15 +156,19 @@ func (p *sessionFeed) gather(ctx context.Context, f *feed) error {
 	}
 	p.gatherStatus(f, state)
 	f.render("board", &p.sess.Dialogs)
-	return p.gatherSidebar(ctx, f)
+	if err := p.gatherSidebar(ctx, f); err != nil || f.err != nil {
+		return cmp.Or(err, f.err)
+	}
+	// The draft is taken last, when the update is sure to go out, and not from a session that has just moved.
+	if p.transcript.known && p.sess.Path() == p.path && ctx.Err() == nil {
+		f.next.Draft = p.sess.TakeDraft()
+	}
+	return nil
 }
 
 func (p *sessionFeed) gatherTranscript(f *feed, store *session.Session, state live.State) error {
 	if !p.transcript.known {
 		return nil
-	}
-	if text := p.sess.TakeEditorText(); text != nil {
-		f.next.Editor = *text
 	}
 	progress, err := p.transcript.advance(store, state)
 	f.next.Reset, f.next.Settled, f.next.Cursor = progress.Reset, progress.Settled, p.transcript.cursor

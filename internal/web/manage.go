@@ -56,6 +56,8 @@ func (s *Server) delete(c call, sess *live.Session) error {
 		return harness.ErrBusy
 	}
 	saved := sess.Saved()
+	sess.Unqueue() // What was not sent goes with the session.
+	sess.TakeDraft()
 	if s.pool.Remove(sess); saved {
 		if err := session.Delete(sess.Path()); err != nil {
 			return err

@@ -47,7 +47,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.Dir = home.Dir
+	options.Dir, options.AgentDir = home.Dir, home.AgentDir
 	s.pool = live.NewPool(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})
 	root, _ := home.SessionsRoot(options.SessionDir)
 	s.library, s.agentDir = newLibrary(root, home.Dir, s.pool), home.AgentDir
@@ -85,6 +85,8 @@ func (s *Server) routes() http.Handler {
 		"POST /s/{session}/send":     s.inSession(s.send),
 		"POST /s/{session}/wake":     s.inSession(func(_ call, sess *live.Session) error { return sess.Hold() }),
 		"POST /s/{session}/abort":    s.inSession(abort),
+		"POST /s/{session}/unqueue":  s.inSession(unqueue),
+		"POST /s/{session}/undrop":   s.withField("entry", run("undrop")),
 		"POST /s/{session}/answer":   s.inSession(func(c call, sess *live.Session) error { return answer(c, &sess.Dialogs) }),
 		"POST /s/{session}/model":    s.withField("model", run("model")),
 		"POST /s/{session}/thinking": s.withField("level", run("thinking")),

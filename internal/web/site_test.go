@@ -27,7 +27,10 @@ import (
 // payload runs if any text reaches a page as markup.
 const payload = `"><img src=x onerror=window.hacked=1><script>window.hacked=1<`
 
-const modelsJSON = `{"providers":{"lab":{"baseUrl":"http://127.0.0.1:1","api":"openai-completions","apiKey":"secret-in-models","models":[
+// labURL is never reached, since the tests' model stands in for the provider.
+const labURL = "http://lab.invalid"
+
+const modelsJSON = `{"providers":{"lab":{"baseUrl":"` + labURL + `","api":"openai-completions","apiKey":"secret-in-models","models":[
 	{"id":"swift","name":"Swift","input":["text","image"],"reasoning":true,"contextWindow":200000,"cost":{"input":3,"output":15,"cacheRead":0,"cacheWrite":0}},
 	{"id":"deep","name":"Deep","reasoning":true}]}}}`
 
@@ -47,6 +50,8 @@ type site struct {
 	dir, agentDir string
 	model         *aitest.Provider
 	client        *http.Client
+	options       harness.Options
+	stop          func()
 }
 
 func newSite(t testing.TB, configure ...func(*harness.Options)) *site {
@@ -64,20 +69,34 @@ func newSite(t testing.TB, configure ...func(*harness.Options)) *site {
 	for _, change := range configure {
 		change(&options)
 	}
-	s.server = must(New(Config{Warn: func(message string) { t.Error(message) }, Options: app.Options{Options: options}}))
-	s.listener = &cuttableListener{Listener: must(net.Listen("tcp", "127.0.0.1:0"))}
+	s.options = options
+	s.serve("127.0.0.1:0")
+	return s
+}
+
+func (s *site) serve(address string) {
+	s.server = must(New(Config{Warn: func(message string) { s.t.Error(message) }, Options: app.Options{Options: s.options}}))
+	s.listener = &cuttableListener{Listener: must(net.Listen("tcp", address))}
 	s.url = "http://" + s.listener.Addr().String()
 	ctx, stop := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := s.server.Serve(ctx, s.listener); err != nil {
-			t.Error(err)
+			s.t.Error(err)
 		}
 	})
-	t.Cleanup(func() { stop(); serving.Wait() })
+	s.stop = func() { stop(); serving.Wait() }
+	s.t.Cleanup(s.stop)
 	s.client = &http.Client{Jar: must(cookiejar.New(nil))}
 	s.get(s.server.Path())
-	return s
+}
+
+// restart ends the server, starts another on the same port, and opens a page of that.
+func (b *tab) restart(path string) {
+	b.stop()
+	b.serve(b.listener.Addr().String())
+	b.visit(b.server.Path())
+	b.visit(path)
 }
 
 func withExtension(load func(context.Context, *harness.API) error) func(*harness.Options) {

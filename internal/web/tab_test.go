@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/tshost"
 )
 
 // chromium is the browser that the tests share. The first that needs it starts it.
@@ -21,6 +22,9 @@ var chromium struct {
 }
 
 func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == tshost.ChildCommand { // the process of the bundled extensions
+		os.Exit(must(tshost.Serve(os.Args[2:])))
+	}
 	environment = os.Environ()
 	code := m.Run()
 	if chromium.stop != nil {
@@ -126,6 +130,31 @@ func (b *tab) lacks(selector, text string) {
 func (b *tab) click(selector, text string) {
 	b.t.Helper()
 	b.until("(e => (e?.click(), e))([...document.querySelectorAll(%s)].findLast(e => e.textContent.includes(%s)))", selector, text)
+}
+
+// clickFirst is like click, for the first such element.
+func (b *tab) clickFirst(selector, text string) {
+	b.t.Helper()
+	b.until("(e => (e?.click(), e))([...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s)))", selector, text)
+}
+
+// reachable waits until the pointer can hit the first element that matches and has the text, and returns its middle.
+func (b *tab) reachable(selector, text string) (x, y float64) {
+	b.t.Helper()
+	b.until(`(e => {
+		e.scrollIntoView({block: 'nearest'});
+		const box = e.getBoundingClientRect();
+		window.point = [box.x + box.width / 2, box.y + box.height / 2];
+		return e.contains(document.elementFromPoint(...point));
+	})([...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s)))`, selector, text)
+	point := must(chromedp.Run(b.ctx, chromedp.Evaluate[[]float64]("point")))
+	return point[0], point[1]
+}
+
+// mouse clicks a point as a person does. A count of 2 makes it the second half of a double click.
+func (b *tab) mouse(x, y float64, count int64) {
+	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mousePressed", X: x, Y: y, Button: "left", ClickCount: count}))
+	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseReleased", X: x, Y: y, Button: "left", ClickCount: count}))
 }
 
 func (b *tab) choose(selector, value string) {

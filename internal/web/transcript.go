@@ -38,16 +38,17 @@ type progress struct {
 
 // advance renders what the page lacks, and takes it as delivered.
 func (t *transcript) advance(store *session.Session, state live.State) (p progress, err error) {
-	reply, leaf := snapshot(store, state)
+	stored, leaf := snapshot(store)
+	reply := state.Reply(stored)
 	entries, connects := since(leaf, t.cursor)
-	if p.Reset = !connects || !t.known; p.Reset {
+	if p.Reset = !connects || !t.known || marksEarlier(store, entries, state); p.Reset {
 		entries, t.cursor, t.known = lastPage(leaf), "", true
 	}
-	settled := entries[:settledCount(entries)]
+	settled := entries[:settledCount(entries, state)]
 	if t.highlighter == nil || len(settled) > 0 {
 		t.highlighter = markup.NewHighlighter(highlightBudget)
 	}
-	renderer := markup.Renderer{Highlighter: t.highlighter, Running: state.Output}
+	renderer := markup.Renderer{Highlighter: t.highlighter, Running: state.Output, Omitted: session.Omitted(entries)}
 	if p.Settled, err = renderItems(renderer.Items(store, settled)); err != nil {
 		return p, err
 	}
@@ -64,21 +65,23 @@ func (t *transcript) advance(store *session.Session, state live.State) (p progre
 	if reply != nil {
 		moving = append(moving, renderer.Reply(reply, nil))
 	}
-	if state.Shell != nil {
-		item := renderer.Message(state.Shell)
-		item.Blocks[0].Tool.State = "running"
+	for _, shell := range state.Shells(stored) {
+		item := renderer.Message(shell.BashMessage)
+		if !shell.Done {
+			item.Blocks[0].Tool.State = "running"
+		}
 		moving = append(moving, item)
 	}
 	p.Moving, err = renderItems(slices.Values(moving))
 	return p, err
 }
 
-// snapshot returns the streamed reply and the leaf as of one moment, so that a reply shows exactly once.
-func snapshot(store *session.Session, state live.State) (*ai.AssistantMessage, *session.Entry) {
+// snapshot returns the entries and the leaf as of one moment, so that a reply shows exactly once.
+func snapshot(store *session.Session) ([]*session.Entry, *session.Entry) {
 	for {
 		entries, leaf := store.Entries(), store.Leaf()
 		if len(store.Entries()) == len(entries) {
-			return state.Reply(entries), leaf
+			return entries, leaf
 		}
 	}
 }
@@ -109,8 +112,16 @@ func lastPage(leaf *session.Entry) []*session.Entry {
 
 func isSpeech(e *session.Entry) bool { return e.Role() == "user" || e.Role() == "assistant" }
 
-// settledCount returns how many entries come before a last reply whose calls still await results.
-func settledCount(entries []*session.Entry) int {
+// settledCount returns how many of the entries will not look different later.
+func settledCount(entries []*session.Entry, state live.State) int {
+	if entries = entries[:beforeOpenCalls(entries)]; state.Activity != "" {
+		entries = withoutLastFailures(entries)
+	}
+	return len(entries)
+}
+
+// beforeOpenCalls returns how many entries come before a last reply whose calls still await results.
+func beforeOpenCalls(entries []*session.Entry) int {
 	results := 0
 	for i, e := range slices.Backward(entries) {
 		if e.Role() == "toolResult" {
@@ -127,13 +138,46 @@ func settledCount(entries []*session.Entry) int {
 	return len(entries)
 }
 
+// withoutLastFailures cuts off the failed replies at the end, since a retry takes them off the page.
+func withoutLastFailures(entries []*session.Entry) []*session.Entry {
+	end := len(entries)
+	for i, e := range slices.Backward(entries) {
+		if isFailure(e) {
+			end = i
+		} else if isSpeech(e) {
+			break
+		}
+	}
+	return entries[:end]
+}
+
+func isFailure(e *session.Entry) bool {
+	if e == nil || e.Role() != "assistant" {
+		return false
+	}
+	reply, ok := e.Message().(*ai.AssistantMessage)
+	return ok && reply.StopReason == ai.StopError
+}
+
+// marksEarlier reports whether new entries, as they settle, drop or bring back a message that the page may have already.
+func marksEarlier(store *session.Session, entries []*session.Entry, state live.State) bool {
+	return slices.ContainsFunc(entries[:settledCount(entries, state)], func(e *session.Entry) bool {
+		if e.Type() != session.TypeContextEdit {
+			return false
+		}
+		data, _ := e.Data() // An edit that cannot be read has no effect.
+		edit, ok := data.(*session.ContextEdit)
+		return ok && !slices.Contains(entries, store.Entry(edit.TargetID))
+	})
+}
+
 // renderItems adds the buttons to branch to each prompt and each reply that ends a turn.
 func renderItems(items iter.Seq[markup.Item]) (template.HTML, error) {
 	var out strings.Builder
 	for item := range items {
 		var err error
 		callsTools := slices.ContainsFunc(item.Blocks, func(b markup.Block) bool { return b.Tool != nil })
-		if item.ID != "" && (item.Kind == "user" || (item.Kind == "assistant" && !callsTools)) {
+		if item.ID != "" && (item.Dropped || item.Kind == "user" || (item.Kind == "assistant" && !callsTools)) {
 			item.Footer, err = fragment("branching", item)
 		}
 		if err == nil {

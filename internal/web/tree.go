@@ -27,6 +27,7 @@ type treePicture struct {
 
 type treeRow struct {
 	ID, Who, Text, Label string
+	Dropped              bool
 	Active, Current      bool // on the current branch; its end
 	X, Y                 int
 	Edge                 string // the SVG path from the row's parent
@@ -51,9 +52,11 @@ func drawTree(store *session.Session) treePicture {
 	for _, row := range rows {
 		row.X, row.Y = row.lane*laneWidth+laneWidth/2, (row.index-picture.Hidden)*rowHeight+rowHeight/2
 	}
+	omitted := session.Omitted(store.Branch())
 	for _, row := range picture.Rows {
 		if p := row.parent; p != nil {
 			row.ID, row.Who, row.Text, row.Label = row.entry.ID(), speaker(row.entry), excerpt(textOf(row.entry.Message())), store.Label(row.entry.ID())
+			row.Dropped = omitted[row.ID]
 			row.Edge = fmt.Sprintf("M%d %dc0 %d %d %d %d %dV%d", p.X, p.Y, rowHeight/2, row.X-p.X, rowHeight/4, row.X-p.X, rowHeight*3/4, row.Y)
 		}
 	}
@@ -68,12 +71,15 @@ func speaker(e *session.Entry) string {
 		return "Tau"
 	case "toolResult":
 		return "Tool"
+	case "bashExecution":
+		return "Shell"
 	}
 	return "Summary"
 }
 
 // turns returns a row for each place worth going to, oldest first. Within a
-// run of tool calls that is only a result at which the conversation stopped.
+// run of tool calls that is only a result at which the conversation stopped,
+// and of failed attempts only the last.
 func turns(store *session.Session) []*treeRow {
 	previous := map[*session.Entry]*session.Entry{} // the nearest step at or above an entry
 	midRun := map[*session.Entry]bool{}
@@ -81,7 +87,7 @@ func turns(store *session.Session) []*treeRow {
 		if previous[e] = previous[e.Parent()]; !isStep(e) {
 			continue
 		}
-		if above := previous[e]; above != nil && (e.Role() == "toolResult" || (e.Role() == "assistant" && above.Role() == "toolResult")) {
+		if above := previous[e]; above != nil && (e.Role() == "toolResult" || (e.Role() == "assistant" && (above.Role() == "toolResult" || above.Role() == "assistant" && isFailure(above)))) {
 			midRun[above] = true
 		}
 		previous[e] = e
@@ -101,7 +107,7 @@ func turns(store *session.Session) []*treeRow {
 }
 
 func isStep(e *session.Entry) bool {
-	return isSpeech(e) || e.Role() == "toolResult" || e.Type() == session.TypeCompaction || e.Type() == session.TypeBranchSummary
+	return isSpeech(e) || e.Role() == "toolResult" || e.Role() == "bashExecution" || e.Type() == session.TypeCompaction || e.Type() == session.TypeBranchSummary
 }
 
 // assignLanes keeps the current branch in the first lane, gives each other the

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/session"
 )
 
@@ -19,11 +17,12 @@ func (e Env) fork(ctx context.Context, entryID string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	images := imagesOf(e.Session.Store().Entry(prompt.Value)) // The fork closes the file that has them.
 	text, err := e.Session.Fork(ctx, prompt.Value)
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Message: "Forked to a new session.", Editor: text}, nil
+	return Result{Message: "Forked to a new session.", Editor: text, Images: images}, nil
 }
 
 func promptChoice(entry *session.Entry) Choice {
@@ -34,6 +33,9 @@ func promptChoice(entry *session.Entry) Choice {
 }
 
 func (e Env) clone(ctx context.Context, entryID string) (Result, error) {
+	if store := e.Session.Store(); store.Entry(entryID) != nil {
+		entryID = withItsEdits(store, store.Entry(entryID)).ID()
+	}
 	return say("Cloned to a new session."), e.Session.Clone(ctx, entryID)
 }
 
@@ -50,7 +52,7 @@ func (e Env) tree(ctx context.Context, _ string) (Result, error) {
 			return say("The session is already at this point."), nil
 		}
 		if options, err := e.askForSummary(ctx, target); !errors.Is(err, harness.ErrCancelled) {
-			return e.navigate(ctx, target, options)
+			return e.Navigate(ctx, target.ID(), options)
 		}
 		where.Start = chosen.Value
 	}
@@ -74,29 +76,48 @@ func (e Env) askForSummary(ctx context.Context, target *session.Entry) (hook.Tre
 	return hook.TreeOptions{Summarize: true, Instructions: focus.Value}, err
 }
 
-func (e Env) navigate(ctx context.Context, target *session.Entry, options hook.TreeOptions) (Result, error) {
-	var waiting string
+// Navigate is /tree with its questions answered. It stops a run, and gives the queue back.
+func (e Env) Navigate(ctx context.Context, entryID string, options hook.TreeOptions) (Result, error) {
+	target := e.Session.Store().Entry(entryID)
+	if target == nil {
+		return Result{}, fmt.Errorf("that entry was %w", session.ErrNotFound)
+	}
+	var waiting Draft
 	if e.Session.Running() {
-		waiting = TakeBack(e.Session)
+		waiting = DraftOf(e.Session.ClearQueue())
 		e.Session.Abort()
 	}
+	failed := Result{Editor: waiting.Text, Images: waiting.Images}
 	if err := e.Session.Wait(ctx); err != nil {
-		return Result{Editor: waiting}, err
+		return failed, err
 	}
 	if options.Summarize {
 		var end func()
 		ctx, end = e.busy(ctx, "Summarizing the branch")
 		defer end()
 	}
-	prompt, err := e.Session.Navigate(ctx, target.ID(), options)
+	prompt, err := e.Session.Navigate(ctx, withItsEdits(e.Session.Store(), target).ID(), options)
 	if err != nil {
-		return Result{Editor: waiting}, err
+		return failed, err
 	}
-	return Result{Message: "Moved to the selected point. The other branch stays in /tree.", Editor: strings.Trim(prompt+"\n\n"+waiting, "\n")}, nil
+	draft := Draft{prompt, imagesOf(target)}.Then(waiting)
+	return Result{Message: "Moved to the selected point. The other branch stays in /tree.", Editor: draft.Text, Images: draft.Images}, nil
 }
 
-// TakeBack empties the session's queue, and returns the user's messages as text for the editor.
-func TakeBack(s *app.Session) string {
-	queued := s.ClearQueue()
-	return strings.Join(slices.Concat(queued.Steering, queued.FollowUp), "\n\n")
+// withItsEdits returns the latest edit of the context that was made while a message
+// was the last one, or else the message. No list shows such edits, so without this
+// a return to the message would send again what the user dropped there.
+func withItsEdits(store *session.Session, message *session.Entry) *session.Entry {
+	if message.Type() != session.TypeMessage || message.Role() == "user" {
+		return message
+	}
+	latest, follows := message, map[*session.Entry]bool{message: true}
+	for _, e := range store.Entries() {
+		if follows[e.Parent()] && e.Message() == nil {
+			if follows[e] = true; e.Type() == session.TypeContextEdit {
+				latest = e
+			}
+		}
+	}
+	return latest
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/app"
@@ -52,6 +53,7 @@ func table() []Command {
 		{Name: "name", ArgumentHint: "[name]", Description: "Name the session", Run: Env.name},
 		{Name: "session", Description: "Show the session's file, tokens and cost", Run: Env.describe, ReadOnly: true},
 		{Name: "jobs", ArgumentHint: "[log|kill|send N]", Description: "See and stop the commands that run on", Run: Env.jobs, yields: true},
+		{Name: "undrop", Description: "Bring a dropped message back into the context", Run: Env.undrop, yields: true},
 		{Name: "copy", Description: "Copy the last answer"},
 		{Name: "export", ArgumentHint: "[file]", Description: "Save the session as a web page, or as .jsonl", Run: Env.export, ReadOnly: true},
 		{Name: "import", ArgumentHint: "<file>", Description: "Continue a session from a .jsonl file", Run: Env.importSession, Leaves: true},
@@ -88,14 +90,15 @@ type Env struct {
 	UI      UI
 }
 
-// Result is what an action did. Beside an error, only Editor counts. The error
+// Result is what an action did. Beside an error, only its [Draft] counts. The error
 // is [harness.ErrCancelled] if the user or an extension called the action off.
 type Result struct {
 	// Message confirms it in a sentence, and Report gives facts to lay out.
 	Message string
 	Report  []Section
-	// Editor is text that goes back to the user, to change and send again.
+	// Editor and Images go back to the user, to change and send again.
 	Editor     string
+	Images     []ai.Image
 	Compaction *hook.Compaction
 }
 

@@ -55,9 +55,17 @@ func (e Env) useModel(ctx context.Context, match catalog.Match, asDefault bool) 
 	if err != nil || !asDefault {
 		return say("Model: %s", model.Ref()), err
 	}
-	return say("Model: %s, now the default", model.Ref()), e.Session.Workspace().Settings.Update(config.User, func(doc *jsonfile.Doc) error {
+	return say("Model: %s, now the default%s", model.Ref(), e.overruled("defaultModel")), e.Session.Workspace().Settings.Update(config.User, func(doc *jsonfile.Doc) error {
 		return errors.Join(doc.Set([]string{"defaultProvider"}, model.Provider), doc.Set([]string{"defaultModel"}, model.ID))
 	})
+}
+
+// overruled returns the end of a sentence about a default, if the project sets its own.
+func (e Env) overruled(setting string) string {
+	if e.Session.Workspace().Settings.Raw(setting, config.Project) == nil {
+		return ""
+	}
+	return " in other projects. This one sets its own in .pi/settings.json."
 }
 
 func modelNames(s *app.Session) (names []harness.Completion) {
@@ -78,7 +86,7 @@ func (e Env) thinking(ctx context.Context, level string) (Result, error) {
 	if err != nil || !chosen.AsDefault {
 		return say("Thinking level: %s", e.Session.Thinking()), err
 	}
-	return say("Thinking level: %s, now the default", chosen.Value), e.Session.Workspace().Settings.Set(config.User, "defaultThinkingLevel", chosen.Value)
+	return say("Thinking level: %s, now the default%s", chosen.Value, e.overruled("defaultThinkingLevel")), e.Session.Workspace().Settings.Set(config.User, "defaultThinkingLevel", chosen.Value)
 }
 
 func thinkingLevels(s *app.Session) (levels []harness.Completion) {

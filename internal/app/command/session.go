@@ -33,6 +33,10 @@ func (e Env) name(ctx context.Context, name string) (Result, error) {
 }
 
 func (e Env) compact(ctx context.Context, focus string) (Result, error) {
+	if e.UI != nil && e.Session.CompactAfterTurn(focus) { // A protocol's compaction aborts the run, as Pi's does.
+		e.UI.Tell("info", "The context will be compacted when this turn is over, and the run goes on.")
+		return Result{}, nil
+	}
 	ctx, end := e.busy(ctx, "Compacting the context")
 	defer end()
 	compaction, err := e.Session.Compact(ctx, focus)

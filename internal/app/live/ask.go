@@ -18,14 +18,14 @@ func (l *Session) frontend(s *app.Session) harness.Frontend {
 	return harness.Frontend{
 		Mode: "rpc",
 		Ask: func(ctx context.Context, dialog harness.Dialog) (string, bool) {
-			answer, ok := l.askAt.Load().await(ctx, questionOf(dialog))
+			answer, ok := l.asker().await(ctx, questionOf(dialog))
 			if dialog.Kind == harness.DialogConfirm {
 				return "", answer == "yes"
 			}
 			return answer, ok
 		},
 		AskTrust: func(ctx context.Context, dir string, files []string) bool {
-			return command.Env{Session: s, UI: l.askAt.Load()}.AskTrust(ctx, dir, files)
+			return command.Env{Session: s, UI: l.asker()}.AskTrust(ctx, dir, files)
 		},
 	}
 }

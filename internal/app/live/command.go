@@ -1,7 +1,9 @@
 package live
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/harness"
@@ -11,34 +13,60 @@ import (
 	"github.com/tau/tau/session"
 )
 
-// Run carries out a command of the table, and returns the session in which the
-// user goes on. It returns early, with no result, once the command begins to wait
-// for the user or a model; what comes of it then goes to every watcher.
-func (l *Session) Run(ctx context.Context, c command.Command, argument string) (*Session, command.Result, error) {
-	var result command.Result
-	with := func(ui command.UI) Task {
-		return func(ctx context.Context, s *app.Session) (err error) {
-			result, err = c.Run(command.Env{Session: s, UI: ui}, ctx, argument)
-			return err
-		}
-	}
+// Action is a command with its arguments.
+type Action func(context.Context, command.Env) (command.Result, error)
+
+// Run carries out a command of the table, and returns the session in which the user
+// goes on. It returns early, with no result, once the command or an extension begins
+// to wait for the user or a model; what comes of it then goes to every watcher.
+func (l *Session) Run(ctx context.Context, c command.Command, argument string) (_ *Session, result command.Result, err error) {
+	act := func(ctx context.Context, env command.Env) (command.Result, error) { return c.Run(env, ctx, argument) }
 	switch state := l.State(); {
 	case c.ReadOnly:
-		err := l.use(func(b *backing) error {
+		err = l.use(func(b *backing) error {
 			s, err := b.session()
-			if err != nil {
-				return err
+			if err == nil {
+				result, err = act(ctx, command.Env{Session: s, UI: &l.Dialogs})
 			}
-			return with(&l.Dialogs)(ctx, s)
+			return err
 		})
 		return l, result, err
-	case c.Leaves && (!state.Held || state.Activity != ""):
-		next, err := l.inCopy(ctx, with(&l.Dialogs))
-		return next, result, err
+	case c.Leaves && (!state.Held || state.Activity != "" || l.hasQueue()):
+		return l.runInCopy(ctx, act)
 	}
+	result, err = l.runUntilItWaits(ctx, act)
+	return l, result, err
+}
+
+func (l *Session) hasQueue() bool {
+	s := l.backing.Load().running
+	return s != nil && !command.DraftOf(s.Queued()).IsEmpty()
+}
+
+// Finish carries out an action to its end. If it fails, or the caller has gone by then, its draft goes to the watchers.
+func (l *Session) Finish(ctx context.Context, act Action) (result command.Result, err error) {
+	err = l.Do(ctx, func(ctx context.Context, s *app.Session) (err error) {
+		result, err = act(ctx, command.Env{Session: s, UI: &l.Dialogs})
+		return err
+	})
+	if err != nil || ctx.Err() != nil {
+		l.HandBack(result.Draft())
+	}
+	return result, err
+}
+
+func (l *Session) runUntilItWaits(ctx context.Context, act Action) (command.Result, error) {
 	listening, stopListening := context.WithCancel(ctx)
 	defer stopListening()
-	run, done := l.register(with(waitingUI{&l.Dialogs, stopListening})), make(chan error)
+	var result command.Result
+	ui, asked := command.UI(waitingUI{&l.Dialogs, stopListening}), l.Questions()
+	if from := l.origin.Load(); from != nil {
+		ui = from.dialogs // The caller must stay until there is a new session to go to.
+	}
+	run, done := l.register(func(ctx context.Context, s *app.Session) (err error) {
+		result, err = act(ctx, command.Env{Session: s, UI: ui})
+		return err
+	}), make(chan error)
 	go func() {
 		err := run()
 		select { // The channel has no buffer, so either the caller or the watchers get the outcome, never both.
@@ -47,16 +75,23 @@ func (l *Session) Run(ctx context.Context, c command.Command, argument string) (
 			if l.report(err); err == nil {
 				l.Announce(result)
 			}
-			if result.Editor != "" {
-				l.update(func(state *State) { state.editor = &result.Editor })
+			if err == nil || l.origin.Load() == nil { // A copy that did not move has nothing of the user's.
+				l.HandBack(result.Draft())
 			}
 		}
 	}()
-	select {
-	case err := <-done:
-		return l, result, err
-	case <-listening.Done():
-		return l, command.Result{}, nil
+	for {
+		changed := l.Changed()
+		if slices.ContainsFunc(l.Questions(), func(q *Question) bool { return !slices.Contains(asked, q) }) {
+			return command.Result{}, nil
+		}
+		select {
+		case <-changed:
+		case err := <-done:
+			return result, err
+		case <-listening.Done():
+			return command.Result{}, nil
+		}
 	}
 }
 
@@ -92,23 +127,38 @@ func (l *Session) Announce(result command.Result) {
 	l.Tell("info", strings.TrimSpace(strings.Join(lines, "\n")))
 }
 
-// inCopy runs a task that moves to a new session, and disturbs neither a run nor
-// another process that has the file. The task gets a copy with extensions of its
-// own, which hear of the move and can object. Until it has moved, the copy has no
-// address at which it could be watched, so it asks its questions here.
-func (l *Session) inCopy(ctx context.Context, move Task) (*Session, error) {
+// origin is the session that a copy was made of.
+type origin struct {
+	path    string
+	dialogs *Dialogs
+}
+
+// asker returns where the session's questions go. Until a copy has moved, it has
+// no address at which it could be watched, so it asks at its origin.
+func (l *Session) asker() *Dialogs {
+	if from := l.origin.Load(); from != nil && from.path == l.Path() {
+		return from.dialogs
+	}
+	return &l.Dialogs
+}
+
+// runInCopy runs an action that moves to a new session, and disturbs neither a run,
+// a queue nor another process that has the file. The action gets a copy with
+// extensions of its own, which hear of the move and can object.
+func (l *Session) runInCopy(ctx context.Context, move Action) (*Session, command.Result, error) {
 	s, err := l.copy()
 	if err != nil {
-		return nil, err
+		return nil, command.Result{}, err
 	}
-	next := l.pool.open(&backing{running: s}, &l.Dialogs)
-	defer context.AfterFunc(ctx, next.Abort)()
-	if err := next.Do(ctx, move); err != nil {
+	from := &origin{l.Path(), &l.Dialogs}
+	next := l.pool.open(&backing{running: s}, from)
+	result, err := next.runUntilItWaits(ctx, move)
+	if err != nil || next.Path() == from.path {
 		next.close()
-		return nil, err
+		return nil, command.Result{}, cmp.Or(err, harness.ErrCancelled)
 	}
-	next.askAt.Store(&next.Dialogs)
-	return l.pool.keep(next), nil
+	next.origin.Store(nil)
+	return l.pool.keep(next), result, nil
 }
 
 // copy returns a session that has not started, over a view of the file. What it stores stays in memory.

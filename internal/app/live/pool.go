@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/session"
 )
 
@@ -27,7 +27,7 @@ type Config struct {
 	// Options are those of every session that runs.
 	Options app.Options
 	// Viewing are the options for a session that is only looked at. Their
-	// Dir stands in for a session's folder that is gone.
+	// Dir stands in for a session's folder that is gone, and their AgentDir must be set.
 	Viewing harness.Options
 	// Warn reports what goes wrong when there is no watcher to tell.
 	Warn func(message string)
@@ -99,11 +99,13 @@ func (p *Pool) Add(store *session.Session) (*Session, error) {
 	return p.keep(p.open(&backing{running: s}, nil)), nil
 }
 
-// open returns a session that is not in the pool yet. It asks at askAt, or with nil at its own dialogs.
-func (p *Pool) open(b *backing, askAt *Dialogs) *Session {
+// open returns a session that is not in the pool yet. Its origin is nil unless it is a copy.
+func (p *Pool) open(b *backing, from *origin) *Session {
 	l := &Session{pool: p, tasks: map[*context.CancelFunc]bool{}}
-	l.askAt.Store(cmp.Or(askAt, &l.Dialogs))
-	l.replace(b)
+	l.origin.Store(from)
+	if l.replace(b); from == nil && !l.State().Elsewhere {
+		l.recoverUnsent()
+	}
 	return l
 }
 
@@ -151,8 +153,7 @@ func (l *Session) expired() bool {
 	case !l.Saved() && time.Since(l.left) < keepUnsaved:
 		return false
 	}
-	queued := s.Queued()
-	return len(queued.Steering)+len(queued.FollowUp) == 0 && s.Store().Flush() == nil
+	return command.DraftOf(s.Queued()).IsEmpty() && s.Store().Flush() == nil
 }
 
 func (p *Pool) remove(l *Session) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/session"
 )
 
@@ -23,9 +24,9 @@ var ErrElsewhere = errors.New("this session is open in a terminal; fork it to co
 // until [Session.Release] it holds the file and runs the extensions.
 type Session struct {
 	Dialogs
-	// askAt is where its questions go: to Dialogs, except in [Session.inCopy].
-	askAt atomic.Pointer[Dialogs]
-	pool  *Pool
+	pool   *Pool
+	origin atomic.Pointer[origin] // set while this is a copy; see [Session.runInCopy]
+	unsent unsent
 
 	// Replacing the backing closes the old one's file, from which entries are read
 	// on demand. So whoever reads entries shares backingMu, and whoever replaces the
@@ -161,6 +162,12 @@ func (l *Session) replace(b *backing) {
 
 func (l *Session) observe(s *app.Session, event harness.Event) {
 	l.show(noticeOf(event))
+	switch e := event.(type) {
+	case *harness.EditorText:
+		l.HandBack(command.Draft{Text: e.Text})
+	case *harness.QueueUpdate:
+		l.changeUnsent(func(u *unsent) { u.queued = command.DraftOf(*e) })
+	}
 	l.update(func(state *State) {
 		if !state.stream(event) {
 			state.apply(event, s.Store())
@@ -202,6 +209,7 @@ func (l *Session) Release() error {
 	}
 	b, err := l.pool.view(l.Path())
 	if err == nil {
+		l.HandBack(l.Unqueue())
 		l.replace(b)
 	}
 	return err
@@ -235,16 +243,6 @@ func (l *Session) Poll() {
 // isChoice reports whether an entry sets what a session reads only when it opens.
 func isChoice(e *session.Entry) bool {
 	return e.Type() == session.TypeModelChange || e.Type() == session.TypeThinkingLevel
-}
-
-// TakeEditorText returns, once, the text that an extension put in the editor.
-// So it waits for a watcher that is hidden or still loading.
-func (l *Session) TakeEditorText() *string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	text := l.state.editor
-	l.state.editor = nil
-	return text
 }
 
 // Saved reports whether the session has a file yet.

@@ -26,11 +26,10 @@ type State struct {
 	// Activity says what the session is doing, or is "" if nothing.
 	Activity string
 	Output   map[string]ai.Contents // of the tools that are running, by call
-	Shell    *ai.BashMessage        // the user's command that is running
 	Statuses map[string]string
 	Widgets  map[string]string
 
-	editor     *string // from an extension, until a watcher takes it
+	shells     []Shell
 	reply      *ai.AssistantMessage
 	replyAfter int // how many entries there were when the reply began
 }
@@ -69,6 +68,8 @@ func (s *State) apply(event harness.Event, store *session.Session) {
 		}
 	case *agent.ToolStart:
 		s.Output = with(s.Output, e.ToolCallID, nil, true)
+	case *harness.RetryEnd:
+		s.Activity = ""
 	case *harness.CompactionStart:
 		s.Activity = "Compacting"
 	case *harness.CompactionEnd:
@@ -77,6 +78,7 @@ func (s *State) apply(event harness.Event, store *session.Session) {
 		s.Activity = fmt.Sprintf("Retrying, attempt %d of %d", e.Attempt, e.MaxAttempts)
 	case *harness.Settled:
 		s.Activity, s.Output, s.reply = "", nil, nil
+		s.shells = slices.DeleteFunc(slices.Clone(s.shells), func(shell Shell) bool { return shell.Done })
 	case *harness.Reset:
 		if e.Reason != "tree" {
 			s.Statuses, s.Widgets = nil, nil
@@ -85,8 +87,6 @@ func (s *State) apply(event harness.Event, store *session.Session) {
 		s.Statuses = with(s.Statuses, e.Key, text.Strip(e.Text), e.Text != "")
 	case *harness.Widget:
 		s.Widgets = with(s.Widgets, e.Key, text.Strip(strings.Join(e.Lines, "\n")), e.Lines != nil)
-	case *harness.EditorText:
-		s.editor = &e.Text
 	}
 }
 

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 )
-
-// maxShellOutput is how much of a running command's latest output shows, in bytes.
-const maxShellOutput = 16 << 10
 
 // Task is something to do with a session that has started.
 type Task func(context.Context, *app.Session) error
@@ -73,24 +69,6 @@ func (l *Session) awaitStart(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-// Shell starts a command of the user's, whose output shows as it comes.
-func (l *Session) Shell(script string, hidden bool) error {
-	return l.Go(func(ctx context.Context, s *app.Session) error {
-		var output string
-		show := func(more string) {
-			l.update(func(state *State) {
-				output += more
-				output = output[max(0, len(output)-maxShellOutput):]
-				state.Shell = &ai.BashMessage{Command: script, Output: output, ExcludeFromContext: hidden}
-			})
-		}
-		show("")
-		defer l.update(func(state *State) { state.Shell = nil })
-		_, err := s.Bash(ctx, script, hidden, show)
-		return err
-	})
 }
 
 // Abort stops all that the session is doing.

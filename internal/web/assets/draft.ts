@@ -5,7 +5,7 @@ export interface Draft {
 	images: File[];
 }
 
-/** What the server hands back to the editor; see `returned` in call.go. */
+/** What the server hands back to the editor; see `Draft` in package command. */
 export interface Returned {
 	editor?: string;
 	images?: { mimeType: string; data: string }[];

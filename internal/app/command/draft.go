@@ -1,0 +1,51 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tau/tau/ai"
+	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/session"
+)
+
+// A Draft is a message that goes back to the user, to change and send again.
+type Draft struct {
+	Text   string     `json:"editor,omitempty"`
+	Images []ai.Image `json:"images,omitempty"`
+}
+
+// IsEmpty reports whether there is neither text nor an image.
+func (d Draft) IsEmpty() bool { return d.Text == "" && len(d.Images) == 0 }
+
+// Then returns the draft with another after it.
+func (d Draft) Then(next Draft) Draft {
+	if d.Text != "" && next.Text != "" {
+		d.Text += "\n\n"
+	}
+	return Draft{d.Text + next.Text, slices.Concat(d.Images, next.Images)}
+}
+
+// Draft returns what an action gives back to the user.
+func (r Result) Draft() Draft { return Draft{r.Editor, r.Images} }
+
+// DraftOf returns the messages of a queue as one draft.
+func DraftOf(queued harness.QueueUpdate) Draft {
+	texts := slices.DeleteFunc(slices.Concat(queued.Steering, queued.FollowUp), func(text string) bool { return text == "" })
+	return Draft{strings.Join(texts, "\n\n"), queued.Images}
+}
+
+// TakeBack empties the session's queue, and returns the user's messages as text for the editor.
+// It is for an editor in which the text names the images.
+func TakeBack(s *app.Session) string { return DraftOf(s.ClearQueue()).Text }
+
+// imagesOf returns the images of a prompt, and none for any other entry.
+func imagesOf(entry *session.Entry) []ai.Image {
+	if entry != nil {
+		if prompt, ok := entry.Message().(*ai.UserMessage); ok {
+			return prompt.Content.Images()
+		}
+	}
+	return nil
+}
