@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"context"
+
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/workspace"
@@ -17,5 +19,10 @@ func (a access) Workspace() *workspace.Workspace { return a.session.workspace() 
 func (a access) Jobs() *jobs.Table { return a.session.jobs.Table }
 
 func (a access) SetPurpose(purpose backstage.Purpose) { a.session.user.purpose = purpose }
+
+func (a access) AwaitExtensions(ctx context.Context) error {
+	_, err := a.session.loader.loadedRegistry(ctx)
+	return err
+}
 
 func (a access) ExpectStart() { a.session.user.startExpected.Store(true) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	action "github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/typo"
 )
 
@@ -190,7 +192,7 @@ func (a *arguments) messages(registered []harness.Flag) ([]string, error) {
 	}
 	for name := range a.options.Flags {
 		if _, known := boolean[name]; !known {
-			return nil, unknownOption("--"+name, flags)
+			return nil, cmp.Or(action.ExplainFlag(name), unknownOption("--"+name, flags))
 		}
 	}
 	var messages []string

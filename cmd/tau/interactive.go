@@ -21,7 +21,7 @@ import (
 
 func runInteractive(ctx context.Context, a *arguments) error {
 	terminal := lendingTerminal{term.New(os.Stdin, os.Stdout)}
-	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Process: self}
+	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
 	if a.session.pick {
 		path, err := pickSession(ctx, a.options.Options, options)
 		if path == "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/builtin"
 	"github.com/tau/tau/internal/builtin/mcp"
+	"github.com/tau/tau/internal/builtin/nestedcontext"
 	"github.com/tau/tau/internal/builtin/permissiongate"
 	"github.com/tau/tau/internal/builtin/until"
 	"github.com/tau/tau/internal/debuglog"
@@ -52,6 +53,8 @@ func (o Options) extensions(host *tshost.Host) (list []harness.Extension) {
 	if !o.NoMCP {
 		list = append(list, bundled{name: "mcp", Extension: &mcp.Extension{Servers: o.MCPServers}})
 	}
+	nested := nestedcontext.Extension{NoFiles: o.Resources.NoContextFiles, NoSkills: o.Resources.NoSkills}
+	list = append(list, bundled{name: nestedcontext.Name, Extension: nested})
 	// The gate comes after every extension that may rewrite a command.
 	list = append(list, bundled{name: permissiongate.Name, Extension: harness.ExtensionFunc(permissiongate.Load)})
 	finishLine := until.New(o.Flags[until.Name])

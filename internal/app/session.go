@@ -4,6 +4,8 @@
 package app
 
 import (
+	"context"
+
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/jobs"
@@ -39,6 +41,11 @@ func (s *Session) CacheWarming() string { return backstage.Of(s.Session).CacheWa
 // ExpectStart makes input wait for the start instead of failing. It is for a
 // front end that calls Start on another goroutine.
 func (s *Session) ExpectStart() { backstage.Of(s.Session).ExpectStart() }
+
+// AwaitExtensions waits until they have registered their commands, tools and flags.
+func (s *Session) AwaitExtensions(ctx context.Context) error {
+	return backstage.Of(s.Session).AwaitExtensions(ctx)
+}
 
 // InspectOnly is for a session that is opened to be looked at. It refuses to
 // run, and extensions hear of its start but not of its shutdown, at which some

@@ -3,6 +3,8 @@
 package backstage
 
 import (
+	"context"
+
 	"github.com/tau/tau/internal/jobs"
 	"github.com/tau/tau/internal/workspace"
 )
@@ -16,6 +18,8 @@ type Access interface {
 	SetPurpose(Purpose)
 	// ExpectStart makes input wait for the start, for a front end that starts the session on another goroutine.
 	ExpectStart()
+	// AwaitExtensions waits until they have registered what they add.
+	AwaitExtensions(context.Context) error
 	// CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
 	CacheWarming() string
 }

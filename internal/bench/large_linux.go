@@ -95,7 +95,9 @@ func checkpoint(s *trial, count int) float64 {
 	const turns = 10
 	s.manyFiles(count)
 	c := s.rpc("-e", "builtin:checkpoints")
-	fmt.Fprintf(os.Stderr, "the first snapshot of %d files took %.0f ms\n", count, elapsed(c.prompt))
+	fmt.Fprintf(os.Stderr, "among %d files, the first answer took %.0f ms\n", count, elapsed(c.prompt))
+	wait := func() { c.exchange(`{"type":"bash","command":"true"}`+"\n", `"command":"bash"`) }
+	fmt.Fprintf(os.Stderr, "the first command then waited %.0f ms for the snapshot\n", elapsed(wait))
 	if stores := must(filepath.Glob(filepath.Join(s.home, ".pi/agent/checkpoints/*/index"))); len(stores) == 0 {
 		panic("no snapshot was made")
 	}

@@ -10,7 +10,7 @@ import (
 // unusedSettings are those of Pi that have no effect in Tau.
 const unusedSettings = `transport websockets websocketConnectTimeoutMs retry.provider.maxRetries codemode
 	notices.compactionCosts notices.reasoningDrops markdown.mermaid markdown.showLinkUrls terminal.clearOnShrink
-	sessionShareDestination selfUpdateCommand collapseChangelog enableAnalytics warnings.anthropicExtraUsage`
+	selfUpdateCommand collapseChangelog enableAnalytics warnings.anthropicExtraUsage`
 
 // unused returns the settings in doc that ask for something that Tau does not do.
 func unused(doc *jsonfile.Doc) (keys []string) {

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"html"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func promptParts(s *harness.Session, resources *resource.Set, steps []hook.Step,
 			parts[i].revise(previous, step)
 		}
 		if added := addition(previous, step.Prompt); added != "" {
-			parts = append(parts, Part{Kind: Section, Name: "prompt", Source: step.By, Change: "added by " + step.By, Text: added})
+			parts = append(parts, addedPart(added, step.By))
 		}
 		previous = step.Prompt
 	}
@@ -40,6 +41,17 @@ func promptParts(s *harness.Session, resources *resource.Set, steps []hook.Step,
 		parts[i].Tokens = estimate(parts[i].Text)
 	}
 	return parts
+}
+
+// addedPart shows a context file that an extension added as a file, like those that Tau found.
+func addedPart(text, by string) Part {
+	part := Part{Kind: Section, Name: "prompt", Source: by, Change: "added by " + by, Text: text}
+	if rest, isFile := strings.CutPrefix(text, `<file path="`); isFile {
+		path, _, _ := strings.Cut(rest, `"`)
+		part.Kind, part.Source = File, html.UnescapeString(path)
+		part.Name = filepath.Base(part.Source)
+	}
+	return part
 }
 
 // revise keeps the lines of a part that a step left in the prompt.
@@ -59,6 +71,15 @@ func (p *Part) revise(previous string, step hook.Step) {
 func addition(previous, current string) string {
 	if before, after, kept := strings.Cut(current, previous); kept {
 		return strings.TrimSpace(before + after)
+	}
+	// One insertion is taken whole, with those of its lines that also stand elsewhere.
+	shared := 0
+	for shared < min(len(previous), len(current)) && previous[shared] == current[shared] {
+		shared++
+	}
+	shared = strings.LastIndexByte(previous[:shared], '\n') + 1
+	if inserted, ok := strings.CutSuffix(current[shared:], previous[shared:]); ok {
+		return strings.TrimSpace(inserted)
 	}
 	old := strings.Split(previous, "\n")
 	lines := slices.DeleteFunc(strings.Split(current, "\n"), func(line string) bool { return slices.Contains(old, line) })

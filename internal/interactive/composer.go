@@ -97,15 +97,16 @@ func (c *composer) HandleInput(data string) {
 	}
 }
 
-// mayMeanAnotherCommand reports whether the menu's first guess may stand for a
-// command that is not loaded yet, as /logout would for /go.
+// mayMeanAnotherCommand reports whether the menu's first guess may stand for a command that the
+// menu lacks: one that is not loaded yet, as /logout would for /go, or one that is not listed, as /undo.
 func (c *composer) mayMeanAnotherCommand() bool {
 	menu := c.own.Menu()
-	if !c.loading || menu == nil || menu.Index > 0 {
+	if menu == nil || menu.Index > 0 {
 		return false
 	}
 	name, _, isCommand := command.Parse(c.own.Text())
-	return isCommand && c.own.Text() == "/"+name
+	_, known := command.Find(name, c.session.Commands()...)
+	return isCommand && c.own.Text() == "/"+name && (c.loading || known)
 }
 
 // belongsToEditor reports whether the editor has the first claim on a key that the application also binds.

@@ -35,6 +35,8 @@ type Options struct {
 	Mode, Theme string
 	// Verbose shows the header whatever the settings say.
 	Verbose bool
+	// Flags are the options that are meant for extensions.
+	Flags map[string]string
 	// Inputs returns the first messages to send. It is called once the session has started.
 	Inputs func() ([]harness.Input, error)
 	// OnSurface is given what extensions can draw on, before the session starts.
@@ -57,7 +59,7 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 	s.ExpectStart()
 	u.attachment.begin()
 	crash.Go(func() {
-		if err := u.start(options.Inputs); err != nil && ctx.Err() == nil {
+		if err := u.start(options); err != nil && ctx.Err() == nil {
 			u.screen.Post(func() { failure = err; u.screen.Quit() })
 		}
 	})
@@ -65,7 +67,7 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 	return errors.Join(cmp.Or(failure, err), u.keepDraft())
 }
 
-func (u *ui) start(inputs func() ([]harness.Input, error)) error {
+func (u *ui) start(options Options) error {
 	err := u.session.Start(u.life, harness.Frontend{
 		Mode: "tui", Ask: u.askForExtension, AskTrust: u.askTrust,
 		Shutdown: func() { crash.Go(u.quitWhenIdle) },
@@ -74,9 +76,12 @@ func (u *ui) start(inputs func() ([]harness.Input, error)) error {
 	if err != nil {
 		return err
 	}
+	if err := u.env.OfferFlags(u.life, options.Flags); err != nil {
+		return err
+	}
 	var first []harness.Input
-	if inputs != nil {
-		if first, err = inputs(); err != nil {
+	if options.Inputs != nil {
+		if first, err = options.Inputs(); err != nil {
 			return err
 		}
 	}

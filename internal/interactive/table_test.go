@@ -12,7 +12,7 @@ func TestEveryCommandOfTheTable(t *testing.T) {
 		"compact": "Nothing to compact", "context": "next request", "settings": "Screen mode", "scoped-models": "to cycle through",
 		"fork": "A new session gets", "clone": "Cloned", "name": "has no name", "session": "Tool calls", "jobs": "job", "copy": "Copied",
 		"export": "exported to", "import": "name the session's file", "login": "Log in", "logout": "No login is saved",
-		"trust": "Trust this project?", "reload": "Reloaded", "hotkeys": "Keys", "debug": "Wrote", "undrop": "No message has been dropped", "detach": "not available",
+		"trust": "Trust this project?", "reload": "Reloaded", "hotkeys": "Keys", "help": "Good to know", "share": "GitHub", "debug": "Wrote", "undrop": "No message has been dropped", "detach": "not available",
 	}
 	for _, c := range command.All() {
 		t.Run(c.Name, func(t *testing.T) {

@@ -30,7 +30,7 @@ func TestEveryCommandOfTheTable(t *testing.T) {
 		"context": "/context", "settings": "/settings/", "scoped-models": "to cycle through", "fork": "/tree", "clone": goes,
 		"name": "has no name", "session": "Tool calls: 0", "jobs": "job", "undrop": "No message has been dropped", "copy": terminalOnly, "export": "/export",
 		"import": "name the session's file", "login": "/settings/", "logout": "/settings/", "trust": "Trust this project?",
-		"reload": "Reloaded", "hotkeys": terminalOnly, "debug": "Wrote", "quit": terminalOnly, "detach": terminalOnly,
+		"reload": "Reloaded", "hotkeys": terminalOnly, "debug": "Wrote", "help": "try another way", "share": "GitHub", "quit": terminalOnly, "detach": terminalOnly,
 	}
 	for _, c := range command.All() {
 		t.Run(c.Name, func(t *testing.T) {

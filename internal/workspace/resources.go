@@ -28,6 +28,7 @@ func Builtins() []resource.Builtin {
 		{Name: "auto-commit"},
 		{Name: "memory"},
 		{Name: "checkpoints"},
+		{Name: "nested-context"},
 		{Name: "remote"},
 		{Name: "until", On: true}, // it does nothing until it is given a command
 	}
@@ -36,6 +37,11 @@ func Builtins() []resource.Builtin {
 // ResourceOptions returns where this workspace looks for resources.
 func (w *Workspace) ResourceOptions() resource.Options {
 	f := w.flags
+	for _, builtin := range Builtins() {
+		if _, on := w.turnedOn.Load(builtin.Name); on {
+			f.Extensions = append(slices.Clip(f.Extensions), resource.BuiltinPrefix+builtin.Name)
+		}
+	}
 	return resource.Options{
 		Cwd: w.Dir, AgentDir: w.AgentDir, Settings: w.Settings, Builtins: Builtins(), Env: w.Env,
 		Extensions:     resource.Flags{Paths: f.Extensions, Only: f.NoExtensions},
@@ -51,6 +57,9 @@ func (w *Workspace) LoadResources() { w.resources.Store(resource.Load(w.Resource
 
 // Resources returns what is loaded.
 func (w *Workspace) Resources() *resource.Set { return w.resources.Load() }
+
+// TurnOn makes a bundled extension load from the next reload on, as if -e had named it.
+func (w *Workspace) TurnOn(name string) { w.turnedOn.Store(name, true) }
 
 // BuiltinEnabled reports whether the bundled extension of that name is to load.
 func (w *Workspace) BuiltinEnabled(name string) bool {

@@ -1,6 +1,11 @@
 package workspace
 
-import "github.com/tau/tau/internal/config"
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/tau/tau/internal/config"
+)
 
 // applyTrust takes the command line's decision, or else a saved one, unless the matter is settled.
 func (w *Workspace) applyTrust(flag *bool) {
@@ -19,6 +24,17 @@ func (w *Workspace) applyTrust(flag *bool) {
 	}
 }
 
+// NeedsTrust lists what the project supplies. Claude Code's skills count only while something would read them.
+func (w *Workspace) NeedsTrust() []config.Protected {
+	found := config.NeedsTrust(w.Dir)
+	if skills := filepath.Join(w.Dir, ".claude", "skills"); w.BuiltinEnabled("nested-context") {
+		if _, err := os.Stat(skills); err == nil {
+			found = append(found, config.Protected{Path: skills, Effect: "adds skills"})
+		}
+	}
+	return found
+}
+
 // Undecided describes, a line each, the project's files that wait for a
 // decision on trust. It returns nil if there are none or the matter is settled.
 func (w *Workspace) Undecided() []string {
@@ -28,7 +44,7 @@ func (w *Workspace) Undecided() []string {
 		return nil
 	}
 	var files []string
-	for _, protected := range config.NeedsTrust(w.Dir) {
+	for _, protected := range w.NeedsTrust() {
 		files = append(files, protected.Path+": "+protected.Effect)
 	}
 	return files
@@ -39,7 +55,7 @@ func (w *Workspace) Undecided() []string {
 func (w *Workspace) Distrusted() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return !w.Settings.Trusted() && (w.decided || len(config.NeedsTrust(w.Dir)) > 0)
+	return !w.Settings.Trusted() && (w.decided || len(w.NeedsTrust()) > 0)
 }
 
 // Decide settles the project's trust for this process, and for later ones if

@@ -44,6 +44,7 @@ type Workspace struct {
 	Secrets       mask.Known // see [Workspace.Credentials]
 
 	flags      Resources
+	turnedOn   sync.Map // the names of bundled extensions; see [Workspace.TurnOn]
 	resources  atomic.Pointer[resource.Set]
 	wire       ai.Provider
 	supplement *modeldata.Supplement

@@ -31,7 +31,7 @@ type Command struct {
 	ReadOnly bool
 	// Leaves says that the command goes on in a new session, and leaves this one as it is.
 	Leaves bool
-	// yields marks a command that Pi lacks. It gives way to an extension's or a
+	// yields marks a command that Pi or an earlier Tau lacks. It gives way to an extension's or a
 	// template's of the same name, so that a set-up made for Pi works as it did.
 	yields bool
 }
@@ -56,11 +56,13 @@ func table() []Command {
 		{Name: "undrop", Description: "Bring a dropped message back into the context", Run: Env.undrop, yields: true},
 		{Name: "copy", Description: "Copy the last answer"},
 		{Name: "export", ArgumentHint: "[file]", Description: "Save the session as a web page, or as .jsonl", Run: Env.export, ReadOnly: true},
+		{Name: "share", Description: "Upload this branch as a secret gist, after a look at it", Run: Env.share, yields: true},
 		{Name: "import", ArgumentHint: "<file>", Description: "Continue a session from a .jsonl file", Run: Env.importSession, Leaves: true},
 		{Name: "login", ArgumentHint: "[provider]", Description: "Add a key, an account or a local server", Run: Env.login, Complete: providerNames},
 		{Name: "logout", ArgumentHint: "[provider]", Description: "Remove a saved key or account", Run: Env.logout},
 		{Name: "trust", Description: "Decide whether this project's .pi folder loads", Run: Env.trust},
 		{Name: "reload", Description: "Read settings, keys, extensions and resources again", Run: Env.reload},
+		{Name: "help", Description: "Take a short tour", Run: Env.help, ReadOnly: true, yields: true},
 		{Name: "hotkeys", Description: "List the keys"},
 		{Name: "debug", Description: "Write a log to attach to a bug report", Run: Env.debug, ReadOnly: true, yields: true},
 		{Name: "detach", Description: "Return to the shell and let the session go on", yields: true},
@@ -71,17 +73,21 @@ func table() []Command {
 // All returns the commands of a session to which extensions, templates and skills have added their own.
 func All(added ...harness.Command) []Command {
 	return slices.DeleteFunc(table(), func(c Command) bool {
-		return c.yields && slices.ContainsFunc(added, func(a harness.Command) bool { return a.Name == c.Name })
+		return c.yields && has(added, c.Name)
 	})
 }
 
-// Find returns the command of [All] that has a name.
+// Find returns the command of [All] that has a name. For the name of another agent's command,
+// or of a bundled extension's that is off, it returns one that points to Tau's or offers to turn it on.
 func Find(name string, added ...harness.Command) (Command, bool) {
 	commands := All(added...)
 	if i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name }); i >= 0 {
 		return commands[i], true
 	}
-	return Command{}, false
+	if has(added, name) {
+		return Command{}, false
+	}
+	return standIn(name)
 }
 
 // Env is what an action works with. Without a UI, one that has to ask fails.

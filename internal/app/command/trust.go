@@ -43,7 +43,7 @@ func (e Env) trust(ctx context.Context, _ string) (Result, error) {
 
 func (e Env) decideTrust(ctx context.Context, dir string) (trusted bool, err error) {
 	parent := filepath.Dir(dir)
-	chosen, err := e.ask(ctx, Question{Title: "Trust this project?", Text: shortPath(dir) + "\n\n" + whatWouldRun(dir), Choices: slices.Values([]Choice{
+	chosen, err := e.ask(ctx, Question{Title: "Trust this project?", Text: shortPath(dir) + "\n\n" + whatWouldRun(dir, e.Session.Workspace().NeedsTrust()), Choices: slices.Values([]Choice{
 		{"always", "Trust", "and remember"},
 		{"parent", "Trust its parent", "all of " + shortPath(parent)},
 		{"once", "Trust once", "until you quit"},
@@ -63,9 +63,9 @@ func (e Env) decideTrust(ctx context.Context, dir string) (trusted bool, err err
 
 // whatWouldRun has one line for each part of a project that loads only with trust.
 // The project chooses the names in it, so none of them may begin a line of its own.
-func whatWouldRun(dir string) string {
+func whatWouldRun(dir string, parts []config.Protected) string {
 	var lines []string
-	for _, protected := range config.NeedsTrust(dir) {
+	for _, protected := range parts {
 		line := shortPath(strings.TrimPrefix(protected.Path, dir+string(filepath.Separator))) + " " + protected.Effect
 		contents := contentsOf(protected.Path)
 		if len(contents) > maxContents {
