@@ -18,8 +18,9 @@ type chooser struct {
 	warnings []string
 }
 
-// chooseModel selects the scope, model and thinking level after extensions are loaded for a reason.
-func (s *Session) chooseModel(reason string) (warnings []string, err error) {
+// choose selects the scope, model and thinking level after extensions are loaded for a reason.
+func (m *modelChoice) choose(reason string) (warnings []string, err error) {
+	s := m.session
 	c := &chooser{Session: s}
 	if reason == "startup" || reason == "reload" {
 		c.chooseScope()
@@ -35,7 +36,7 @@ func (s *Session) chooseModel(reason string) (warnings []string, err error) {
 		s.workspace().Auth.SetRuntimeKey(match.Model.Provider, s.options.APIKey)
 	}
 	if match.Model == nil {
-		s.selection.unset() // the first guess was made before the project's settings counted
+		m.unset() // the first guess was made before the project's settings counted
 	}
 	c.choose(reason, match)
 	return c.warnings, nil
@@ -44,7 +45,7 @@ func (s *Session) chooseModel(reason string) (warnings []string, err error) {
 // startOver gives a new session the model and level that a new process would have, if there is such a model.
 func (c *chooser) startOver() bool {
 	match, err := c.pick("startup")
-	if err != nil || match.Model == nil || !c.usable(match.Model.Provider) {
+	if err != nil || match.Model == nil || !c.models.usable(match.Model.Provider) {
 		c.warnings = nil // the session keeps its model
 		return false
 	}
@@ -55,7 +56,7 @@ func (c *chooser) startOver() bool {
 // choose selects a model with the thinking level to go on with. A reload keeps the current level.
 func (c *chooser) choose(reason string, match catalog.Match) {
 	if reason == "reload" {
-		c.selection.set(match.Model, "", false)
+		c.models.set(match.Model, "", false)
 		return
 	}
 	stored := c.Store().Context()
@@ -68,7 +69,7 @@ func (c *chooser) choose(reason string, match catalog.Match) {
 	}
 	asked := named != "" || ofModel != "" ||
 		match.Model != nil && stored.ThinkingLevel != "" && stored.Model == session.ModelChange{Provider: match.Model.Provider, ModelID: match.Model.ID}
-	c.selection.set(match.Model, cmp.Or(named, stored.ThinkingLevel, ofModel, fallback), asked)
+	c.models.set(match.Model, cmp.Or(named, stored.ThinkingLevel, ofModel, fallback), asked)
 }
 
 func (c *chooser) chooseScope() {
@@ -90,19 +91,19 @@ func (c *chooser) chooseScope() {
 func (c *chooser) pick(reason string) (catalog.Match, error) {
 	current := c.Model()
 	if reason == "startup" && c.options.FixedModel == nil && c.options.Model != "" {
-		return c.workspace().Catalog.Resolve("", c.options.Model, c.usable)
+		return c.workspace().Catalog.Resolve("", c.options.Model, c.models.usable)
 	}
 	if fixed := c.options.FixedModel; fixed != nil && (reason == "startup" || current == fixed) {
 		return catalog.Match{Model: fixed}, nil
 	}
 	if saved := c.Store().Context().Model; reason != "reload" && saved.ModelID != "" {
-		if match := c.find(saved.Provider, saved.ModelID); match.Model != nil && c.usable(match.Model.Provider) {
+		if match := c.find(saved.Provider, saved.ModelID); match.Model != nil && c.models.usable(match.Model.Provider) {
 			return match, nil
 		}
 		c.warn("The session's model, %s, is unknown or has no credentials.", path.Join(saved.Provider, saved.ModelID))
 	}
 	if reason != "startup" && current != nil {
-		return catalog.Match{Model: c.redescribed(current)}, nil
+		return catalog.Match{Model: c.models.redescribed(current)}, nil
 	}
 	return c.byDefault(), nil
 }
@@ -116,7 +117,7 @@ func (c *chooser) find(provider, id string) catalog.Match {
 	models := c.workspace().Catalog
 	switch {
 	case provider == "":
-		match, _ := models.Resolve("", id, c.usable) // callers warn of a failure
+		match, _ := models.Resolve("", id, c.models.usable) // callers warn of a failure
 		return match
 	case id == "":
 		return catalog.Match{Model: models.Default(func(other string) bool { return strings.EqualFold(other, provider) })}
@@ -135,7 +136,7 @@ func (c *chooser) byDefault() catalog.Match {
 		if model := space.Catalog.Default(func(provider string) bool { return space.Auth.Status(provider).Ready }); model != nil {
 			return catalog.Match{Model: model}
 		}
-		return catalog.Match{Model: space.Catalog.Default(c.usable)}
+		return catalog.Match{Model: space.Catalog.Default(c.models.usable)}
 	}
 	match, name := c.find(settings.DefaultProvider, settings.DefaultModel), path.Join(settings.DefaultProvider, settings.DefaultModel)
 	at := slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) })
@@ -144,7 +145,7 @@ func (c *chooser) byDefault() catalog.Match {
 		return scope[at]
 	case len(scope) > 0 && len(c.options.Scope) > 0: // the command line outranks the settings
 		return scope[0]
-	case match.Model == nil || !c.usable(match.Model.Provider):
+	case match.Model == nil || !c.models.usable(match.Model.Provider):
 		return c.unusableDefault(match, name)
 	case len(scope) > 0 && slices.Contains(c.workspace().Catalog.Models(match.Model.Provider), match.Model):
 		// The user's own patterns leave it out. They could not have matched a model that is not listed.
@@ -158,7 +159,7 @@ func (c *chooser) byDefault() catalog.Match {
 // since the prompt would then go to a vendor that they did not choose.
 func (c *chooser) unusableDefault(match catalog.Match, name string) catalog.Match {
 	c.warn("The default model, %s, is unknown or has no credentials. Use /login, or choose another with /model or --model.", name)
-	if c.options.APIKey == "" && c.workspace().Catalog.Default(c.usable) == nil {
+	if c.options.APIKey == "" && c.workspace().Catalog.Default(c.models.usable) == nil {
 		return catalog.Match{} // nothing works yet, which front ends answer with their sign-in
 	}
 	return match

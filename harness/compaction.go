@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
@@ -22,7 +23,7 @@ func (s *Session) Compact(ctx context.Context, instructions string) (result *hoo
 		if err := s.checkModel(); err != nil {
 			return err
 		}
-		result, err = s.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactManual, Instructions: instructions}, s.prepareCompaction())
+		result, err = s.compactor.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactManual, Instructions: instructions}, s.compactor.prepare())
 		return err
 	})
 	return result, err
@@ -37,33 +38,39 @@ func (s *Session) CompactAfterTurn(instructions string) bool {
 func (r *run) compactIfAsked(ctx context.Context) {
 	if asked := r.inbox.compactions.drain(); len(asked) > 0 && ctx.Err() == nil {
 		before := &hook.BeforeCompact{Reason: hook.CompactManual, Instructions: strings.TrimSpace(strings.Join(asked, "\n"))}
-		_, _ = r.compact(ctx, before, r.prepareCompaction()) // Its events tell of a failure.
+		_, _ = r.compactor.compact(ctx, before, r.compactor.prepare()) // Its events tell of a failure.
 	}
 }
 
 // Compacting reports whether a compaction is under way.
-func (s *Session) Compacting() bool { return s.compacting.Load() }
+func (s *Session) Compacting() bool { return s.compactor.active.Load() }
 
-func (s *Session) compactionSettings() compact.Settings {
-	settings := s.settings().Compaction.For(s.Model().Ref())
+// compactor says when a compaction is due, and carries it out.
+type compactor struct {
+	session *Session
+	active  atomic.Bool
+}
+
+func (c *compactor) settings() compact.Settings {
+	settings := c.session.settings().Compaction.For(c.session.Model().Ref())
 	return compact.Settings{Enabled: settings.Enabled, ReserveTokens: settings.ReserveTokens, KeepRecentTokens: settings.KeepRecentTokens}
 }
 
-func (s *Session) prepareCompaction() *compact.Preparation {
-	return compact.Prepare(s.Store().Context(), s.compactionSettings(), s.Model().ContextWindow)
+func (c *compactor) prepare() *compact.Preparation {
+	return compact.Prepare(c.session.Store().Context(), c.settings(), c.session.Model().ContextWindow)
 }
 
-func (s *Session) compactionDue() bool {
-	return s.compactionSettings().Due(s.contextTokens(), s.Model().ContextWindow)
+func (c *compactor) due() bool {
+	return c.settings().Due(c.session.contextTokens(), c.session.Model().ContextWindow)
 }
 
 func (r *run) compactIfFull(ctx context.Context) {
 	r.compactIfAsked(ctx)
-	if r.compactionFailed || ctx.Err() != nil || r.reasonToStop() != nil || !r.compactionDue() {
+	if r.compactionFailed || ctx.Err() != nil || r.reasonToStop() != nil || !r.compactor.due() {
 		return
 	}
-	if preparation := r.prepareCompaction(); preparation != nil {
-		_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactThreshold}, preparation)
+	if preparation := r.compactor.prepare(); preparation != nil {
+		_, err := r.compactor.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactThreshold}, preparation)
 		r.compactionFailed = err != nil
 	}
 }
@@ -75,7 +82,7 @@ func (r *run) cutByWindow(reply *ai.AssistantMessage) bool {
 		return false
 	}
 	tokens, window := compact.UsageTokens(reply.Usage), r.model.ContextWindow
-	return window > 0 && tokens >= window-window/100 || reply.Usage.Output < r.model.MaxTokens && r.compactionSettings().Due(tokens, window)
+	return window > 0 && tokens >= window-window/100 || reply.Usage.Output < r.model.MaxTokens && r.compactor.settings().Due(tokens, window)
 }
 
 // overflowed reports whether the latest reply failed or was cut short for the lack of room.
@@ -89,7 +96,7 @@ func (r *run) overflowed() bool {
 
 // recoverFromOverflow makes room after a reply failed for the lack of it, and reports whether to ask again.
 func (r *run) recoverFromOverflow(ctx context.Context) bool {
-	if !r.overflowed() || r.recovered || !r.compactionSettings().Enabled {
+	if !r.overflowed() || r.recovered || !r.compactor.settings().Enabled {
 		return false
 	}
 	r.recovered = true
@@ -100,8 +107,8 @@ func (r *run) recoverFromOverflow(ctx context.Context) bool {
 	if r.reasonToStop() != nil {
 		return true // the next turn only says why the run stops, and needs no summary
 	}
-	preparation := compact.PrepareAfterOverflow(r.Store().Context(), r.compactionSettings(), r.Model().ContextWindow)
-	_, err := r.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, preparation)
+	preparation := compact.PrepareAfterOverflow(r.Store().Context(), r.compactor.settings(), r.Model().ContextWindow)
+	_, err := r.compactor.compact(ctx, &hook.BeforeCompact{Reason: hook.CompactOverflow, WillRetry: true}, preparation)
 	return err == nil
 }
 
@@ -123,11 +130,12 @@ func (r *run) withdrawOversized() bool {
 }
 
 // compact carries a compaction out, with all its events. The preparation is nil if there is nothing to cut.
-func (s *Session) compact(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*hook.Compaction, error) {
-	s.compacting.Store(true)
+func (c *compactor) compact(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*hook.Compaction, error) {
+	s := c.session
+	c.active.Store(true)
 	s.bus.publish(&CompactionStart{Reason: before.Reason})
-	entry, result, err := s.summarizeAndStore(ctx, before, preparation)
-	s.compacting.Store(false)
+	entry, result, err := c.summarizeAndStore(ctx, before, preparation)
+	c.active.Store(false)
 	end := &CompactionEnd{Reason: before.Reason, Result: result, WillRetry: before.WillRetry && err == nil}
 	fromExtension := before.Compaction != nil
 	if err == nil {
@@ -147,7 +155,8 @@ func (s *Session) compact(ctx context.Context, before *hook.BeforeCompact, prepa
 	return nil, err
 }
 
-func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Entry, *hook.Compaction, error) {
+func (c *compactor) summarizeAndStore(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Entry, *hook.Compaction, error) {
+	s := c.session
 	if leaf := s.Store().Leaf(); preparation == nil && leaf != nil && leaf.Type() == session.TypeCompaction {
 		return nil, nil, errAlreadyCompacted
 	} else if preparation == nil {
@@ -160,7 +169,7 @@ func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeComp
 	if before.Cancel || ctx.Err() != nil {
 		return nil, nil, ErrCancelled
 	}
-	data, err := s.summaryFor(ctx, before, preparation)
+	data, err := c.summaryFor(ctx, before, preparation)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -174,10 +183,10 @@ func (s *Session) summarizeAndStore(ctx context.Context, before *hook.BeforeComp
 	}, nil
 }
 
-func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Compaction, error) {
+func (c *compactor) summaryFor(ctx context.Context, before *hook.BeforeCompact, preparation *compact.Preparation) (*session.Compaction, error) {
 	own := before.Compaction
 	if own == nil {
-		job := s.newSummary(SummaryRetryStart{Source: "compaction", Reason: before.Reason})
+		job := c.session.newSummary(SummaryRetryStart{Source: "compaction", Reason: before.Reason})
 		data, err := job.Compact(ctx, preparation, before.Instructions)
 		job.finish(err)
 		return data, err
@@ -186,7 +195,7 @@ func (s *Session) summaryFor(ctx context.Context, before *hook.BeforeCompact, pr
 		return nil, errors.New("an extension's summary is empty")
 	}
 	if own.FirstKeptEntryID != "" {
-		if err := s.history.checkOnBranch(own.FirstKeptEntryID); err != nil {
+		if err := c.session.history.checkOnBranch(own.FirstKeptEntryID); err != nil {
 			return nil, err
 		}
 	}

@@ -43,7 +43,7 @@ func (s *Session) DryRun(ctx context.Context, use func(context.Context, *DryRun)
 		}
 		defer s.recorder.picked.Store(s.recorder.picked.Load())
 		defer s.registry().tools.restorer()()
-		defer s.selection.beginTrial()()
+		defer s.models.beginTrial()()
 		return use(context.WithValue(ctx, dryRunKey{}, true), &DryRun{session: s, prompt: s.PromptOptions()})
 	})
 }
@@ -78,7 +78,7 @@ var errDryRun = errors.New("this is a dry run")
 // It is built by the code that builds the real ones. Encode asks for its
 // body even if no extension looks at that.
 func (r *DryRun) Request(ctx context.Context, encode bool, pending ...ai.Message) *Draft {
-	s, draft := r.session, &Draft{CompactionDue: r.session.compactionDue()}
+	s, draft := r.session, &Draft{CompactionDue: r.session.compactor.due()}
 	loop := agent.Agent{History: new(agent.Memory), Setup: s.prompter.setup(s.prompter.withCurrentTools(r.prompt))}
 	for _, message := range s.history.Messages() {
 		loop.History.Append(message)

@@ -11,7 +11,8 @@ import (
 
 // learned returns a model with what its provider says in place of guesses.
 // A session that is only looked at calls no provider, and so asks none.
-func (s *Session) learned(ctx context.Context, model *ai.Model) *ai.Model {
+func (m *modelChoice) learned(ctx context.Context, model *ai.Model) *ai.Model {
+	s := m.session
 	if s.user.purpose != backstage.ToRun || s.options.Provider != nil || model == s.options.FixedModel {
 		return model
 	}
@@ -19,9 +20,9 @@ func (s *Session) learned(ctx context.Context, model *ai.Model) *ai.Model {
 }
 
 // guessNotice says what is guessed about the selected model, the first time that it is selected.
-func (s *Session) guessNotice() (notice string, due bool) {
-	model := s.Model()
-	if model == nil || !model.Guessed.Any() || !s.selection.firstMention(model) {
+func (m *modelChoice) guessNotice() (notice string, due bool) {
+	model := m.session.Model()
+	if model == nil || !model.Guessed.Any() || !m.firstMention(model) {
 		return "", false
 	}
 	var guesses []string
@@ -38,7 +39,7 @@ func (s *Session) guessNotice() (notice string, due bool) {
 	add(model.Guessed.Reasoning && !model.Reasoning, "thinking is left to the server")
 	add(model.Guessed.Cost, "its cost is unknown")
 	notice = fmt.Sprintf("%s is not a listed model: %s. Try tau update --models, or describe it in models.json.", model.Ref(), strings.Join(guesses, "; "))
-	for _, listed := range s.workspace().Catalog.Models(model.Provider) {
+	for _, listed := range m.session.workspace().Catalog.Models(model.Provider) {
 		if strings.Contains(listed.ID, model.ID) {
 			return notice + " A listed model with a longer id is " + listed.ID + ".", true
 		}

@@ -66,13 +66,13 @@ func (l *loader) load(ctx context.Context, start *hook.SessionStart) error {
 	s.workspace().MCPServers.Reset()
 	s.bus.publish(&Reset{Reason: start.Reason})
 	registry.fill(ctx, s)
-	warnings, err := s.chooseModel(start.Reason)
-	s.selection.update(s.learned(ctx, s.Model()))
-	if notice, due := s.guessNotice(); due {
+	warnings, err := s.models.choose(start.Reason)
+	s.models.update(s.models.learned(ctx, s.Model()))
+	if notice, due := s.models.guessNotice(); due {
 		warnings = append(warnings, notice)
 	}
 	if s.Store().Source() == "" && len(s.history.Messages()) == 0 {
-		s.selection.record(s.history) // as in Pi, extensions find a leaf from the start
+		s.models.record(s.history) // as in Pi, extensions find a leaf from the start
 	}
 	registry.release()
 	for _, warning := range append(s.workspace().Problems(), warnings...) {

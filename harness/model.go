@@ -11,15 +11,21 @@ import (
 	"github.com/tau/tau/harness/hook"
 )
 
+// modelChoice changes the selection, and tells the store, the user and extensions of each change.
+type modelChoice struct {
+	selection
+	session *Session
+}
+
 // Model returns the selected model, or nil if none is available.
 func (s *Session) Model() *ai.Model {
-	model, _ := s.selection.get()
+	model, _ := s.models.get()
 	return model
 }
 
 // Thinking returns the thinking level, within what the model supports.
 func (s *Session) Thinking() ai.ThinkingLevel {
-	_, level := s.selection.get()
+	_, level := s.models.get()
 	return level
 }
 
@@ -28,24 +34,24 @@ func (s *Session) Models() []*ai.Model { return s.workspace().Auth.Available() }
 
 // Scope returns the models to cycle through. If it is empty, that is all of [Session.Models].
 func (s *Session) Scope() []catalog.Match {
-	s.selection.mu.Lock()
-	defer s.selection.mu.Unlock()
-	return s.selection.scope
+	s.models.mu.Lock()
+	defer s.models.mu.Unlock()
+	return s.models.scope
 }
 
 // SetScope sets the models to cycle through, for this process.
 func (s *Session) SetScope(scope []catalog.Match) {
-	s.selection.mu.Lock()
-	defer s.selection.mu.Unlock()
-	s.selection.scope = scope
+	s.models.mu.Lock()
+	defer s.models.mu.Unlock()
+	s.models.scope = scope
 }
 
 // SetModel selects a model from the next request on. It leaves the user's default as it is.
 func (s *Session) SetModel(ctx context.Context, model *ai.Model) error {
-	if !s.usable(model.Provider) {
+	if !s.models.usable(model.Provider) {
 		return fmt.Errorf("there are no credentials for %s; use /login", model.Provider)
 	}
-	s.change(ctx, model, s.settings().ModelThinkingLevels[model.Ref()], "set")
+	s.models.change(ctx, model, s.settings().ModelThinkingLevels[model.Ref()], "set")
 	return nil
 }
 
@@ -64,7 +70,7 @@ func (s *Session) CycleModel(ctx context.Context, step int) bool {
 		return false
 	}
 	next := choices[((at+step)%len(choices)+len(choices))%len(choices)]
-	s.change(ctx, next.Model, cmp.Or(next.Thinking, s.settings().ModelThinkingLevels[next.Model.Ref()]), "cycle")
+	s.models.change(ctx, next.Model, cmp.Or(next.Thinking, s.settings().ModelThinkingLevels[next.Model.Ref()]), "cycle")
 	return true
 }
 
@@ -73,35 +79,36 @@ func (s *Session) SetThinking(ctx context.Context, level ai.ThinkingLevel) error
 	if !level.Valid() {
 		return fmt.Errorf("%q is no thinking level; they are %v", level, ai.ThinkingLevels())
 	}
-	s.change(ctx, nil, level, "")
+	s.models.change(ctx, nil, level, "")
 	return nil
 }
 
 // CycleThinking selects the model's next thinking level. It reports false if the model has only one.
 func (s *Session) CycleThinking(ctx context.Context) bool {
-	model, level := s.selection.get()
+	model, level := s.models.get()
 	if model == nil || len(model.ThinkingLevels()) < 2 {
 		return false
 	}
 	levels := model.ThinkingLevels()
-	s.change(ctx, nil, levels[(slices.Index(levels, level)+1)%len(levels)], "")
+	s.models.change(ctx, nil, levels[(slices.Index(levels, level)+1)%len(levels)], "")
 	return true
 }
 
-func (s *Session) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
-	oldModel, oldLevel := s.selection.get()
+func (m *modelChoice) change(ctx context.Context, model *ai.Model, level ai.ThinkingLevel, source string) {
+	s := m.session
+	oldModel, oldLevel := m.get()
 	publish := s.bus.publish
 	if IsDryRun(ctx) {
 		publish = func(Event) {}
-		s.selection.try(s.learned(ctx, model), level, level != "")
+		m.try(m.learned(ctx, model), level, level != "")
 	} else {
-		s.selection.set(s.learned(ctx, model), level, level != "")
-		s.selection.record(s.history)
-		if notice, due := s.guessNotice(); due {
+		m.set(m.learned(ctx, model), level, level != "")
+		m.record(s.history)
+		if notice, due := m.guessNotice(); due {
 			s.Warn(notice)
 		}
 	}
-	if model, level = s.selection.get(); level != oldLevel {
+	if model, level = m.get(); level != oldLevel {
 		publish(&ThinkingChange{Level: level})
 		s.registry().notify(ctx, &hook.ThinkingSelect{Level: level, Previous: oldLevel})
 	}
@@ -117,8 +124,8 @@ func sameModel(a, b *ai.Model) bool {
 	return a != nil && b != nil && a.Provider == b.Provider && a.ID == b.ID
 }
 
-func (s *Session) usable(provider string) bool {
-	return s.options.Provider != nil || s.workspace().Auth.Has(provider)
+func (m *modelChoice) usable(provider string) bool {
+	return m.session.options.Provider != nil || m.session.workspace().Auth.Has(provider)
 }
 
 func (s *Session) checkModel() error {
@@ -131,28 +138,28 @@ func (s *Session) checkModel() error {
 // RegisterProvider adds a provider of models, or changes one, at once. If stream
 // is not nil, it serves the provider's models in place of the built-in protocols.
 func (a *API) RegisterProvider(id string, definition catalog.Definition, stream ai.Provider) error {
-	defer a.session.refreshModel()
+	defer a.session.models.refresh()
 	return a.session.workspace().AddProvider(id, definition, stream)
 }
 
 // UnregisterProvider undoes [API.RegisterProvider].
 func (a *API) UnregisterProvider(id string) {
 	a.session.workspace().RemoveProvider(id)
-	a.session.refreshModel()
+	a.session.models.refresh()
 }
 
-// refreshModel takes up a change in the selected model's definition.
-func (s *Session) refreshModel() {
-	if model := s.Model(); model != nil && model != s.options.FixedModel {
-		s.selection.update(s.redescribed(model))
+// refresh takes up a change in the selected model's definition.
+func (m *modelChoice) refresh() {
+	if model := m.session.Model(); model != nil && model != m.session.options.FixedModel {
+		m.update(m.redescribed(model))
 	}
 }
 
 // redescribed returns a model as the catalogue has it now, or as it is if the catalogue has lost it.
-func (s *Session) redescribed(model *ai.Model) *ai.Model {
-	find := s.workspace().Catalog.Find
+func (m *modelChoice) redescribed(model *ai.Model) *ai.Model {
+	find := m.session.workspace().Catalog.Find
 	if model.Guessed.Any() {
-		find = s.workspace().Catalog.FindOrAssume
+		find = m.session.workspace().Catalog.FindOrAssume
 	}
 	return cmp.Or(find(model.Provider, model.ID), model)
 }

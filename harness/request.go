@@ -23,7 +23,7 @@ func (s *Session) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 	return func(yield func(ai.Event) bool) {
 		for event := range provider.Stream(ctx, req) {
 			if event.Type == ai.EventError {
-				s.adoptWindow(req.Model, event.Message.Failure)
+				s.models.adoptWindow(req.Model, event.Message.Failure)
 			}
 			if !yield(event) {
 				return

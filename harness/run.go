@@ -56,7 +56,7 @@ func (r *run) survive() {
 }
 
 func (r *run) drive(ctx context.Context, first ai.Message) {
-	r.selection.record(r.history)
+	r.models.record(r.history)
 	r.compactIfFull(ctx)
 	messages := r.opening(ctx, first)
 	for more := true; more; {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness/hook"
@@ -30,21 +29,21 @@ type Session struct {
 	end     context.CancelFunc
 	closing sync.Once
 
-	user       user
-	loader     loader
-	bus        bus
-	tasks      taskQueue
-	loop       agent.Agent
-	history    history
-	budget     supervise.Budget
-	inbox      inbox
-	selection  selection
-	prompter   prompter
-	recorder   recorder
-	calls      toolCalls
-	warmer     warmer
-	jobs       *sessionJobs
-	compacting atomic.Bool
+	user      user
+	loader    loader
+	bus       bus
+	tasks     taskQueue
+	loop      agent.Agent
+	history   history
+	budget    supervise.Budget
+	inbox     inbox
+	models    modelChoice
+	prompter  prompter
+	recorder  recorder
+	calls     toolCalls
+	warmer    warmer
+	jobs      *sessionJobs
+	compactor compactor
 }
 
 // Open returns a session that is ready for prompts and has no user to ask.
@@ -69,7 +68,8 @@ func New(options Options) (*Session, error) {
 	}
 	s := &Session{options: options}
 	s.internals = backstage.Hold(access{s})
-	s.loader.session, s.prompter.session, s.calls.session, s.warmer.session = s, s, s, s
+	s.loader.session, s.models.session, s.prompter.session = s, s, s
+	s.calls.session, s.compactor.session, s.warmer.session = s, s, s
 	s.life, s.end = context.WithCancel(context.Background())
 	s.budget.MaxTurns, s.budget.MaxCost = options.MaxTurns, options.MaxCost
 	s.history = history{store: s.Store, bus: &s.bus, budget: &s.budget}
@@ -91,7 +91,7 @@ func New(options Options) (*Session, error) {
 	}
 	s.loader.store.Store(store)
 	s.loader.loaded.Store(newRegistry("startup"))
-	_, _ = s.chooseModel("startup") // only a first guess: an extension may bring the model, so Start reports faults
+	_, _ = s.models.choose("startup") // only a first guess: an extension may bring the model, so Start reports faults
 	return s, nil
 }
 

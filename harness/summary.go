@@ -22,7 +22,7 @@ type summaryJob struct {
 
 func (s *Session) newSummary(retryStart SummaryRetryStart) *summaryJob {
 	j := &summaryJob{session: s, retryStart: retryStart}
-	j.Model, j.level = s.selection.get()
+	j.Model, j.level = s.models.get()
 	j.Complete = j.complete
 	return j
 }

@@ -55,7 +55,7 @@ func (w *warmedTurn) Mode() string { return w.settings().CacheWarming }
 func (w *warmedTurn) Affordable() bool { return w.budget.Affords(w.request.Model, 0) == nil }
 
 func (w *warmedTurn) Continues() bool {
-	model, level := w.selection.get()
+	model, level := w.models.get()
 	now, n := w.Store().Context().Sources, len(w.sources)
 	return w.registry == w.Session.registry() && sameModel(model, w.request.Model) && level == w.request.Thinking &&
 		n > 0 && len(now) >= n && now[0] == w.sources[0] && now[n-1] == w.sources[n-1]

@@ -8,13 +8,13 @@ import (
 
 // adoptWindow gives the selected model the window that its server turned out to
 // have, so that compaction makes room for that one. It holds until a model is chosen again.
-func (s *Session) adoptWindow(asked *ai.Model, failure *ai.Failure) {
+func (m *modelChoice) adoptWindow(asked *ai.Model, failure *ai.Failure) {
 	if failure == nil || failure.Window == 0 {
 		return
 	}
-	if model := s.selection.narrow(asked, failure.Window); model != nil {
-		s.bus.publish(&ModelChange{Model: model})
-		s.Warn(fmt.Sprintf("The server gives %s a window of %d tokens, not %d, so Tau takes that as the window. Raise it in the server if the model takes more, or set contextWindow in models.json to match.",
+	if model := m.narrow(asked, failure.Window); model != nil {
+		m.session.bus.publish(&ModelChange{Model: model})
+		m.session.Warn(fmt.Sprintf("The server gives %s a window of %d tokens, not %d, so Tau takes that as the window. Raise it in the server if the model takes more, or set contextWindow in models.json to match.",
 			model.Ref(), model.ContextWindow, asked.ContextWindow))
 	}
 }
