@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/session"
 )
 
@@ -71,10 +71,7 @@ func (e Env) ListSessions(ctx context.Context, everywhere bool, page func([]sess
 	return nil
 }
 
-func hasFolder(header session.Header) bool {
-	info, err := os.Stat(header.CWD)
-	return header.CWD == "" || err == nil && info.IsDir()
-}
+func hasFolder(header session.Header) bool { return header.CWD == "" || fspath.IsDir(header.CWD) }
 
 func (e Env) copyHere(ctx context.Context, path string, header session.Header) (string, error) {
 	chosen, err := e.ask(ctx, Question{

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/debuglog"
 	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/tui/text"
@@ -103,10 +103,4 @@ func (e Env) path(argument string) string {
 }
 
 // shortPath writes ~ for the home folder, and keeps a path on one line.
-func shortPath(path string) string {
-	home, _ := os.UserHomeDir() // Without a home folder, nothing is below it.
-	if relative, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(relative) {
-		path = filepath.Join("~", relative)
-	}
-	return text.OneLine(path)
-}
+func shortPath(path string) string { return text.OneLine(fspath.WithTilde(path)) }
