@@ -21,7 +21,7 @@ type arguments struct {
 
 	mode, tuiMode, theme, export, provider string
 	print, verbose, help, version          bool
-	listModels, name                       *string
+	listModels, name, worktree             *string
 
 	files []string // from @FILE
 	words []word

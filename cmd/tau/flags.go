@@ -94,6 +94,7 @@ func (a *arguments) sessionFlags() []flag {
 		{"session-id", "", "ID", nil, "Continue this folder's session with this id, or start it", into(&s.id)},
 		{"fork", "", "FILE|ID", nil, "Start from a copy of this session", into(&s.fork)},
 		{"name", "n", "NAME", nil, "Name the session", func(name string) { a.name = &name }},
+		{"worktree", "", "BRANCH", nil, "Work in a git worktree on this branch; both are made on first use", func(branch string) { a.worktree = &branch }},
 		{"session-dir", "", "FOLDER", nil, "Keep sessions here", into(&a.options.SessionDir)},
 		{"no-session", "", "", nil, "Store nothing", on(&a.options.Ephemeral)},
 	}

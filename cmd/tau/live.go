@@ -145,6 +145,7 @@ func outcomeOf(ctx context.Context, id string) (sessionproc.Outcome, error) {
 		if p.State == sessionproc.Waiting {
 			headless.Warn(os.Stderr, fmt.Sprintf("the session waits for an answer to %q; give it with: tau attach %s", p.Doing, p.ID))
 		}
+		defer adviseOnWorktree(ctx, p.CWD)
 		return p.Wait(ctx)
 	} else if !errors.Is(err, sessionproc.ErrNotLive) {
 		return sessionproc.Outcome{}, err
@@ -154,6 +155,7 @@ func outcomeOf(ctx context.Context, id string) (sessionproc.Outcome, error) {
 		return sessionproc.Outcome{}, err
 	}
 	defer store.Close()
+	adviseOnWorktree(ctx, store.Header().CWD)
 	return sessionproc.OutcomeOfEnded(store), nil
 }
 

@@ -137,7 +137,7 @@ func (a *arguments) noteSetUp(flags []flag, option []string) {
 		option[0] = "--" + f.long + option[0][len(name):]
 	}
 	switch f.long {
-	case "continue", "resume", "session", "session-id", "session-dir", "background", "offline", "verbose", "tui-mode", "use-theme":
+	case "continue", "resume", "session", "session-id", "session-dir", "worktree", "background", "offline", "verbose", "tui-mode", "use-theme":
 	default:
 		a.setUp = append(a.setUp, option)
 	}

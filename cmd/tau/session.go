@@ -76,6 +76,9 @@ func (a *arguments) prepareProcess() {
 // newSession makes the session that the arguments describe. It is not started yet.
 func (a *arguments) newSession(ctx context.Context) (s *app.Session, err error) {
 	a.prepareProcess()
+	if err := a.enterWorktree(ctx); err != nil {
+		return nil, err
+	}
 	options := a.options
 	if options.Store, err = a.session.openStore(options.Options, a.askToFork(ctx), a.makeWay(ctx)); err != nil {
 		return nil, err
@@ -106,7 +109,11 @@ func (a *arguments) withSession(ctx context.Context, use func(*app.Session) erro
 			headless.Warn(os.Stderr, reason)
 		}
 	}
-	return errors.Join(err, closeSession(ctx, s))
+	err = errors.Join(err, closeSession(ctx, s))
+	if a.options.Purpose == app.ToRun {
+		adviseOnWorktree(ctx, s.Dir())
+	}
+	return err
 }
 
 func closeSession(ctx context.Context, s *app.Session) error {

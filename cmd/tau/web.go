@@ -63,6 +63,9 @@ func parseWeb(argv []string) (*webArguments, *arguments, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if a.worktree != nil {
+		return nil, nil, errors.New("tau web takes no --worktree; start that session with --background, and the page shows it")
+	}
 	if a.session != (sessionChoice{}) || a.options.Ephemeral || len(a.files) > 0 || len(a.words) > len(a.options.Flags) {
 		return nil, nil, errors.New("tau web takes no message and no choice of session; make those on the page")
 	}

@@ -10,7 +10,7 @@ import (
 
 // Sources has NAME.ts for each builtin:NAME, its tests as NAME.test.ts, and any modules of its own in NAME/.
 //
-//go:embed *.ts checkpoints/*.ts
+//go:embed *.ts checkpoints/*.ts subagent/*.ts
 var Sources embed.FS
 
 // Names lists the extensions in [Sources].

@@ -84,3 +84,21 @@ test("a child gets the key of --api-key for that provider only, and its commands
 	assert.doesNotMatch(tau.read("variables"), /given-key/);
 	assert.match((await tau.call("subagent", { tasks: ["look"], model: "other/one" })).text, /Task 1: failed/);
 });
+
+test("each task can have a worktree, which stays if it holds anything", async (tau) => {
+	assert.match((await tau.call("subagent", { tasks: ["a"], worktrees: true })).text, /need a git repository/);
+	tau.sh("git init -q; git config user.name Test; git config user.email test@example.invalid");
+	tau.sh("echo old > f; echo cache > .gitignore; git add .; git commit -qm one");
+	// Each child does its part by the number of its branch, and none ends before all have their command.
+	const command = `n=$(git branch --show-current); n=\${n##*-}; touch ${tau.dir}/../at$n
+		until [ $(ls ${tau.dir}/../at? | wc -l) = 4 ]; do sleep 0.02; done
+		case $n in 1) echo new > f; git commit -qam two;; 2) echo draft > f;; 3) echo kept > cache;; esac`;
+	tau.reply(call("subagent", { tasks: ["a", "b", "c", "d"], worktrees: true }));
+	tau.reply(...Array(4).fill(call("bash", { command })));
+	const [{ details, text }] = await tau.prompt("delegate");
+	assert.match(text, /Commits: 1\..*: 0\..*Commits: 0\..*: 1\..*Commits: 0\..*: 0\..*is removed/s);
+	assert.equal(tau.sh("cat f; git status --short; git branch --list 'subagent/*' | wc -l | tr -d ' '"), "old\n3");
+	assert.equal(tau.sh(`cat ${details[1].cwd}/f ${details[2].cwd}/cache`), "draft\nkept");
+	tau.sh(/git merge \S+/.exec(text)[0]);
+	assert.equal(tau.read("f"), "new\n");
+});

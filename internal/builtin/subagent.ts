@@ -1,11 +1,13 @@
 // A tool that hands tasks to other agents, each with a context of its own and an ordinary session.
 
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, truncateHead } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
+import { headOf, settleWorktree } from "./subagent/worktree.ts";
 
 const NAME = "subagent";
 const MAX_TASKS = 16;
@@ -20,7 +22,18 @@ interface Child {
 	/** What it is doing, or at the end its answer or what went wrong. */
 	text: string;
 	sessionId?: string;
+	/** The branch of its worktree, if it has one, and its working directory. */
+	branch?: string;
+	cwd?: string;
+	/** What it has left in its worktree. */
+	work?: string;
 	usage: Usage;
+}
+
+interface Request {
+	tasks: string[];
+	model?: string;
+	worktrees?: boolean;
 }
 
 interface Launch {
@@ -34,6 +47,7 @@ interface Launch {
 interface ChildEvent {
 	type: string;
 	id?: string;
+	cwd?: string;
 	toolName?: string;
 	args?: unknown;
 	message?: { role: string; usage?: Usage };
@@ -56,13 +70,21 @@ export default function (pi: ExtensionAPI) {
 		label: "Subagent",
 		description: `Hand tasks to other agents that work in this folder with your tools, and get their answers. \
 Use it for searches and independent work whose details you need not see. An agent knows only its task, so write each in full. \
-Tasks run at the same time: give no two the same file to change.`,
+Tasks run at the same time: give no two the same file to change, unless they have worktrees.`,
 		parameters: Type.Object({
 			tasks: Type.Array(Type.String({ minLength: 1 }), { minItems: 1, maxItems: MAX_TASKS }),
 			model: Type.Optional(Type.String({ description: "provider/id; yours by default" })),
+			worktrees: Type.Optional(
+				Type.Boolean({
+					description: "Give each a git worktree and branch from HEAD, without uncommitted changes. You merge them.",
+				}),
+			),
 		}),
-		async execute(_id, { tasks, model }: { tasks: string[]; model?: string }, signal, onUpdate, ctx) {
+		async execute(_id, { tasks, model, worktrees }: Request, signal, onUpdate, ctx) {
 			const children = tasks.map((task): Child => ({ task, state: "waiting", text: "", usage: sum([]) }));
+			const base = worktrees && (await headOf(pi, ctx.cwd));
+			const id = randomUUID().slice(0, 8);
+			if (base) for (const [i, child] of children.entries()) child.branch = `subagent/${id}-${i + 1}`;
 			const [args, key] = [childArguments(pi, ctx, model), await givenKey(ctx, model)];
 			const launch = { args, key, cwd: ctx.cwd, parent: ctx.sessionManager.getSessionId() };
 			const spent = () => sum(children.map(({ usage }) => usage));
@@ -75,6 +97,14 @@ Tasks run at the same time: give no two the same file to change.`,
 					for (const child of waiting) await run(child, launch, signal, report);
 				}),
 			);
+			// After an abort there is no time to look, so every worktree stays.
+			for (const child of children) {
+				if (!base || !child.branch || !child.cwd) continue;
+				const worktree = { branch: child.branch, dir: child.cwd, base };
+				child.work = signal?.aborted
+					? `Its branch is ${child.branch}, in ${child.cwd}.`
+					: await settleWorktree(pi, ctx.cwd, worktree);
+			}
 			return {
 				content: [{ type: "text", text: children.map(answer).join("\n\n") }],
 				details: children,
@@ -122,7 +152,8 @@ async function run(child: Child, launch: Launch, signal: AbortSignal | undefined
 	}
 	child.state = "working";
 	report();
-	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, `--name=subagent: ${brief(child.task)}`], {
+	const own = [`--name=subagent: ${brief(child.task)}`, ...(child.branch ? [`--worktree=${child.branch}`] : [])];
+	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, ...own], {
 		cwd,
 		// The key is no argument, because other users can read those.
 		env: { ...process.env, TAU_SUBAGENT: parent, TAU_PARENT_PID: `${process.pid}`, TAU_API_KEY: key ?? "" },
@@ -138,7 +169,10 @@ async function run(child: Child, launch: Launch, signal: AbortSignal | undefined
 		if (child.state === "working" && !line.startsWith('{"type":"message_update"') && follow(child, line)) report();
 	});
 	agent.stdin.on("error", () => {}); // an agent that exits early says why on stderr
-	agent.stdin.end(`Your task:\n\n${child.task}`); // the first words keep a task from being taken for a /command
+	const closing = child.branch
+		? "\n\nYou have a git worktree of your own. Work only there, and commit what you change."
+		: "";
+	agent.stdin.end(`Your task:\n\n${child.task}${closing}`); // the first words keep a task from being taken for a /command
 	const code = await new Promise((resolve) => {
 		stop = () => {
 			agent.kill("SIGTERM");
@@ -164,7 +198,7 @@ function follow(child: Child, line: string): boolean {
 	} catch {
 		return false; // the last line of a child that was killed
 	}
-	if (event.type === "session") child.sessionId = event.id;
+	if (event.type === "session") [child.sessionId, child.cwd] = [event.id, event.cwd];
 	else if (event.type === "tool_execution_start") child.text = `${event.toolName} ${JSON.stringify(event.args)}`;
 	else if (event.type === "compaction_end" && event.result?.usage) child.usage = sum([child.usage, event.result.usage]);
 	else if (event.entry?.type === "usage" && event.entry.usage) child.usage = sum([child.usage, event.entry.usage]);
@@ -179,13 +213,13 @@ function follow(child: Child, line: string): boolean {
 	return true;
 }
 
-function answer({ state, text, sessionId }: Child, index: number): string {
-	return `## Task ${index + 1}: ${state}${sessionId ? ` (session ${sessionId})` : ""}\n${text}`;
+function answer({ state, text, sessionId, work }: Child, index: number): string {
+	return `## Task ${index + 1}: ${state}${sessionId ? ` (session ${sessionId})` : ""}\n${text}${work ? `\n\n${work}` : ""}`;
 }
 
 function overview(children: Child[]): string {
-	const lines = ({ state, task, text, usage }: Child) =>
-		`${state.padEnd(7)} $${usage.cost.total.toFixed(3)}  ${brief(task)}${text && `\n        ${brief(text)}`}`;
+	const lines = ({ state, task, text, usage, work }: Child) =>
+		`${state.padEnd(7)} $${usage.cost.total.toFixed(3)}  ${brief(task)}${text && `\n        ${brief(text)}`}${work ? `\n        ${work}` : ""}`;
 	return children.map(lines).join("\n");
 }
 

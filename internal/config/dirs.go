@@ -17,8 +17,24 @@ func AgentDir() string {
 	return ResolvePath(cwd, dir)
 }
 
-// ProjectDir returns the folder of a project's configuration.
-func ProjectDir(cwd string) string { return filepath.Join(cwd, ".pi") }
+// ProjectDir returns the folder of a project's configuration. In one of Tau's worktrees it is
+// the main checkout's, so that gates which are not committed still hold, and so that trust in
+// the project does not extend to whatever another branch has put there.
+func ProjectDir(cwd string) string { return filepath.Join(MainCheckout(cwd), ".pi") }
+
+// WorktreesDir is where, from the top of a checkout, Tau puts the worktrees that it makes.
+const WorktreesDir = ".pi" + string(filepath.Separator) + "tau-worktrees"
+
+// MainCheckout returns the folder that stands for dir in the checkout around one of Tau's worktrees. Any other folder stands for itself.
+func MainCheckout(dir string) string {
+	const slash = string(filepath.Separator)
+	top, inside, found := strings.Cut(dir, slash+WorktreesDir+slash)
+	if !found {
+		return dir
+	}
+	_, below, _ := strings.Cut(inside, slash)
+	return filepath.Join(top+slash, below)
+}
 
 // CacheDir returns the folder for files that Tau can make again. It may not exist yet.
 func CacheDir() string {

@@ -58,7 +58,7 @@ func SavedTrust(agentDir, cwd string) (Decision, error) {
 	if err := jsonfile.Read(trustPath(agentDir), &saved); err != nil {
 		return Decision{}, err
 	}
-	for dir := range upFrom(canonical(cwd)) {
+	for dir := range upFrom(MainCheckout(canonical(cwd))) {
 		if trusted := saved[dir]; trusted != nil {
 			return Decision{dir, *trusted}, nil
 		}
@@ -71,9 +71,9 @@ func SavedTrust(agentDir, cwd string) (Decision, error) {
 func SaveTrust(agentDir, cwd string, decision Decision) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	target := canonical(decision.Dir)
+	target := MainCheckout(canonical(decision.Dir))
 	return jsonfile.Update(ctx, trustPath(agentDir), 0o600, func(doc *jsonfile.Doc) error {
-		for dir := range upFrom(canonical(cwd)) {
+		for dir := range upFrom(MainCheckout(canonical(cwd))) {
 			if len(dir) > len(target) {
 				doc.Delete(dir)
 			}

@@ -93,6 +93,9 @@ func newPolicy(ctx context.Context, c Config) (*policy, error) {
 	p.add(readable, c.Readable...)
 	p.add(writable, c.Writable...)
 	p.add(hidden, c.Hidden...)
+	for _, path := range c.Hidden { // From a worktree, the main checkout's files can be read too.
+		p.add(hidden, config.ResolvePath(config.MainCheckout(p.project), path))
+	}
 	return p, nil
 }
 
@@ -147,7 +150,7 @@ func (p *policy) rules() ([]rule, error) {
 		}
 	}
 	byPath := map[string]rule{}
-	for _, r := range p.wanted {
+	for _, r := range slices.Concat(p.wanted, p.worktreeRules()) {
 		if info, err := os.Stat(r.path); err == nil && (!r.unlessInGit || !isAsInGit(r.path)) {
 			r.vacant = filepath.Base(r.path) == ".pi" && r.access == readable && p.isPlaceholder(r.path)
 			r.path, r.isDir = fspath.Real(r.path), info.IsDir()

@@ -42,6 +42,7 @@ func (e Env) trust(ctx context.Context, _ string) (Result, error) {
 }
 
 func (e Env) decideTrust(ctx context.Context, dir string) (trusted bool, err error) {
+	dir = config.MainCheckout(dir)
 	parent := filepath.Dir(dir)
 	chosen, err := e.ask(ctx, Question{Title: "Trust this project?", Text: shortPath(dir) + "\n\n" + whatWouldRun(dir, e.Session.Workspace().NeedsTrust()), Choices: slices.Values([]Choice{
 		{"always", "Trust", "and remember"},

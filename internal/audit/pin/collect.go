@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/outline"
 	"github.com/tau/tau/internal/pkgsource"
@@ -106,6 +107,9 @@ func (c collector) name(path string) string {
 	}
 	if rest, ok := below(c.space.Dir, path); ok {
 		return rest
+	}
+	if rest, ok := below(config.ProjectDir(c.space.Dir), path); ok { // In a worktree, that folder is not below Dir.
+		return ".pi/" + rest
 	}
 	if _, above := below(filepath.Dir(path), c.space.Dir); above {
 		if rest, err := filepath.Rel(c.space.Dir, path); err == nil {
