@@ -20,8 +20,8 @@ import (
 )
 
 func runInteractive(ctx context.Context, a *arguments) error {
-	terminal := lendingTerminal{term.New(os.Stdin, os.Stdout)}
-	options := interactive.Options{Terminal: terminal, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
+	lending := lendingTerminal{term.New(os.Stdin, os.Stdout)}
+	options := interactive.Options{Terminal: lending, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
 	if a.session.pick {
 		if err := a.enterWorktree(ctx); err != nil {
 			return err

@@ -51,37 +51,37 @@ func (o Options) extensions(host *tshost.Host) (list []harness.Extension) {
 	// Isolation comes before any code that may build variants of the built-in tools.
 	list = append(list, o.isolation(), host)
 	if !o.NoMCP {
-		list = append(list, bundled{name: "mcp", Extension: &mcp.Extension{Servers: o.MCPServers}})
+		list = append(list, switchable{name: "mcp", Extension: &mcp.Extension{Servers: o.MCPServers}})
 	}
 	nested := nestedcontext.Extension{NoFiles: o.Resources.NoContextFiles, NoSkills: o.Resources.NoSkills}
-	list = append(list, bundled{name: nestedcontext.Name, Extension: nested})
+	list = append(list, switchable{name: nestedcontext.Name, Extension: nested})
 	// The gate comes after every extension that may rewrite a command.
-	list = append(list, bundled{name: permissiongate.Name, Extension: harness.ExtensionFunc(permissiongate.Load)})
+	list = append(list, switchable{name: permissiongate.Name, Extension: harness.ExtensionFunc(permissiongate.Load)})
 	finishLine := until.New(o.Flags[until.Name])
-	list = append(list, bundled{name: until.Name, Extension: finishLine, inUse: finishLine.HasCommand})
+	list = append(list, switchable{name: until.Name, Extension: finishLine, inUse: finishLine.HasCommand})
 	if o.Purpose == ToRun { // The commands that only look report drift themselves, if at all.
 		list = append(list, harness.ExtensionFunc(watchLock))
 	}
 	return list
 }
 
-// bundled makes a Go extension into builtin:NAME, which the settings turn on and off.
+// switchable makes a Go extension into builtin:NAME, which the settings turn on and off.
 // The extension itself knows nothing of that, and has only what any other has.
-type bundled struct {
+type switchable struct {
 	harness.Extension
 	name string
 	// inUse, if set, can turn the extension on whatever the settings say.
 	inUse func() bool
 }
 
-func (b bundled) Load(ctx context.Context, api *harness.API) error {
+func (b switchable) Load(ctx context.Context, api *harness.API) error {
 	if !WorkspaceOf(api.Session()).BuiltinEnabled(b.name) && (b.inUse == nil || !b.inUse()) {
 		return b.Close()
 	}
 	return b.Extension.Load(ctx, api.For(bundledSource(b.name)))
 }
 
-func (b bundled) Close() error {
+func (b switchable) Close() error {
 	if closer, ok := b.Extension.(io.Closer); ok {
 		return closer.Close()
 	}

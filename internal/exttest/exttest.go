@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/headless"
 	"github.com/tau/tau/internal/jsonx"
 	"github.com/tau/tau/internal/textfile"
 	"github.com/tau/tau/internal/tshost"
@@ -62,8 +61,8 @@ func (r *Runner) runIn(ctx context.Context, session *harness.Session, file strin
 		}
 	})
 	before := r.Passed + r.Failed
-	err := headless.Start(ctx, session, harness.Frontend{}, io.Discard)
-	if err == nil {
+	err := session.Start(ctx, harness.Frontend{})
+	if err == nil && len(faults) == 0 {
 		_, err = session.Submit(ctx, harness.Input{Text: "/test"})
 	}
 	switch {
