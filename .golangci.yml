@@ -43,14 +43,14 @@ linters:
         sdk:
           files: ["**/ai/**", "**/agent/*.go", "**/session/*.go", "**/tools/*.go", "**/harness/**", "**/internal/workspace/**", "**/internal/config/**", "**/internal/auth/**", "**/internal/resource/**", "**/internal/compact/**", "!$test"]
           deny:
-            - { pkg: github.com/tau/tau/internal/term, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/tui/term, desc: the SDK links no UI and no JavaScript }
             - { pkg: github.com/tau/tau/internal/tui, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/jsrt, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/tshost, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/interactive, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/rpc, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/web, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/builtin, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/ext/jsrt, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/ext/host, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/front/terminal, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/front/rpc, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/front/web, desc: the SDK links no UI and no JavaScript }
+            - { pkg: github.com/tau/tau/internal/ext/bundled, desc: the SDK links no UI and no JavaScript }
         toolkit:
           files: ["**/internal/term/**", "**/internal/tui/**", "**/internal/jsrt/**", "!$test"]
           deny:
@@ -58,16 +58,16 @@ linters:
             - { pkg: github.com/tau/tau/agent, desc: these know no agent }
             - { pkg: github.com/tau/tau/session, desc: these know no agent }
             - { pkg: github.com/tau/tau/harness, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/tshost, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/interactive, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/rpc, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/web, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/ext/host, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/front/terminal, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/front/rpc, desc: these know no agent }
+            - { pkg: github.com/tau/tau/internal/front/web, desc: these know no agent }
         bundled:
           files: ["**/internal/builtin/**", "!$test"]
           deny:
-            - { pkg: github.com/tau/tau/internal/interactive, desc: extensions know no front end }
-            - { pkg: github.com/tau/tau/internal/rpc, desc: extensions know no front end }
-            - { pkg: github.com/tau/tau/internal/web, desc: extensions know no front end }
+            - { pkg: github.com/tau/tau/internal/front/terminal, desc: extensions know no front end }
+            - { pkg: github.com/tau/tau/internal/front/rpc, desc: extensions know no front end }
+            - { pkg: github.com/tau/tau/internal/front/web, desc: extensions know no front end }
     gocognit:
       min-complexity: 30
     misspell:

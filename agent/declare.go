@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // changesFrom returns the system message that turns what the history declares

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/toolargs"
+	"github.com/tau/tau/internal/toolkit/toolargs"
 )
 
 const abortedText = "The user stopped the run before this call finished."

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
 )
 
 // A started job is one that later jobs may have to wait for.

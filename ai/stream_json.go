@@ -1,6 +1,6 @@
 package ai
 
-import "github.com/tau/tau/internal/jsonx"
+import "github.com/tau/tau/internal/base/jsonx"
 
 // MarshalJSON encodes the event without the growing snapshot, so that a stream
 // of events stays linear in size.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/compact"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/conversation/compact"
 	"github.com/tau/tau/session"
 )
 

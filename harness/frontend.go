@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/conversation/backstage"
 )
 
 // Frontend is how a session reaches its user. The zero value has no user:

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
+	"github.com/tau/tau/internal/conversation/backstage"
 )
 
 // learned returns a model with what its provider says in place of guesses.

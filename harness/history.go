@@ -8,7 +8,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/conversation/supervise"
 	"github.com/tau/tau/session"
 )
 

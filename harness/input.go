@@ -10,8 +10,8 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/conversation/backstage"
 )
 
 // Delivery says when a message joins a run that is under way.

@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/toolkit/jobs"
 	"github.com/tau/tau/internal/workspace"
 )
 

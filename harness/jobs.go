@@ -8,9 +8,9 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/jobs"
-	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/base/scratch"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 // jobNewsTime bounds the extensions' handlers for the message about a job's end, which an exit waits for.

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
 	"github.com/tau/tau/internal/base/fspath"
+	"github.com/tau/tau/internal/conversation/backstage"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/session"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 	"github.com/tau/tau/session"
 )
 

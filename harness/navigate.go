@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/compact"
+	"github.com/tau/tau/internal/conversation/compact"
 	"github.com/tau/tau/session"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/conversation/outline"
 )
 
 // recorder notes in the session what extensions, templates and skills did that

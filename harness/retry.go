@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // retrier counts a run's failures in a row and waits between them.

@@ -10,7 +10,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/conversation/supervise"
 )
 
 // A run is the work that one message sets off: the loop, started again for

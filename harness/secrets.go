@@ -7,7 +7,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 func (s *Session) credentials() map[string]string { return s.workspace().Credentials() }

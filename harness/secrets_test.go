@@ -11,9 +11,9 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/dev/testenv"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 const madeUpKey = "sk-made-up-4f9a1c7e2b8d6035"

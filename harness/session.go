@@ -8,10 +8,10 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/conversation/supervise"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/internal/workspace/config"
 	"github.com/tau/tau/session"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/conversation/supervise"
 )
 
 // review tells the model when its turn was no answer or repeats earlier ones, and says how the run goes on.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/tools"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // ToolSelection narrows or widens the tools that a session starts with.

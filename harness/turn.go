@@ -6,7 +6,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/hook"
-	"github.com/tau/tau/internal/supervise"
+	"github.com/tau/tau/internal/conversation/supervise"
 )
 
 func (r *run) hooks() agent.Hooks {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/compact"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/conversation/compact"
 )
 
 // ContextUsage is how full the model's window is.

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Type says what an entry records.

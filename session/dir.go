@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tau/tau/internal/trash"
+	"github.com/tau/tau/internal/base/trash"
 )
 
 // ErrInUse is wrapped by the errors for a file that a [Session] has open.

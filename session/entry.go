@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Entry is one node of a session's tree. It never changes. [Entry.JSON],

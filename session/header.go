@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Version is the session format that this package writes. It reads the earlier ones too.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // How much text an [Info] holds, in bytes. It is what keeps a long list small.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // rewrite keeps e's line in memory with e's present id and parent, and with other changes.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // ErrReplaced means that a file no longer starts with what was read from it.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Stats are totals over all branches, including what was compacted or edited away.

@@ -1,6 +1,6 @@
 package session
 
-import "github.com/tau/tau/internal/jsonx"
+import "github.com/tau/tau/internal/base/jsonx"
 
 // isSubagents reports whether a session is one that another agent started. Those begin with an entry
 // that names them. A fork copies the entry, but has another id, and is the user's.

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // writer keeps a session's file up to date with its entries.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tau/tau/internal/argjson"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/argjson"
 )
 
 // object is a JSON object that is being mended.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jobs"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 const (

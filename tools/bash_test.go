@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/tools"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/textdiff"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/mask"
+	"github.com/tau/tau/internal/toolkit/textdiff"
 )
 
 const (

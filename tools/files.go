@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tau/tau/internal/atomicfile"
+	"github.com/tau/tau/internal/base/atomicfile"
 )
 
 // Files is the file system that the tools work on. Paths are absolute, and

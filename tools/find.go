@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/walk"
+	"github.com/tau/tau/internal/base/walk"
 )
 
 type findArgs struct {

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/textfile"
-	"github.com/tau/tau/internal/walk"
+	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/base/walk"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 const (

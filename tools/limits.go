@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // The most that one result gives a model.

@@ -3,7 +3,7 @@ package tools
 import (
 	"strings"
 
-	"github.com/tau/tau/internal/textdiff"
+	"github.com/tau/tau/internal/toolkit/textdiff"
 )
 
 // A passage is a part of a file that a model replaces. What the model typed for

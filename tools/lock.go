@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/base/scratch"
 )
 
 const (

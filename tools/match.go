@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 // A matcher finds the one place in a text that an edit means. It looks for the

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
 )
 
 // maxOutcome is how much of a command's output a program that calls bash gets: more than a model does.

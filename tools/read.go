@@ -13,9 +13,9 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/picture"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/mask"
+	"github.com/tau/tau/internal/toolkit/picture"
 )
 
 // ImageLimits bound the images that read returns. The zero value gives 2000 by

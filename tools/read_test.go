@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/tools"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 func (o Options) masker() mask.Masker {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/tools"
 )
 

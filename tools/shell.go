@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/tau/tau/internal/base/environ"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
 )
 
 // Shell runs the commands of the bash tool and of the user.

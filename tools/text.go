@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // sniffSize is how much of a file decides whether it is text, as in git.

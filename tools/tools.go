@@ -17,8 +17,8 @@ import (
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jobs"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 // Options configure a [Set]. Only Dir is required. The functions are called

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/dev/testenv"
 	"github.com/tau/tau/tools"
 )
 

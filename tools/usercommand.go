@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
 )
 
 // RunCommand runs a command that the user typed, and returns its record for the

@@ -11,12 +11,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/tau/tau/agent"
-	"github.com/tau/tau/internal/atomicfile"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/scratch"
-	"github.com/tau/tau/internal/textdiff"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/atomicfile"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/scratch"
+	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/toolkit/mask"
+	"github.com/tau/tau/internal/toolkit/textdiff"
 )
 
 type writeArgs struct {

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Reply is one scripted turn of a model.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Server is a model on loopback that speaks Chat Completions, Responses,

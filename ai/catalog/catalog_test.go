@@ -11,8 +11,8 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func load(t *testing.T, models string) (*catalog.Catalog, error) {

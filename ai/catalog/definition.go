@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // A Definition adds or changes a provider. Its JSON is an entry of models.json.

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:generate go run ../../internal/modeldata/generate 1.11.0 data
+//go:generate go run ../../internal/workspace/modeldata/generate 1.11.0 data
 
 // data holds one list of models a provider. Its README says where they come from.
 //

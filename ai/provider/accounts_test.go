@@ -19,7 +19,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // sent returns the request that the server gets after change.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 func members(t *testing.T, object string) (decoded map[string]json.RawMessage) {

@@ -12,8 +12,8 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/ai/provider"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 // deltas returns a whole Chat Completions stream.

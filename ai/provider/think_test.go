@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 func TestALeadingThinkBlockIsReasoningHoweverItIsCut(t *testing.T) {

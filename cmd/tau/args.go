@@ -10,7 +10,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	action "github.com/tau/tau/internal/app/command"
-	"github.com/tau/tau/internal/typo"
+	"github.com/tau/tau/internal/base/typo"
 )
 
 // arguments is a parsed command line for a session.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func TestAnExtensionsNodeProgramImportsTheSDK(t *testing.T) {

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/base/typo"
+	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/text"
-	"github.com/tau/tau/internal/typo"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 const authUsage = `

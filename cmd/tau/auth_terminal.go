@@ -11,9 +11,9 @@ import (
 
 	"github.com/charmbracelet/x/term"
 
-	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/browser"
+	"github.com/tau/tau/internal/base/browser"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 // terminalUI is an [auth.UI] on standard input and error.

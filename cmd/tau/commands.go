@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // command is a subcommand. Each lives in a file of its own and parses its own arguments.

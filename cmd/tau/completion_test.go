@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func TestBashCompletes(t *testing.T) {

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/install"
-	"github.com/tau/tau/internal/install/switchboard"
-	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/install"
+	"github.com/tau/tau/internal/workspace/install/switchboard"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 const configUsage = `Usage: tau config [options]

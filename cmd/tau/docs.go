@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/tau/tau/docs"
-	"github.com/tau/tau/internal/tshost"
-	"github.com/tau/tau/internal/typo"
+	"github.com/tau/tau/internal/base/typo"
+	"github.com/tau/tau/internal/ext/host"
 )
 
 // apiTopic is the topic that prints type declarations, and no page.
@@ -60,7 +60,7 @@ func listTopics(w io.Writer) error {
 
 func printTopic(w io.Writer, topic string) error {
 	if topic == apiTopic {
-		return tshost.WriteTypes(w)
+		return host.WriteTypes(w)
 	}
 	page, err := docs.Pages.ReadFile(topic + ".md")
 	if err != nil {

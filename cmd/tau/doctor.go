@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/doctor"
+	"github.com/tau/tau/internal/app/doctor"
 	"github.com/tau/tau/internal/workspace"
 )
 

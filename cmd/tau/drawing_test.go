@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 // drawer installs an extension that has pi-tui as T and pi-coding-agent as A.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/builtin"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/exttest"
-	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/ext/bundled"
+	"github.com/tau/tau/internal/ext/exttest"
+	"github.com/tau/tau/internal/ext/host"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 func extCommand() command {
@@ -23,7 +23,7 @@ Usage: tau ext new [NAME] [--from BUNDLED] [-l]
 
 new makes a working extension among the user's, with a test and with types for an editor.
 
-  --from BUNDLED  Start from a copy of a bundled extension: ` + strings.Join(builtin.Names(), ", ") + `
+  --from BUNDLED  Start from a copy of a bundled extension: ` + strings.Join(bundled.Names(), ", ") + `
   -l, --local     Put it in this project's .pi/extensions instead
 
 test runs test files, or each *.test.ts in a folder, with a scripted model and scripted answers.
@@ -37,7 +37,7 @@ func runExt(ctx context.Context, argv []string) error {
 	var extensions []string
 	flags := []flag{
 		{long: "local", short: "l", set: on(&local)},
-		{long: "from", value: "BUNDLED", choices: builtin.Names(), set: into(&from)},
+		{long: "from", value: "BUNDLED", choices: bundled.Names(), set: into(&from)},
 		{long: "extension", short: "e", value: "EXTENSION", set: each(&extensions)},
 	}
 	words, err := parseOptions(argv, flags...)
@@ -59,9 +59,9 @@ func newExtension(name, from string, local bool) error {
 	if local {
 		root = config.ProjectDir(".")
 	}
-	starter := tshost.DefaultStarter(name)
+	starter := host.DefaultStarter(name)
 	if from != "" {
-		starter.Code, starter.Test, starter.Modules = builtin.Read(from)
+		starter.Code, starter.Test, starter.Modules = bundled.Read(from)
 	}
 	entry, err := starter.Write(filepath.Join(root, "extensions"), name)
 	if err == nil {

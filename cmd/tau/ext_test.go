@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func TestBundledExtensions(t *testing.T) {
 	testenv.Need(t, "git")
-	files, _ := filepath.Glob("../../internal/builtin/*.test.ts")
+	files, _ := filepath.Glob("../../internal/ext/bundled/*.test.ts")
 	if len(files) == 0 {
 		t.Fatal("no test files")
 	}

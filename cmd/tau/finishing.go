@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tau/tau/internal/builtin/until"
+	"github.com/tau/tau/internal/ext/bundled/until"
 )
 
 // budgetArguments are the values of --max-turns and --max-cost as they were typed, or nil.

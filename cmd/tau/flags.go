@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/sandbox"
+	"github.com/tau/tau/internal/isolate/sandbox"
 )
 
 // flag is one option of the command line. The table drives parsing, help and shell completion.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/headless"
+	"github.com/tau/tau/internal/base/version"
+	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/fuzzy"
 	"github.com/tau/tau/internal/tui/text"
-	"github.com/tau/tau/internal/version"
 )
 
 const introduction = `Tau is a coding agent for the terminal.

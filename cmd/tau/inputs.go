@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/picture"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/toolkit/picture"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // maxAttachment bounds standard input and each @FILE. No model's window holds as much text.

@@ -9,19 +9,19 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/interactive"
-	"github.com/tau/tau/internal/interactive/extui"
-	"github.com/tau/tau/internal/proc"
-	"github.com/tau/tau/internal/term"
-	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/ext/protocol"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/front/terminal"
+	"github.com/tau/tau/internal/front/terminal/extui"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 )
 
 func runInteractive(ctx context.Context, a *arguments) error {
 	lending := lendingTerminal{term.New(os.Stdin, os.Stdout)}
-	options := interactive.Options{Terminal: lending, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
+	options := terminal.Options{Terminal: lending, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
 	if a.session.pick {
 		if err := a.enterWorktree(ctx); err != nil {
 			return err
@@ -40,10 +40,10 @@ func runInteractive(ctx context.Context, a *arguments) error {
 			defer self.Closing()
 		}
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s.Session) }
-		options.OnSurface = func(surface *interactive.Surface) {
-			s.ServeExtensions(func(conn *ipc.Conn) { extui.Attach(conn, s.Session, surface) })
+		options.OnSurface = func(surface *terminal.Surface) {
+			s.ServeExtensions(func(conn *protocol.Conn) { extui.Attach(conn, s.Session, surface) })
 		}
-		err := interactive.Run(ctx, s, options)
+		err := terminal.Run(ctx, s, options)
 		terminalLoan.until.Store(0) // the terminal is the shell's again, not lent
 		s.Subscribe(warnAtExit)
 		if _, missing := os.Stat(s.Store().Path()); missing == nil {
@@ -65,13 +65,13 @@ func warnAtExit(event harness.Event) {
 }
 
 // pickSession runs before the real session exists, since the choice decides its folder, and so its extensions.
-func pickSession(ctx context.Context, sessionOptions harness.Options, options interactive.Options) (string, error) {
+func pickSession(ctx context.Context, sessionOptions harness.Options, options terminal.Options) (string, error) {
 	s, err := harness.New(sessionOptions)
 	if err != nil {
 		return "", err
 	}
 	defer s.Close(ctx)
-	return interactive.PickSession(ctx, app.Wrap(s), options)
+	return terminal.PickSession(ctx, app.Wrap(s), options)
 }
 
 func resumeCommand(s *harness.Session, dirFlag string) string {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/proc"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 // pane is an interactive shell in a private tmux server, in which $TAU is the program.

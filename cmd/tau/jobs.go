@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/tau/tau/internal/jobs"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 // The command has no usage of its own, because --help among the words to send is the job's.

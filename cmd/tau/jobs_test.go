@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 // untilGo is shell code that waits for the test to make the file "go", or to end.

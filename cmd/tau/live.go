@@ -10,11 +10,11 @@ import (
 	"os"
 
 	"github.com/tau/tau/internal/app/sessionproc"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/interactive"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/front/terminal"
 	"github.com/tau/tau/internal/tui/list"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 )
 
@@ -121,7 +121,7 @@ func chooseLive(ctx context.Context) (id string, err error) {
 	if items == nil {
 		return "", errors.New("no session is live; tau -r lists the stored ones")
 	}
-	return interactive.Choose(ctx, term.New(os.Stdin, os.Stdout), "Attach to a session", items)
+	return terminal.Choose(ctx, term.New(os.Stdin, os.Stdout), "Attach to a session", items)
 }
 
 func runWait(ctx context.Context, args []string) error {

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/app/sessionproc"
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/jobs"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 func main() {

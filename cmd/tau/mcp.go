@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mcpclient"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/ext/mcpclient"
+	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 )

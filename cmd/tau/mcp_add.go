@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tau/tau/internal/mcpclient"
+	"github.com/tau/tau/internal/ext/mcpclient"
 )
 
 func (c *mcpCommand) add(ctx context.Context, args []string) error {

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mcpclient"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/dev/testenv"
+	"github.com/tau/tau/internal/ext/mcpclient"
 )
 
 // referenceServer is the protocol's own test server, from the npm package @modelcontextprotocol/server-everything.

@@ -14,7 +14,7 @@ import (
 	"syscall"
 
 	"github.com/tau/tau/internal/app/sessionproc"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/textfile"
 	"github.com/tau/tau/internal/tui/relay"
 	"github.com/tau/tau/internal/tui/text"
 )

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/install"
-	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/install"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 const (

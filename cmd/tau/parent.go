@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
 )
 
 // untilParentEnds returns a context that also ends with the process that TAU_PARENT_PID names.

@@ -9,15 +9,15 @@ import (
 	"os/signal"
 
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/ext/host"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 func runCommands() []command {
 	return []command{
 		{name: "run", summary: "Run a TypeScript program that uses the SDK", run: runScript},
-		{name: tshost.ScriptCommand, run: serveScript},
-		{name: tshost.AttachCommand, run: func(context.Context, []string) error { return tshost.ServeAttached(app.WorkspaceOf) }},
+		{name: host.ScriptCommand, run: serveScript},
+		{name: host.AttachCommand, run: func(context.Context, []string) error { return host.ServeAttached(app.WorkspaceOf) }},
 	}
 }
 
@@ -38,14 +38,14 @@ func runScript(ctx context.Context, args []string) error {
 		terminalLoan.until.Store(math.MaxInt64) // Ctrl+C reaches the script too, which decides what it means
 	}
 	settings := config.Open(config.AgentDir(), ".").Get()
-	script := tshost.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime, WorkspaceOf: app.WorkspaceOf}
+	script := host.Script{Path: args[0], Args: args[1:], Runtime: settings.Tau.ExtensionRuntime, WorkspaceOf: app.WorkspaceOf}
 	return statusOf(script.Run(ctx))
 }
 
 // serveScript is the script's own process.
 func serveScript(_ context.Context, args []string) error {
 	signal.Reset() // signals are the script's to handle
-	return statusOf(tshost.ServeScript(args))
+	return statusOf(host.ServeScript(args))
 }
 
 func statusOf(code int, err error) error {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 const sdkImports = `import * as pi from "@earendil-works/pi-coding-agent";

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/builtin/until"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/rpc"
+	"github.com/tau/tau/internal/ext/bundled/until"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/front/rpc"
 )
 
 // closeTime is how long tools and extensions have to finish when Tau exits.

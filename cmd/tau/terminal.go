@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // terminalLoan says whether another program, such as the user's editor, has the

@@ -12,10 +12,10 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/audit/inspect"
 	"github.com/tau/tau/internal/audit/pin"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/inspect"
-	"github.com/tau/tau/internal/replay"
+	"github.com/tau/tau/internal/audit/replay"
+	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/base/version"
 	"github.com/tau/tau/internal/workspace"
 )
 

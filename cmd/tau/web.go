@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tau/tau/internal/browser"
-	"github.com/tau/tau/internal/headless"
-	"github.com/tau/tau/internal/web"
+	"github.com/tau/tau/internal/base/browser"
+	"github.com/tau/tau/internal/front/headless"
+	"github.com/tau/tau/internal/front/web"
 )
 
 // usualPort is 2π, to four figures.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/isolate/worktree"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // adviceTime keeps a slow git from holding up the exit.

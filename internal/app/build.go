@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app/debuglog"
 	"github.com/tau/tau/internal/audit/pin"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/builtin"
-	"github.com/tau/tau/internal/builtin/mcp"
-	"github.com/tau/tau/internal/builtin/nestedcontext"
-	"github.com/tau/tau/internal/builtin/permissiongate"
-	"github.com/tau/tau/internal/builtin/until"
-	"github.com/tau/tau/internal/debuglog"
-	"github.com/tau/tau/internal/install"
-	"github.com/tau/tau/internal/tshost"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/ext/bundled"
+	"github.com/tau/tau/internal/ext/bundled/mcp"
+	"github.com/tau/tau/internal/ext/bundled/nestedcontext"
+	"github.com/tau/tau/internal/ext/bundled/permissiongate"
+	"github.com/tau/tau/internal/ext/bundled/until"
+	"github.com/tau/tau/internal/ext/host"
+	"github.com/tau/tau/internal/workspace/install"
 )
 
 // New returns a session with every extension that the tau command links. It is not started yet.
@@ -25,7 +25,7 @@ func New(options Options) (*Session, error) {
 		return nil, err
 	}
 	s := new(Session)
-	s.host = tshost.New(tshost.Options{WorkspaceOf: WorkspaceOf, Bundled: builtin.Sources, Attach: func(p *tshost.Process) {
+	s.host = host.New(host.Options{WorkspaceOf: WorkspaceOf, Bundled: bundled.Sources, Attach: func(p *host.Process) {
 		if s.serve != nil {
 			s.serve(p.Conn)
 		}
@@ -41,7 +41,7 @@ func New(options Options) (*Session, error) {
 }
 
 // extensions returns new extensions for one session, in the order in which they load.
-func (o Options) extensions(host *tshost.Host) (list []harness.Extension) {
+func (o Options) extensions(host *host.Host) (list []harness.Extension) {
 	if debuglog.Wanted() {
 		list = append(list, &debuglog.Follower{WorkspaceOf: WorkspaceOf})
 	}

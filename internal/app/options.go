@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/sandbox"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/isolate/sandbox"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 // Options describe a session. [New] changes nothing in them, so one value can

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/builtin/remote"
-	"github.com/tau/tau/internal/confine"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/isolate/confine"
+	"github.com/tau/tau/internal/isolate/remote"
 )
 
 // remoteVariable passes the target on, so that a Tau which an extension starts works in the same place.

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/sandbox"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/isolate/sandbox"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // sandboxed reports whether the options or a parent agent ask for the sandbox, and whether for an open network in it.

@@ -7,19 +7,19 @@ import (
 	"context"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/backstage"
-	"github.com/tau/tau/internal/jobs"
-	"github.com/tau/tau/internal/tshost"
-	"github.com/tau/tau/internal/tshost/ipc"
+	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/ext/host"
+	"github.com/tau/tau/internal/ext/protocol"
+	"github.com/tau/tau/internal/toolkit/jobs"
 	"github.com/tau/tau/internal/workspace"
 )
 
 // Session is a session as Tau's own commands and front ends see it.
 type Session struct {
 	*harness.Session
-	host *tshost.Host // nil for a session that was only wrapped
+	host *host.Host // nil for a session that was only wrapped
 	// serve is set before the extensions load, and is never changed after that.
-	serve func(*ipc.Conn)
+	serve func(*protocol.Conn)
 }
 
 // Wrap returns the Session for one that was made with package harness alone.
@@ -54,7 +54,7 @@ func (s *Session) InspectOnly() { backstage.Of(s.Session).SetPurpose(ToInspect) 
 
 // ServeExtensions has serve called for each new process of TypeScript extensions, before any
 // of them runs there, so that a front end can offer them objects of its own. Call it before Start.
-func (s *Session) ServeExtensions(serve func(*ipc.Conn)) { s.serve = serve }
+func (s *Session) ServeExtensions(serve func(*protocol.Conn)) { s.serve = serve }
 
 // Node returns the Node that runs the TypeScript extensions, or "" for Tau's own runtime.
 func (s *Session) Node() string { return s.host.Node() }

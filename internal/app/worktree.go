@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tau/tau/internal/config"
 	"github.com/tau/tau/internal/isolate/worktree"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // InWorktree returns the options for the same session in the worktree of a branch, which it makes if need be.

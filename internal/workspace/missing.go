@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 // MissingExtensions returns the faults that keep Tau from even finding an

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/internal/modeldata"
+	"github.com/tau/tau/internal/workspace/modeldata"
 )
 
 // The waits for a provider's list of models. The first is short because it holds up a start.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/toolkit/mask"
 )
 
 const redacted = "[redacted]"

@@ -3,7 +3,7 @@ package workspace
 import (
 	"testing"
 
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func TestRedact(t *testing.T) {

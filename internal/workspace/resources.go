@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness/prompt"
-	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 // Resources are what the command line says about resources. It converts from harness.Resources.

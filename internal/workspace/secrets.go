@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/auth"
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/mask"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/toolkit/mask"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 // Credentials returns the values of all credentials that Tau knows, each with a

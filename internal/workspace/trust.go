@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // applyTrust takes the command line's decision, or else a saved one, unless the matter is settled.

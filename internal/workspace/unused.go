@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // UnusedNotices names the settings, and the tools in defaultTools, that have no

@@ -14,13 +14,13 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
-	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/base/environ"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/mask"
-	"github.com/tau/tau/internal/modeldata"
-	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/toolkit/mask"
+	"github.com/tau/tau/internal/workspace/auth"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/modeldata"
+	"github.com/tau/tau/internal/workspace/resource"
 	"github.com/tau/tau/session"
 )
 

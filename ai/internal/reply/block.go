@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/argjson"
+	"github.com/tau/tau/internal/toolkit/argjson"
 )
 
 // Block is one block of a reply in progress.

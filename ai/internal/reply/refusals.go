@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // refusalsMember of a stored reply lists what the provider refused before it gave that reply.

@@ -11,7 +11,7 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 // Welcome is /login for a user who has no model yet.

@@ -11,8 +11,8 @@ import (
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // model takes a pattern as --model does. One that fits several models narrows the question.

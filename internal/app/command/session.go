@@ -12,9 +12,9 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/debuglog"
+	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/base/fspath"
-	"github.com/tau/tau/internal/debuglog"
-	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/tui/text"
 )
 

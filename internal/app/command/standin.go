@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/install"
-	"github.com/tau/tau/internal/resource"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/install"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 // An extra is a bundled extension as a user meets it while it is off.

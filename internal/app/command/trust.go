@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonfile"
+	"github.com/tau/tau/internal/base/jsonfile"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // maxContents is how many of the things in one file or folder the question of trust names.

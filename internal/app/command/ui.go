@@ -6,7 +6,7 @@ import (
 	"iter"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 // UI is how an action reaches the user before it ends.

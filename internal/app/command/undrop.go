@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/outline"
+	"github.com/tau/tau/internal/conversation/outline"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/session"
 )

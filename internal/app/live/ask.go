@@ -8,8 +8,8 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/command"
-	"github.com/tau/tau/internal/auth"
 	"github.com/tau/tau/internal/tui/text"
+	"github.com/tau/tau/internal/workspace/auth"
 )
 
 // frontend puts a session's questions to the watchers. To extensions it is the

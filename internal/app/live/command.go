@@ -9,7 +9,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/command"
-	"github.com/tau/tau/internal/auth"
+	"github.com/tau/tau/internal/workspace/auth"
 	"github.com/tau/tau/session"
 )
 

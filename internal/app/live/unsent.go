@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/tau/tau/internal/app/command"
-	"github.com/tau/tau/internal/atomicfile"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/atomicfile"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // unsent is what the user has written that is neither in the session's file nor in

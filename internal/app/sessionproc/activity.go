@@ -11,7 +11,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/tui/text"
 )
 

@@ -24,7 +24,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/base/scratch"
 	"github.com/tau/tau/session"
 )
 

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/scratch"
 	"github.com/tau/tau/session"
 )
 

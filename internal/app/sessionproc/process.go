@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/base/unixsock"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/base/version"
 	"github.com/tau/tau/session"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/sessionproc/headstart"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/scratch"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/scratch"
 	"github.com/tau/tau/internal/tui/relay"
 )
 

@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/base/unixsock"
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/version"
 	"github.com/tau/tau/internal/tui/relay"
-	"github.com/tau/tau/internal/version"
 )
 
 // maxSubmitted bounds a message that comes over the socket, as standard input is bounded.

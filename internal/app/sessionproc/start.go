@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/tau/tau/internal/app/sessionproc/headstart"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/tui/relay"
 )
 

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/outline"
-	"github.com/tau/tau/internal/pkgsource"
-	"github.com/tau/tau/internal/resource"
-	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/version"
+	"github.com/tau/tau/internal/conversation/outline"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/internal/workspace/config"
+	"github.com/tau/tau/internal/workspace/pkgsource"
+	"github.com/tau/tau/internal/workspace/resource"
 )
 
 // Of returns the lock of a started session's set-up.

@@ -15,7 +15,7 @@ import (
 	"sync"
 
 	"github.com/tau/tau/internal/base/fspath"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 const hashPrefix = "sha256:"

@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/atomicfile"
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/atomicfile"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/workspace"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // format is the version of the file's layout and of how its hashes are made.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tau/tau/internal/config"
-	"github.com/tau/tau/internal/proc"
+	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // Advice says what the worktree around dir holds, and how to merge and remove it.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tau/tau/internal/config"
+	"github.com/tau/tau/internal/workspace/config"
 )
 
 // lockWait is how long other processes may take over their checkouts.

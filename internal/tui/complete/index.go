@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/base/walk"
 	"github.com/tau/tau/internal/tui/fuzzy"
-	"github.com/tau/tau/internal/walk"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
 	"github.com/tau/tau/internal/tui/keys"
 	"github.com/tau/tau/internal/tui/list"
 )

@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/complete"
 	"github.com/tau/tau/internal/tui/editor"

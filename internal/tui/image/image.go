@@ -13,8 +13,8 @@ import (
 
 	_ "golang.org/x/image/webp" // and the one that the standard library lacks
 
-	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi/kitty"
 
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Load replaces the user's bindings with those of a keybindings.json, which

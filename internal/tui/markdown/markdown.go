@@ -13,8 +13,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
-	"github.com/tau/tau/internal/mdlimit"
 	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/mdlimit"
 	"github.com/tau/tau/internal/tui/text"
 )
 

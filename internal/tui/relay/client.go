@@ -13,9 +13,9 @@ import (
 	xterm "github.com/charmbracelet/x/term"
 	"github.com/muesli/cancelreader"
 
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // ErrBroken says that the connection ended without a word from the host, as when its process has died.

@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // A frame is a byte for its kind, four for the length of its payload, and the payload.

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // flushTime is how long a program that has ended waits for its client to take the last output.

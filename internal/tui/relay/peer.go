@@ -4,7 +4,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tau/tau/internal/crash"
+	"github.com/tau/tau/internal/base/crash"
 )
 
 // maxBacklog is how many bytes may wait for a client. It leaves room for a long transcript with pictures.

@@ -17,7 +17,7 @@ import (
 
 	xterm "github.com/charmbracelet/x/term"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 func must[T any](value T, err error) T {

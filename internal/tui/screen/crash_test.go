@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/base/crash"
 	"github.com/tau/tau/internal/tui/editor"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // printed is a terminal that tells on standard error what is done to it.

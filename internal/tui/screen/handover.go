@@ -5,7 +5,7 @@ import (
 	"os/signal"
 	"time"
 
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // Pause gives the terminal back. Posted functions still run, but nothing is

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tau/tau/internal/crash"
-	"github.com/tau/tau/internal/term"
+	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // frameInterval is the least time between frames that no key asked for.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
+	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 )
 

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tau/tau/internal/term"
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/keys"
+	"github.com/tau/tau/internal/tui/term"
 )
 
 // Terminal is the part of [term.Terminal] that a screen uses.

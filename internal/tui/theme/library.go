@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/jsonfile"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonfile"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // SystemName is the name of the [System] theme.

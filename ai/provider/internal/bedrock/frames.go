@@ -14,7 +14,7 @@ import (
 	"github.com/aws/smithy-go/eventstream"
 
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // frames reads AWS's binary event stream, and gives each event as {"its type": its payload}.

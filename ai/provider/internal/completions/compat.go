@@ -6,7 +6,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/tuning"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // compat says how a server differs from OpenAI's. The names are those of models.json.

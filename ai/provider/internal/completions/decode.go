@@ -9,7 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 type chunk struct {

@@ -3,7 +3,7 @@ package completions
 import (
 	"encoding/json"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // extraContent is where Gemini's compatible endpoint puts the signature of a

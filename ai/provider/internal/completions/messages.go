@@ -9,7 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/history"
 	"github.com/tau/tau/ai/provider/internal/tuning"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 type message struct {

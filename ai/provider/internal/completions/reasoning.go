@@ -6,7 +6,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // reasoning gathers a reply's reasoning, and what is needed to send it back.

@@ -17,8 +17,8 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/hosts"
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/textfile"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // vertex authenticates to Vertex AI, with an API key or else with application default credentials.

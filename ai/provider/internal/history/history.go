@@ -14,7 +14,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/schema"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Rules describe what a protocol accepts.

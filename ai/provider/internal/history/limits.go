@@ -10,7 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/internal/reply"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // limits say which images and signatures are left out of a request, and what else a server insists on.

@@ -21,8 +21,8 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/tuning"
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/ollamamodel"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/ollamamodel"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // event is one line of a reply from /api/chat.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // chatRequest is what Ollama can use of a Chat Completions request.

@@ -8,7 +8,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider/internal/hosts"
 	"github.com/tau/tau/ai/provider/internal/wire"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 const codexAPI = "openai-codex-responses"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // Dialect names the rules that only some protocols have.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai/internal/reply"
-	"github.com/tau/tau/internal/jsonx"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 const (

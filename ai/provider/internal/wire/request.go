@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/internal/jsonx"
-	"github.com/tau/tau/internal/version"
+	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/version"
 )
 
 // Object is a JSON object. Its members are encoded in the order of their names.
