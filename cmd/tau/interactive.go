@@ -9,11 +9,13 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/proc"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/front/terminal"
 	"github.com/tau/tau/internal/front/terminal/extui"
+	"github.com/tau/tau/internal/front/web"
 	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
@@ -22,6 +24,9 @@ import (
 func runInteractive(ctx context.Context, a *arguments) error {
 	lending := lendingTerminal{term.New(os.Stdin, os.Stdout)}
 	options := terminal.Options{Terminal: lending, Mode: a.tuiMode, Theme: a.theme, Verbose: a.verbose, Flags: a.options.Flags, Process: self}
+	if opening := self.Opening(); opening != nil {
+		a.openForBrowser(opening)
+	}
 	if a.session.pick {
 		if err := a.enterWorktree(ctx); err != nil {
 			return err
@@ -34,9 +39,7 @@ func runInteractive(ctx context.Context, a *arguments) error {
 	}
 	err := a.withSession(ctx, func(s *app.Session) error {
 		if self != nil {
-			if err := self.Serve(s, a.fingerprints()); err != nil {
-				return err
-			}
+			self.Prepare(s, sessionproc.Service{Options: a.options, SetUp: a.fingerprints(), Pages: web.ForProcess})
 			defer self.Closing()
 		}
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s.Session) }

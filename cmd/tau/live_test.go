@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -113,16 +112,10 @@ func TestEndingASessionEndsItsCommandAndLeavesNoGhost(t *testing.T) {
 			pid := w.pidIn("pid")
 			end(w, w.live()[0])
 			w.awaitNoneLive()
-			w.waitFor("the command to end", func() bool { return hasEnded(pid) })
+			w.waitForEnd(pid)
 			wantAll(t, w.fail("wait", id), "ended before its run did")
 		})
 	}
-}
-
-// hasEnded counts a zombie as ended, since a container may have nothing that reaps it.
-func hasEnded(pid int) bool {
-	stat, _ := os.ReadFile(filepath.Join("/proc", strconv.Itoa(pid), "stat"))
-	return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 }
 
 func TestABackgroundStartThatCannotWorkFails(t *testing.T) {
@@ -223,7 +216,7 @@ func TestClosingTheTerminal(t *testing.T) {
 				wantAll(t, w.run("wait", s.ID).stdout, "the answer")
 			} else {
 				w.awaitNoneLive()
-				w.waitFor("the command to end", func() bool { return hasEnded(pid) })
+				w.waitForEnd(pid)
 			}
 			w.openPane().enter("$TAU -c").see("not sent yet")
 		})

@@ -88,10 +88,18 @@ func TestClientsComeAndGoAndNothingIsLostOrRepeated(t *testing.T) {
 	}
 	w := newWorld(t, append(replies, aitest.Say("the answer"))...)
 	id, random := w.inBackground("--tui-mode", "regular", "go"), rand.New(rand.NewPCG(17, 200))
+	site := w.serveWeb()
+	address := site.listed("go")
+	page := site.follow(address)
 	var stayed *bareTerminal
 	for client := range clients {
 		if client%(clients/steps) == 0 {
 			w.write(fmt.Sprint("gate", client/(clients/steps)), "")
+		}
+		if random.IntN(10) == 0 { // A page comes, and goes in the middle of its first event.
+			if response, err := site.client.Get(site.url + address + "events?cursor="); err == nil {
+				response.Body.Close()
+			}
 		}
 		b := w.onBareTerminal(40+random.IntN(100), "attach", id)
 		b.see("\x1b[?2026l") // the end of a frame
@@ -119,10 +127,10 @@ func TestClientsComeAndGoAndNothingIsLostOrRepeated(t *testing.T) {
 	}
 	wantAll(t, w.run("wait", id).stdout, "the answer")
 	shown := w.onBareTerminal(100, "attach", id).see("the answer").text()
-	stored := w.read(w.sessions()[0])
+	stored, settled := w.read(w.sessions()[0]), page(settledAs("the answer"))
 	for step := range steps {
-		if said := fmt.Sprintf("said-%d-once", step); strings.Count(shown, said) != 1 || strings.Count(stored, said) != 1 {
-			t.Errorf("%s is shown %d times and stored %d times", said, strings.Count(shown, said), strings.Count(stored, said))
+		if said := fmt.Sprintf("said-%d-once", step); strings.Count(shown, said) != 1 || strings.Count(stored, said) != 1 || strings.Count(settled, said) != 1 {
+			t.Errorf("%s is shown %d times, stored %d times and on the page %d times", said, strings.Count(shown, said), strings.Count(stored, said), strings.Count(settled, said))
 		}
 	}
 	if got := w.read("effects"); got != effects || len(w.model.Requests()) != steps+1 || len(w.sessions()) != 1 {
@@ -137,7 +145,7 @@ func TestKillingTheFirstClientEndsTheRun(t *testing.T) {
 	pid := w.pidIn("pid")
 	_ = b.Process.Kill()
 	_ = b.Wait()
-	w.waitFor("the command to end", func() bool { return hasEnded(pid) })
+	w.waitForEnd(pid)
 	w.awaitNoneLive()
 }
 

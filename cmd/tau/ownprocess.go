@@ -15,6 +15,7 @@ import (
 
 	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/isolate/sandbox"
 	"github.com/tau/tau/internal/tui/relay"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -63,7 +64,7 @@ func startInBackground(ctx context.Context, a *arguments, argv []string) error {
 	if len(a.words) == 0 && len(a.files) == 0 && strings.TrimSpace(string(piped)) == "" {
 		return errors.New(`--background needs a task, as in: tau --background "Fix the tests"`)
 	}
-	p, err := sessionproc.StartInBackground(ctx, sessionproc.Launch{Args: argv, Piped: piped})
+	p, err := sessionproc.StartInBackground(ctx, argv, piped)
 	if err == nil {
 		_, err = fmt.Println(text.OneLine(p.ID))
 	}
@@ -146,6 +147,23 @@ func (a *arguments) noteSetUp(flags []flag, option []string) {
 // fingerprint stands for an option without showing its value, which may be a key.
 func fingerprint(option []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(option, "="))))
+}
+
+// confining returns the options that confine the tools, by their fingerprints.
+func (a *arguments) confining() map[string]string {
+	options := map[string]string{}
+	for _, option := range a.setUp {
+		switch name, _, _ := strings.Cut(option[0], "="); name {
+		case "--sandbox", "--" + sandbox.NetworkFlag, "--ssh", "--docker":
+			options[fingerprint(option)] = name
+		}
+	}
+	return options
+}
+
+// openForBrowser makes the arguments name the session that a page has asked for.
+func (a *arguments) openForBrowser(opening *sessionproc.Opening) {
+	a.background, a.options.Dir, a.session.open = true, opening.Dir, opening.File
 }
 
 func (a *arguments) fingerprints() (all []string) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/browser"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/front/web"
@@ -35,6 +36,8 @@ Options for models, tools and resources apply to every session; tau --help lists
 type webArguments struct {
 	host, port string
 	noOpen     bool
+	// rest are the other arguments.
+	rest []string
 }
 
 func parseWeb(argv []string) (*webArguments, *arguments, error) {
@@ -44,11 +47,10 @@ func parseWeb(argv []string) (*webArguments, *arguments, error) {
 		{long: "port", value: "PORT", set: into(&w.port)},
 		{long: "no-open", set: on(&w.noOpen)},
 	}
-	var rest []string
 	for len(argv) > 0 {
 		var err error
 		if name, _, _ := strings.Cut(argv[0], "="); name != "--host" && name != "--port" && name != "--no-open" {
-			rest, argv = append(rest, argv[0]), argv[1:]
+			w.rest, argv = append(w.rest, argv[0]), argv[1:]
 		} else if argv, err = a.parseOption(flags, argv[0], argv[1:]); err != nil {
 			return nil, nil, err
 		}
@@ -59,7 +61,7 @@ func parseWeb(argv []string) (*webArguments, *arguments, error) {
 	if _, err := strconv.ParseUint(w.port, 10, 16); err != nil && w.port != "" {
 		return nil, nil, fmt.Errorf("--port must be a number up to 65535, not %q", w.port)
 	}
-	a, err := parseArguments(rest)
+	a, err := parseArguments(w.rest)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -98,6 +100,9 @@ func runWeb(ctx context.Context, argv []string) error {
 	defer listener.Close()
 	warn := func(message string) { headless.Warn(os.Stderr, message) }
 	config := web.Config{Hosts: []string{w.host}, Warn: warn, Options: a.options}
+	if sessionproc.Available() == nil {
+		config.Processes = &web.Processes{Args: w.rest, SetUp: a.fingerprints(), Confining: a.confining()}
+	}
 	address := *listener.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() {
 		warn("Other machines can reach this port, and the connection is not encrypted. Prefer an SSH tunnel.")

@@ -2,61 +2,170 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
 )
 
-func TestWebRunsExtensionsAndSharesItsSessions(t *testing.T) {
-	w := newWorld(t, aitest.Say("said in the browser"))
-	w.extension("shout", `pi.on("input", (event) => ({ action: "transform", text: event.text.toUpperCase() }));`)
-	server := w.command("web", "--port", "0", "--no-open", "--model", "mock/two")
-	stdout, _ := server.StdoutPipe()
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
+// site is a running tau web, and a program that is signed in to it.
+type site struct {
+	*world
+	server        *exec.Cmd
+	url, entrance string
+	client        http.Client
+}
+
+func (w *world) serveWeb(args ...string) *site {
+	w.t.Helper()
+	s := &site{world: w, server: w.command(append([]string{"web", "--port", "0", "--no-open"}, args...)...)}
+	stdout, _ := s.server.StdoutPipe()
+	if err := s.server.Start(); err != nil {
+		w.t.Fatal(err)
 	}
+	w.t.Cleanup(func() { s.kill(); w.endLive() })
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	address := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)(/\S+)`).FindStringSubmatch(line)
 	if address == nil {
-		t.Fatalf("tau web printed %q", line)
+		w.t.Fatalf("tau web printed %q", line)
 	}
-	jar, _ := cookiejar.New(nil)
-	browser := http.Client{Jar: jar}
-	// find makes a request and returns the first match on a line of its response, which may be an endless stream.
-	find := func(method, path, pattern string, form url.Values) string {
-		request, _ := http.NewRequest(method, address[1]+path, strings.NewReader(form.Encode()))
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		response, err := browser.Do(request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer response.Body.Close()
-		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-			if match := regexp.MustCompile(pattern).FindString(lines.Text()); match != "" {
-				return match
-			}
-		}
-		if pattern != "" || response.StatusCode != http.StatusOK {
-			t.Fatalf("%s gave status %d and no %s", path, response.StatusCode, pattern)
-		}
-		return ""
-	}
-	create := find(http.MethodGet, address[2], `/p/\w+/new`, nil)
-	session := find(http.MethodPost, create, `/s/\w+/`, nil)
-	find(http.MethodPost, session+"send", "", url.Values{"text": {"hello"}})
-	find(http.MethodGet, session+"events?cursor=", `said in the browser.*Branch here`, nil)
-	wantAll(t, w.sent(), "HELLO", `"model":"two"`)
+	s.url, s.entrance = address[1], address[2]
+	s.client.Jar, _ = cookiejar.New(nil)
+	s.get(s.entrance)
+	return s
+}
 
-	if err := server.Process.Kill(); err != nil || server.Wait() == nil {
-		t.Fatal("the server did not last until it was stopped:", err)
+func (s *site) kill() {
+	_ = s.server.Process.Kill()
+	_ = s.server.Wait()
+}
+
+func (s *site) body(response *http.Response, err error) (int, string) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
 	}
+	defer response.Body.Close()
+	data, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(data)
+}
+
+func (s *site) get(path string) string {
+	s.t.Helper()
+	_, page := s.body(s.client.Get(s.url + path))
+	return page
+}
+
+// tryPost takes the form's names and values in turn.
+func (s *site) tryPost(path string, fields ...string) (status int, body string) {
+	s.t.Helper()
+	form := url.Values{}
+	for i := 0; i < len(fields); i += 2 {
+		form.Add(fields[i], fields[i+1])
+	}
+	return s.body(s.client.PostForm(s.url+path, form))
+}
+
+// post must succeed. It returns the address of the session that the response names, if any.
+func (s *site) post(path string, fields ...string) (next string) {
+	s.t.Helper()
+	status, body := s.tryPost(path, fields...)
+	if status != http.StatusOK {
+		s.t.Fatalf("%s gave status %d: %s", path, status, body)
+	}
+	return regexp.MustCompile(`/s/\w+/`).FindString(body)
+}
+
+// find waits until a page matches a pattern, and returns the last group of the match.
+func (s *site) find(path, pattern string) (found string) {
+	s.t.Helper()
+	s.waitFor(pattern+" at "+path, func() bool {
+		match := regexp.MustCompile(pattern).FindStringSubmatch(s.get(path))
+		if match != nil {
+			found = match[len(match)-1]
+		}
+		return match != nil
+	})
+	return found
+}
+
+func (s *site) newSession() string { return s.post(s.find("/", `/p/\w+/new`)) }
+
+// listed returns the address of the session with a title.
+func (s *site) listed(title string) string {
+	return s.find("/", `href="(/s/\w+/)"[^>]*><span[^>]*>`+title)
+}
+
+// follow opens one stream of events. The function that it returns waits for a text in them, and returns the settled transcript.
+func (s *site) follow(address string) (await func(text string) string) {
+	s.t.Helper()
+	ctx, cancel := context.WithCancel(s.t.Context())
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.url+address+"events?cursor=", nil)
+	response, err := s.client.Do(request)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() { cancel(); response.Body.Close() })
+	var mu sync.Mutex
+	var settled, all string
+	go func() {
+		for lines := bufio.NewReader(response.Body); ; {
+			line, err := lines.ReadString('\n')
+			if err != nil {
+				return
+			}
+			var event struct {
+				Reset   bool
+				Settled string
+			}
+			_ = json.Unmarshal([]byte(strings.TrimPrefix(line, "data: ")), &event) // Every other line is empty.
+			mu.Lock()
+			if event.Reset {
+				settled = ""
+			}
+			settled, all = settled+event.Settled, all+line
+			mu.Unlock()
+		}
+	}()
+	return func(text string) (transcript string) {
+		s.t.Helper()
+		pattern := regexp.MustCompile(text)
+		s.waitFor(text+" in the events", func() bool {
+			mu.Lock()
+			defer mu.Unlock()
+			transcript = settled
+			return pattern.MatchString(all)
+		})
+		return transcript
+	}
+}
+
+// settledAs matches the event in which a text becomes part of the transcript for good.
+func settledAs(text string) string { return `"settled":"([^"\\]|\\.)*` + text }
+
+func TestWebRunsExtensionsAndSharesItsSessions(t *testing.T) {
+	w := newWorld(t, aitest.Say("said in the browser"))
+	w.extension("shout", `pi.on("input", (event, ctx) => ({ action: "transform", text: event.text.toUpperCase() + " in " + ctx.mode }));`)
+	s := w.serveWeb("--model", "mock/two")
+	session := s.newSession()
+	s.post(session+"send", "text", "hello")
+	s.follow(session)(settledAs("said in the browser"))
+	wantAll(t, w.sent(), "HELLO in rpc", `"model":"two"`)
+	s.kill()
+	w.waitFor("the run to settle", func() bool { return !strings.Contains(w.try("", "ps").stdout, "working") })
 	w.run("-c", "-p", "and in the terminal")
-	wantAll(t, w.sent(), "HELLO", "said in the browser")
+	if wantAll(t, w.sent(), "HELLO", "said in the browser"); len(w.sessions()) != 1 {
+		t.Errorf("the session was forked: %v", w.sessions())
+	}
 }
 
 func TestWebRefusesWhatItCannotUse(t *testing.T) {

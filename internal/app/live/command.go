@@ -31,7 +31,7 @@ func (l *Session) Run(ctx context.Context, c command.Command, argument string) (
 			return err
 		})
 		return l, result, err
-	case c.Leaves && (!state.Held || state.Activity != "" || l.hasQueue()):
+	case c.Leaves && (!state.Held || state.Activity != "" || l.hasQueue() || l.inTerminal()):
 		return l.runInCopy(ctx, act)
 	}
 	result, err = l.runUntilItWaits(ctx, act)
@@ -158,7 +158,10 @@ func (l *Session) runInCopy(ctx context.Context, move Action) (*Session, command
 		return nil, command.Result{}, cmp.Or(err, harness.ErrCancelled)
 	}
 	next.origin.Store(nil)
-	return l.pool.keep(next), result, nil
+	if l.pool.keep(next); l.pool.OwnProcesses {
+		next.moveOutWhenIdle()
+	}
+	return next, result, nil
 }
 
 // copy returns a session that has not started, over a view of the file. What it stores stays in memory.

@@ -13,6 +13,9 @@
 // until it is answered, every watcher shows it, and the first answer closes it
 // for all of them. Later answers find no question and do nothing.
 //
+// Where sessions have processes of their own, each process has a pool with the one
+// session that it shares with its terminal, and the pool of tau web only views files.
+//
 // Locks are taken in this order: Pool.mu, Session.backingMu, Session.mu, and then
 // those of Dialogs and Notifier. The last three are never held while waiting for
 // anything, because the harness delivers its events through them. Pool.mu is

@@ -29,6 +29,10 @@ type Config struct {
 	// Viewing are the options for a session that is only looked at. Their
 	// Dir stands in for a session's folder that is gone, and their AgentDir must be set.
 	Viewing harness.Options
+	// OwnProcesses says that sessions are meant to run in processes of their own, so the pool keeps no fork.
+	OwnProcesses bool
+	// ReloadElsewhere, if set, passes [Pool.ReloadProviders] on to those processes.
+	ReloadElsewhere func(fallback *ai.Model)
 	// Warn reports what goes wrong when there is no watcher to tell.
 	Warn func(message string)
 }
@@ -163,6 +167,9 @@ func (p *Pool) remove(l *Session) {
 // ReloadProviders makes every session see credentials that were changed outside it.
 // One that is held and has no working model goes on with fallback, if that is not nil.
 func (p *Pool) ReloadProviders(fallback *ai.Model) {
+	if p.ReloadElsewhere != nil {
+		p.ReloadElsewhere(fallback)
+	}
 	for _, l := range p.Sessions() {
 		var needsModel bool
 		_ = l.Inspect(func(s *app.Session) { // A session that has closed needs no new keys.

@@ -17,16 +17,17 @@ import (
 )
 
 // ErrElsewhere is the result of acting on a session that another process has open.
-var ErrElsewhere = errors.New("this session is open in a terminal; fork it to continue here")
+var ErrElsewhere = errors.New("another program has this session open; wait for it to end, or fork the session")
 
 // Session is one session and those who watch it. At first it only views the
 // session's file, so another process can use that meanwhile. From the first action
 // until [Session.Release] it holds the file and runs the extensions.
 type Session struct {
 	Dialogs
-	pool   *Pool
-	origin atomic.Pointer[origin] // set while this is a copy; see [Session.runInCopy]
-	unsent unsent
+	pool     *Pool
+	origin   atomic.Pointer[origin] // set while this is a copy; see [Session.runInCopy]
+	unsent   unsent
+	terminal Terminal // nil unless the session is shared; see [Pool.Share]
 
 	// Replacing the backing closes the old one's file, from which entries are read
 	// on demand. So whoever reads entries shares backingMu, and whoever replaces the
@@ -48,9 +49,13 @@ type Session struct {
 	left     time.Time // when the last watcher did
 }
 
-// Path returns the session's file. It changes when the session moves to another.
+// Path returns the session's file, or a name that is no file's for a shared session
+// that stores nothing. It changes when the session moves to another.
 func (l *Session) Path() string {
 	store := l.backing.Load().store()
+	if l.storesNothing() {
+		return "unsaved:" + store.Header().ID
+	}
 	return cmp.Or(store.Path(), store.Source())
 }
 
@@ -164,7 +169,9 @@ func (l *Session) observe(s *app.Session, event harness.Event) {
 	l.show(noticeOf(event))
 	switch e := event.(type) {
 	case *harness.EditorText:
-		l.HandBack(command.Draft{Text: e.Text})
+		if !l.inTerminal() {
+			l.HandBack(command.Draft{Text: e.Text})
+		}
 	case *harness.QueueUpdate:
 		l.changeUnsent(func(u *unsent) { u.queued = command.DraftOf(*e) })
 	}
@@ -258,7 +265,9 @@ func (l *Session) close() {
 	if !l.closed {
 		l.closed = true
 		_ = l.save() // closing the session reports what cannot be written
-		l.closeBacking(l.backing.Load())
+		if l.terminal == nil {
+			l.closeBacking(l.backing.Load())
+		}
 		l.fire()
 	}
 }

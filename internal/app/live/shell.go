@@ -52,25 +52,46 @@ func (s *State) setShell(shell Shell) {
 
 // Shell starts a command of the user's, whose output shows as it comes.
 func (l *Session) Shell(script string, hidden bool) error {
+	if l.terminal != nil {
+		l.terminal.RunShell(script, hidden)
+		return nil
+	}
 	return l.Go(func(ctx context.Context, s *app.Session) error {
-		var output string
-		shell := Shell{owner: &output, after: len(s.Store().Entries())}
-		show := func(more string) {
-			l.update(func(state *State) {
-				output += more
-				output = output[max(0, len(output)-maxShellOutput):]
-				shell.BashMessage = &ai.BashMessage{Command: script, Output: output, ExcludeFromContext: hidden}
-				state.setShell(shell)
-			})
-		}
-		show("")
-		record, err := s.Bash(ctx, script, hidden, show)
-		l.update(func(state *State) {
-			if shell.BashMessage, shell.Done = record, true; !s.Running() {
-				shell.BashMessage = nil
-			}
-			state.setShell(shell)
-		})
+		_, err := l.showBash(ctx, s, script, hidden, func(string) {})
 		return err
 	})
+}
+
+// Bash is [harness.Session.Bash] for a terminal. The watchers see the command too, and can stop it.
+func (l *Session) Bash(ctx context.Context, script string, hidden bool, onOutput func(string)) (record *ai.BashMessage, err error) {
+	err = l.register(func(task context.Context, s *app.Session) (err error) {
+		task, cancel := context.WithCancel(task)
+		defer cancel()
+		defer context.AfterFunc(ctx, cancel)()
+		record, err = l.showBash(task, s, script, hidden, onOutput)
+		return err
+	})()
+	return record, err
+}
+
+func (l *Session) showBash(ctx context.Context, s *app.Session, script string, hidden bool, onOutput func(string)) (*ai.BashMessage, error) {
+	var output string
+	shell := Shell{owner: &output, after: len(s.Store().Entries())}
+	show := func(more string) {
+		l.update(func(state *State) {
+			output += more
+			output = output[max(0, len(output)-maxShellOutput):]
+			shell.BashMessage = &ai.BashMessage{Command: script, Output: output, ExcludeFromContext: hidden}
+			state.setShell(shell)
+		})
+	}
+	show("")
+	record, err := s.Bash(ctx, script, hidden, func(more string) { show(more); onOutput(more) })
+	l.update(func(state *State) {
+		if shell.BashMessage, shell.Done = record, true; !s.Running() {
+			shell.BashMessage = nil
+		}
+		state.setShell(shell)
+	})
+	return record, err
 }

@@ -55,7 +55,9 @@ func (l *Session) changeUnsent(change func(*unsent)) {
 	u := &l.unsent
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	change(u)
+	if change(u); l.storesNothing() {
+		return
+	}
 	if err := u.store(l.unsentFile()); err != nil {
 		l.Tell("warning", "Messages that wait would not outlast a restart: "+err.Error())
 	}
@@ -87,6 +89,9 @@ func (l *Session) unsentFile() string {
 // recoverUnsent hands back what waited when the session was last open. It is
 // not sent, since the run that it was meant for is over.
 func (l *Session) recoverUnsent() {
+	if l.storesNothing() {
+		return
+	}
 	var draft command.Draft
 	data, err := os.ReadFile(l.unsentFile())
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -21,6 +22,9 @@ import (
 // messages are submitted. Otherwise tau wait could slip in between and find it idle.
 type activity struct {
 	session *app.Session
+	// live is that session as pages see it, in pool.
+	live *live.Session
+	pool *live.Pool
 
 	mu       sync.Mutex
 	started  bool
@@ -33,8 +37,10 @@ type activity struct {
 
 type call struct{ id, summary string }
 
-func newActivity(session *app.Session) *activity {
-	return &activity{session: session, changed: make(chan struct{})}
+func (a *activity) hasStarted() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.started
 }
 
 func (a *activity) change(do func()) {
@@ -80,6 +86,9 @@ func (a *activity) state() (state, doing string) {
 	a.mu.Lock()
 	started, question, calls, retrying := a.started, a.question, slices.Clone(a.calls), a.retrying
 	a.mu.Unlock()
+	if asked := a.live.Questions(); question == "" && len(asked) > 0 { // A command of a page has asked it.
+		question = cmp.Or(asked[0].Title, "a question")
+	}
 	switch jobs := a.session.Jobs().Running(); {
 	case question != "":
 		return Waiting, brief(question)
@@ -93,6 +102,8 @@ func (a *activity) state() (state, doing string) {
 		return Working, "waiting to retry"
 	case !a.session.Idle():
 		return Working, "replying"
+	case a.live.HasTasks():
+		return Working, "running your command"
 	case jobs > 0:
 		return Idle, fmt.Sprintf("commands running: %d", jobs)
 	}
@@ -102,7 +113,7 @@ func (a *activity) state() (state, doing string) {
 // atRest reports whether nothing would be lost if the process ended.
 func (a *activity) atRest() bool {
 	state, doing := a.state()
-	return state == Idle && doing == ""
+	return state == Idle && doing == "" && len(a.pool.Guests()) == 0
 }
 
 // wait returns when the session is idle.
@@ -112,13 +123,15 @@ func (a *activity) wait(ctx context.Context) error {
 			return err
 		}
 		a.mu.Lock()
-		blocked, changed := !a.started || a.question != "", a.changed
+		changed, liveChanged := a.changed, a.live.Changed()
+		blocked := !a.started || a.question != ""
 		a.mu.Unlock()
-		if !blocked {
+		if !blocked && !a.live.HasTasks() {
 			return a.session.Wait(ctx)
 		}
 		select {
 		case <-changed:
+		case <-liveChanged:
 		case <-ctx.Done():
 			return ctx.Err()
 		}

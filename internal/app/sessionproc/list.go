@@ -138,6 +138,11 @@ func Owner(ctx context.Context, file string) (Process, bool) {
 		return Process{}, false
 	}
 	all, _ := List(ctx) // One that does not answer cannot be attached to.
+	return OwnerAmong(all, file)
+}
+
+// OwnerAmong is [Owner] for a caller that has the list.
+func OwnerAmong(all []Process, file string) (Process, bool) {
 	wanted, _ := os.Stat(file)
 	for _, p := range all {
 		if theirs, err := os.Stat(p.File); err == nil && os.SameFile(wanted, theirs) && p.PID != os.Getpid() {

@@ -18,12 +18,13 @@ import (
 // The routes of a session's socket. The first four must stay as they are in
 // every version, so that a session can be seen to its end after an update.
 const (
-	routeStatus   = "/_live/status"
-	routeWait     = "/_live/wait"
-	routeKill     = "/_live/kill"
-	routeRetire   = "/_live/retire"
-	routeSubmit   = "/_live/submit"
-	routeTerminal = "/_live/terminal"
+	routeStatus    = "/_live/status"
+	routeWait      = "/_live/wait"
+	routeKill      = "/_live/kill"
+	routeRetire    = "/_live/retire"
+	routeSubmit    = "/_live/submit"
+	routeProviders = "/_live/providers"
+	routeTerminal  = "/_live/terminal"
 
 	versionHeader = "Tau-Version"
 	// ownVersion ends with a number for the routes and the frames, which can change between releases.
@@ -34,8 +35,20 @@ const (
 // A Process is a live session as its clients see it. Its Status is from when it was found.
 type Process struct {
 	Status `json:"status"`
-	// SetUp is what its process gave to [Self.Serve].
-	SetUp  []string `json:"setUp"`
+	// SetUp is what its process gave to [Self.Prepare].
+	SetUp []string `json:"setUp"`
+	// Protocol is its version of the routes.
+	Protocol string `json:"protocol"`
+	// Path is its [live.Session.Path], and Guests are its [live.Pool.Guests].
+	Path   string   `json:"path"`
+	Guests []string `json:"guests"`
+	// FromBrowser says that tau web started it.
+	FromBrowser bool `json:"fromBrowser"`
+	// Busy says that it has work in hand, even if that is waiting for an answer.
+	Busy         bool   `json:"busy"`
+	Messages     int    `json:"messages"`
+	FirstMessage string `json:"firstMessage"`
+
 	socket string
 }
 
@@ -51,7 +64,7 @@ func At(ctx context.Context, socket string) (Process, error) {
 }
 
 // RoundTrip sends a request to the session, whatever host it names, so a
-// Process can be the transport of a reverse proxy. [Self.Handle] answers it.
+// Process can be the transport of a reverse proxy. [Service.Pages] answers it.
 func (p Process) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set(versionHeader, ownVersion)

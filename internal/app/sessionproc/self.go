@@ -17,6 +17,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/app/sessionproc/headstart"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/base/scratch"
@@ -28,6 +29,8 @@ type View interface {
 	// Hide and Show are those of [relay.Program].
 	Hide()
 	Show()
+	// RunShell is that of [live.Terminal].
+	RunShell(script string, hidden bool)
 }
 
 // Self is a session's process as it sees itself.
@@ -36,7 +39,8 @@ type Self struct {
 	life context.Context
 	host *relay.Host
 	// Piped is what a process in the background was given as standard input.
-	Piped []byte
+	Piped   []byte
+	opening *Opening
 	// tellStarter sends the report of a process in the background, the first time. It is nil for other processes.
 	tellStarter func(report)
 	// next is the socket of the live session that the command line turned out to name.
@@ -61,7 +65,7 @@ func Adopt(life context.Context) (*Self, error) {
 	os.Unsetenv(headstart.Variable) // It is not meant for the programs that this one starts.
 	s, starter := &Self{life: life}, connectionAt(3)
 	var first io.ReadWriteCloser = starter
-	if how == headstart.InBackground {
+	if how != headstart.InTerminal {
 		var once sync.Once
 		s.tellStarter = func(r report) {
 			once.Do(func() {
@@ -73,11 +77,16 @@ func Adopt(life context.Context) (*Self, error) {
 		first = nil
 		s.left.Store(true)
 	}
+	if how == headstart.ForBrowser {
+		s.opening = new(Opening)
+		_ = jsonx.Unmarshal(s.Piped, s.opening) // The starter has just encoded it.
+		s.Piped = nil
+	}
 	var err error
 	if s.host, err = relay.Open(program{s}, first); err != nil {
 		err = fmt.Errorf("there is no pseudo-terminal: %w", err)
 		if s.InBackground() {
-			s.tellStarter(report{Error: err.Error()})
+			s.tellStarter(report{Error: err.Error(), Unavailable: true})
 		} else {
 			_ = relay.End{Unavailable: true, Message: err.Error()}.Send(starter)
 		}
@@ -108,11 +117,27 @@ func (s *Self) InBackground() bool { return s != nil && s.tellStarter != nil }
 // Attached reports whether a terminal shows the session.
 func (s *Self) Attached() bool { return s.host.Attached() }
 
-// Serve lists the session. Without a socket a session still works in its first
-// terminal, and [Self.CanDetach] says why it cannot leave that. SetUp stands for
-// the options that made the session, for a later command line to compare its own with.
-func (s *Self) Serve(session *app.Session, setUp []string) error {
-	srv := &server{setUp: setUp, activity: newActivity(session), host: s.host, stop: s.stop, since: time.Now()}
+// A Service is what a process needs to serve its session.
+type Service struct {
+	// Options made the session, and SetUp stands for them, for a later command line to compare its own with.
+	Options app.Options
+	SetUp   []string
+	// Pages returns what answers the requests that [Process.RoundTrip] passes on. It is
+	// called for the first of them. While a request lasts, the session counts as in use.
+	Pages func(*live.Pool) http.Handler
+}
+
+// Prepare makes the process a session's. Nobody can reach it until [Self.Listen].
+func (s *Self) Prepare(session *app.Session, service Service) {
+	pool := live.NewPool(live.Config{
+		Options: service.Options, Viewing: harness.Options{Dir: session.Dir(), AgentDir: session.Workspace().AgentDir},
+		Warn: session.Warn, OwnProcesses: true,
+	})
+	srv := &server{
+		activity: &activity{session: session, pool: pool, live: pool.Share(session, program{s}), changed: make(chan struct{})},
+		setUp:    service.SetUp, host: s.host, stop: s.stop, since: time.Now(), fromBrowser: s.opening != nil,
+		pages: sync.OnceValue(func() http.Handler { return service.Pages(pool) }),
+	}
 	srv.idle = &idleTimer{expire: s.exitIfUnused, limit: func() time.Duration {
 		const year = 365 * 24 * 60
 		return time.Duration(min(session.Workspace().Settings.Get().Tau.IdleExitMinutes, year) * float64(time.Minute))
@@ -127,18 +152,21 @@ func (s *Self) Serve(session *app.Session, setUp []string) error {
 	})
 	s.server.Store(srv)
 	srv.idle.restart()
-	if _, err := srv.listen(); s.InBackground() {
+}
+
+// Listen lists the session. Without a socket a session still works in its
+// first terminal, and [Self.CanDetach] says why it cannot leave that.
+func (s *Self) Listen(view View) error {
+	s.view.Store(&view)
+	srv := s.server.Load()
+	if _, err := srv.listen(); err != nil && s.InBackground() {
+		s.tellStarter(report{Error: err.Error(), Unavailable: true})
 		return err
+	} else if s.opening != nil {
+		s.reportListed(srv)
 	}
 	return nil
 }
-
-// Handle lets a handler answer the requests that [Process.RoundTrip] passes on. Paths
-// that start with /_live/ are taken. While a request lasts, the session counts as in use.
-func (s *Self) Handle(handler http.Handler) { s.server.Load().others.Store(&handler) }
-
-// SetView names what Hide and Show are passed to.
-func (s *Self) SetView(view View) { s.view.Store(&view) }
 
 // SetQuestion says which question is open, or with "" that none is.
 func (s *Self) SetQuestion(title string) {
@@ -175,7 +203,7 @@ const submitTime = 2 * time.Second
 func (s *Self) reportListed(srv *server) {
 	if s.InBackground() {
 		socket, err := srv.listen()
-		s.tellStarter(report{socket, fmt.Sprint(err)})
+		s.tellStarter(report{Socket: socket, Error: fmt.Sprint(err)})
 	}
 }
 
@@ -201,9 +229,7 @@ func (s *Self) Closing() {
 	srv := s.server.Load()
 	srv.cutShort.Store(!srv.session.Idle())
 	s.host.Release()
-	if s.left.Load() {
-		_ = srv.session.Store().SaveLeaf() // Closing the session reports what cannot be written.
-	}
+	srv.pool.Close()
 }
 
 // Exit takes the session off the list and lets its client go with a status. The session must be closed.
@@ -218,7 +244,7 @@ func (s *Self) Exit(code int, failure error) {
 		os.Remove(path)
 	}
 	if s.InBackground() {
-		s.tellStarter(report{s.next, cmp.Or(failure, errors.New("the session ended at once")).Error()})
+		s.tellStarter(report{Socket: s.next, Error: cmp.Or(failure, errors.New("the session ended at once")).Error()})
 	}
 	s.host.Close(relay.End{Code: code, Next: s.next})
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/crash"
 	"github.com/tau/tau/internal/base/jsonx"
@@ -34,9 +35,10 @@ type server struct {
 	setUp []string
 	idle  *idleTimer
 	// cutShort is set when the process is told to end while a run is under way.
-	cutShort atomic.Bool
-	// others serves the routes that are not this package's.
-	others atomic.Pointer[http.Handler]
+	cutShort    atomic.Bool
+	fromBrowser bool
+	// pages serves the routes that are not this package's.
+	pages func() http.Handler
 
 	listening sync.Mutex
 	socket    string
@@ -66,6 +68,7 @@ func (s *server) listen() (string, error) {
 	}
 	s.socket, s.listener = path, listener
 	web := &http.Server{Handler: s, ErrorLog: log.New(io.Discard, "", 0)} // Standard error is the screen.
+	web.MaxHeaderBytes = maxSubmitted                                     // A page's sidebar comes in one.
 	crash.Go(func() { _ = web.Serve(listener) })
 	return path, nil
 }
@@ -80,7 +83,7 @@ func (s *server) unlist() {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch theirs := r.Header.Get(versionHeader); {
 	case r.URL.Path == routeStatus:
-		_ = jsonx.MarshalWrite(w, Process{Status: s.status(), SetUp: s.setUp})
+		_ = jsonx.MarshalWrite(w, s.describe())
 	case r.URL.Path == routeWait:
 		s.serveWait(w, r)
 	case r.URL.Path == routeRetire && !s.unused():
@@ -98,15 +101,15 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) serveSameVersion(w http.ResponseWriter, r *http.Request) {
-	switch others := s.others.Load(); {
-	case r.URL.Path == routeTerminal:
+	switch r.URL.Path {
+	case routeTerminal:
 		s.serveTerminal(w)
-	case r.URL.Path == routeSubmit:
+	case routeSubmit:
 		s.serveSubmit(w, r)
-	case others != nil:
-		(*others).ServeHTTP(w, r)
+	case routeProviders:
+		s.serveProviders(w, r)
 	default:
-		http.NotFound(w, r)
+		s.pages().ServeHTTP(w, r)
 	}
 }
 
@@ -115,6 +118,25 @@ func (s *server) unused() bool { return !s.host.Attached() && s.atRest() }
 func (s *server) versionAdvice(theirs string) string {
 	return fmt.Sprintf("the session runs Tau %s, and this is Tau %s. Let it finish with tau wait %[3]s, end it with tau kill %[3]s, and then continue it with tau --session %[3]s",
 		ownVersion, theirs, s.session.Store().Header().ID)
+}
+
+func (s *server) describe() Process {
+	store := s.session.Store()
+	p := Process{
+		Status: s.status(), SetUp: s.setUp, Protocol: ownVersion, Path: s.live.Path(), Guests: s.pool.Guests(),
+		FromBrowser: s.fromBrowser, Busy: s.live.State().Activity != "" || !s.fromBrowser && !s.hasStarted(),
+	}
+	stats := store.Stats()
+	p.Messages = stats.UserMessages + stats.AssistantMessages
+	for _, entry := range store.Entries() {
+		if entry.Role() == "user" {
+			if prompt, ok := entry.Message().(*ai.UserMessage); ok {
+				p.FirstMessage = brief(prompt.Content.Text())
+			}
+			break
+		}
+	}
+	return p
 }
 
 func (s *server) status() Status {
@@ -142,16 +164,21 @@ func (s *server) serveWait(w http.ResponseWriter, r *http.Request) {
 
 func (s *server) serveSubmit(w http.ResponseWriter, r *http.Request) {
 	var text string
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxSubmitted))
-	if err == nil {
-		err = jsonx.Unmarshal(data, &text)
-	}
+	err := readJSON(w, r, &text)
 	if err == nil {
 		err = submit(context.WithoutCancel(r.Context()), s.session.Session, harness.Input{Text: text})
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	}
+}
+
+func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxSubmitted))
+	if err != nil {
+		return err
+	}
+	return jsonx.Unmarshal(data, value)
 }
 
 // submit does not outwait an extension's command, which may need the very user who is waiting for it to return.

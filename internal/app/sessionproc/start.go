@@ -19,27 +19,24 @@ import (
 // ErrUnavailable says that a session cannot have a process of its own here.
 var ErrUnavailable = errors.New("live sessions are not available")
 
-// A Launch describes a session to start without a terminal.
-type Launch struct {
-	// Args are the options and messages of a tau command line.
-	Args []string
-	// Dir is the working directory, or empty for the caller's.
-	Dir string
-	// Piped is part of the first message, as standard input is with --print.
-	Piped []byte
-}
-
 // A report is what a process in the background tells its starter, once.
 type report struct {
 	Socket string `json:"socket,omitzero"`
 	Error  string `json:"error,omitzero"`
+	// Unavailable says that the error is the system's, not the session's.
+	Unavailable bool `json:"unavailable,omitzero"`
 }
 
 // StartInBackground returns when the session has begun its work or asks a question. If the
 // arguments name a session that is live, the messages go to that one, and it is returned.
-func StartInBackground(ctx context.Context, launch Launch) (Process, error) {
-	cmd := &exec.Cmd{Args: launch.Args, Dir: launch.Dir, Stdin: bytes.NewReader(launch.Piped)}
-	conn, err := spawn(cmd, headstart.InBackground)
+// Args are those of a tau command line, and piped is part of the first message, as with --print.
+func StartInBackground(ctx context.Context, args []string, piped []byte) (Process, error) {
+	return startAlone(ctx, headstart.InBackground, args, piped)
+}
+
+func startAlone(ctx context.Context, how string, args []string, input []byte) (Process, error) {
+	cmd := &exec.Cmd{Args: args, Stdin: bytes.NewReader(input)}
+	conn, err := spawn(cmd, how)
 	if err != nil {
 		return Process{}, err
 	}
@@ -50,7 +47,9 @@ func StartInBackground(ctx context.Context, launch Launch) (Process, error) {
 	if data, err := io.ReadAll(conn); err != nil || jsonx.Unmarshal(data, &r) != nil {
 		return Process{}, cmp.Or(ctx.Err(), died(cmd.Process.Pid))
 	}
-	if r.Socket == "" {
+	if r.Unavailable {
+		return Process{}, fmt.Errorf("%w: %s", ErrUnavailable, r.Error)
+	} else if r.Socket == "" {
 		return Process{}, errors.New(r.Error)
 	}
 	return At(ctx, r.Socket)

@@ -15,11 +15,6 @@ func (u *ui) awaitUser(kind, message string) (end func()) {
 	return func() { u.screen.Post(func() { unblock() }) }
 }
 
-func (u *ui) askTrust(ctx context.Context, dir string, files []string) bool {
-	defer u.awaitUser("permission", "Trust this project?")()
-	return u.env.AskTrust(ctx, dir, files)
-}
-
 // askForExtension shows an extension's dialog.
 func (u *ui) askForExtension(ctx context.Context, d harness.Dialog) (string, bool) {
 	ctx, cancel := context.WithCancel(ctx)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app/sessionproc"
+	"github.com/tau/tau/internal/base/crash"
 )
 
 // hideTime bounds the wait for the screen's goroutine, which is held up for as long as an external editor is open.
@@ -19,16 +20,48 @@ type attachment struct {
 	process *sessionproc.Self
 }
 
-func (a attachment) begin() {
-	if a.process != nil {
-		// In this order, a terminal that comes between the two is not missed.
-		if a.process.SetView(a); !a.process.Attached() {
-			a.screen.SetAway(true)
-		}
-	}
+func (a attachment) begin() error {
 	if !a.process.InBackground() {
 		a.composer.restoreDraft(a.look.Dir)
 	}
+	if a.process == nil {
+		return nil
+	}
+	// In this order, a terminal that comes between the two is not missed.
+	err := a.process.Listen(a)
+	if !a.process.Attached() {
+		a.screen.SetAway(true)
+	}
+	return err
+}
+
+// isAway reports whether no terminal shows the session.
+func (a attachment) isAway() bool { return a.process != nil && !a.process.Attached() }
+
+// RunShell implements [sessionproc.View].
+func (a attachment) RunShell(script string, hidden bool) {
+	a.screen.Post(func() { a.runShell(script, hidden) })
+}
+
+// frontend shares the session's questions with the pages that watch it. Extensions
+// take a session that a page began for the mode rpc, since a page shows none of their components.
+func (a attachment) frontend() harness.Frontend {
+	frontend := harness.Frontend{Mode: "tui", Ask: a.askForExtension, Shutdown: func() { crash.Go(a.quitWhenIdle) }}
+	env := a.env
+	if shared := a.process.Live(); shared != nil {
+		env.UI = shared.Everywhere(env.UI)
+		frontend.Ask = func(ctx context.Context, d harness.Dialog) (string, bool) {
+			return shared.AskEverywhere(ctx, d, a.askForExtension)
+		}
+	}
+	if a.process.Opening() != nil {
+		frontend.Mode = "rpc"
+	}
+	frontend.AskTrust = func(ctx context.Context, dir string, files []string) bool {
+		defer a.awaitUser("permission", "Trust this project?")()
+		return env.AskTrust(ctx, dir, files)
+	}
+	return frontend
 }
 
 // Hide implements [sessionproc.View].
@@ -54,6 +87,7 @@ func (a attachment) Show() {
 		a.display.apply()
 		a.screen.SetAway(false)
 		a.tabStatus.showAgain()
+		a.restoreDrafts()
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/front/terminal/history"
 )
 
@@ -13,7 +14,10 @@ import (
 // to the session or, if that has no file yet and so cannot be continued, to its folder.
 func (u *ui) keepDraft() error {
 	store := u.session.Store()
-	if u.sender.takeBack(); u.composer.isEmpty() || store.Path() == "" {
+	if !u.attachment.isAway() { // Otherwise the queue is stored already, where a page finds it too.
+		u.sender.takeBack()
+	}
+	if u.composer.isEmpty() || store.Path() == "" {
 		return nil
 	}
 	draft, owner := u.composer.text(), store.Header().ID
@@ -24,6 +28,19 @@ func (u *ui) keepDraft() error {
 		return fmt.Errorf("the unsent text could not be kept: %w\n%s", err, draft)
 	}
 	return nil
+}
+
+// restoreDrafts gives a terminal what was not sent in its session, here or from a page.
+func (u *ui) restoreDrafts() {
+	if u.attachment.isAway() {
+		return
+	}
+	u.composer.restoreDraft(u.session.Store().Header().ID)
+	if shared := u.attachment.process.Live(); shared != nil {
+		draft := shared.TakeDraft()
+		u.composer.offer(draft.Text)
+		shared.HandBack(command.Draft{Images: draft.Images}) // Only a page can show those.
+	}
 }
 
 // restoreDraft gives back what keepDraft stored for an owner.

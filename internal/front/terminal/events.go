@@ -66,7 +66,7 @@ func (f *eventView) showHistory(history session.Context) {
 	f.transcript.Load(history.Entries)
 	f.screen.SetTranscript(f.transcript)
 	f.composer.loadHistory(history.Messages)
-	f.composer.restoreDraft(f.session.Store().Header().ID)
+	f.restoreDrafts()
 	f.footer.refresh()
 }
 
@@ -197,6 +197,8 @@ func (f *eventView) followDisplay(event harness.Event) {
 	case *harness.Title:
 		f.tabStatus.SetTitle(e.Title)
 	case *harness.EditorText:
-		f.composer.editor.SetText(e.Text)
+		if !f.attachment.isAway() { // Otherwise it waits for the first page or terminal that comes.
+			f.composer.editor.SetText(e.Text)
+		}
 	}
 }

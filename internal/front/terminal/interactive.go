@@ -52,12 +52,14 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 	u := newUI(ctx, s, options)
 	defer s.Subscribe(newEventView(u).receive)()
 
-	if options.OnSurface != nil {
+	if options.OnSurface != nil && options.Process.Opening() == nil {
 		options.OnSurface(&Surface{u})
 	}
 	var failure error
 	s.ExpectStart()
-	u.attachment.begin()
+	if err := u.attachment.begin(); err != nil {
+		return err
+	}
 	crash.Go(func() {
 		if err := u.start(options); err != nil && ctx.Err() == nil {
 			u.screen.Post(func() { failure = err; u.screen.Quit() })
@@ -68,11 +70,17 @@ func Run(ctx context.Context, s *app.Session, options Options) error {
 }
 
 func (u *ui) start(options Options) error {
-	err := u.session.Start(u.life, harness.Frontend{
-		Mode: "tui", Ask: u.askForExtension, AskTrust: u.askTrust,
-		Shutdown: func() { crash.Go(u.quitWhenIdle) },
-	})
+	err := u.session.Start(u.life, u.attachment.frontend())
 	close(u.started)
+	if shared := u.attachment.process.Live(); shared != nil {
+		shared.Started()
+		if u.attachment.process.Opening() != nil { // An exit would take the reason with it.
+			if err != nil {
+				u.session.Show(&harness.Notice{Level: "error", Message: err.Error()})
+			}
+			return u.attachment.sendFirst(nil)
+		}
+	}
 	if err != nil {
 		return err
 	}

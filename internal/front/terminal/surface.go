@@ -63,9 +63,10 @@ func (s *Surface) SetWidget(key string, widget tui.Component, below bool) {
 // Show puts a component in the editor's place, with the focus, until remove is called.
 func (s *Surface) Show(component tui.Component) (remove func()) { return s.ui.dialogs.Push(component) }
 
-// Block tells the terminal that Tau waits for the user, until unblock is called.
-func (s *Surface) Block(kind, message string) (unblock func()) {
-	return s.ui.tabStatus.block(kind, message)
+// Block tells the terminal that Tau waits for the user, until the returned function is called.
+func (s *Surface) Block(kind, message string) (_ func()) {
+	unblock, end := s.ui.tabStatus.block(kind, message), s.ui.attachment.process.NeedsTerminal()
+	return func() { unblock(); end() }
 }
 
 // SetRenderers replaces the views of tools, messages and entries, also in what is already shown.

@@ -196,7 +196,7 @@ func (p *sessionFeed) gatherStatus(f *feed, state live.State) {
 // gatherSidebar lists the sessions again only if this one's title or any one's activity has changed.
 func (p *sessionFeed) gatherSidebar(ctx context.Context, f *feed) error {
 	listing := fmt.Sprint(p.title, p.server.activities())
-	if listing == p.listing {
+	if listing == p.listing || p.server.inProcess { // There the gateway sends it.
 		return nil
 	}
 	p.listing = listing

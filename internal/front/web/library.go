@@ -33,6 +33,7 @@ type library struct {
 	root string
 	home place
 	pool *live.Pool
+	live *directory
 
 	paths  sync.Map // key → session file
 	places sync.Map // key → place
@@ -61,6 +62,14 @@ func (l *library) placeOf(info session.Info) place { return cmp.Or(place(info.He
 
 // list returns every session, latest first. It reads only the files that changed.
 func (l *library) list(ctx context.Context) ([]session.Info, error) {
+	if l.root == "" { // The server in a session's process knows no other.
+		return nil, nil
+	}
+	infos, err := l.stored(ctx)
+	return l.live.addUnlisted(ctx, infos), err
+}
+
+func (l *library) stored(ctx context.Context) ([]session.Info, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	infos, err := session.List(ctx, l.root, l.infos...)

@@ -12,6 +12,9 @@ import (
 )
 
 func (s *Server) newSession(c call, p place) error {
+	if done, err := s.newElsewhere(c, p); done {
+		return err
+	}
 	space, err := s.workspace(string(p))
 	if err != nil {
 		return err
@@ -38,20 +41,12 @@ func rename(c call, sess *live.Session, name string) error {
 	})
 }
 
-func release(_ call, sess *live.Session) error {
-	if err := sess.Release(); err != nil {
-		return err
-	}
-	return sess.Read(func(store *session.Session) error {
-		sess.Tell("info", "To continue in a terminal, run: tau --session "+store.Header().ID)
-		return nil
-	})
-}
+func release(_ call, sess *live.Session) error { return sess.Release() }
 
 func (s *Server) delete(c call, sess *live.Session) error {
 	switch state := sess.State(); {
 	case state.Elsewhere:
-		return errors.New("this session is open in a terminal; close it there first")
+		return errors.New("another program has this session open; close it there first")
 	case state.Activity != "":
 		return harness.ErrBusy
 	}

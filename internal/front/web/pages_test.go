@@ -77,7 +77,7 @@ func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
 	must(terminal.Append(&session.ModelChange{Provider: "lab", ModelID: "deep"}))
 	b.until("document.querySelector('#choices [name=model]').value === 'lab/deep'")
 	b.fill("#editor", "from the page")
-	b.sees("#toast", "open in a terminal")
+	b.sees("#toast", "has this session open")
 	b.click("#elsewhere button", "Fork")
 	b.leaves(address)
 	b.say("from the page", "done")

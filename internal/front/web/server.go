@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// Options are those of every session. Their Dir is the project that the first page shows.
 	Options app.Options
+	// Processes is nil if the sessions are to run in the server's own process.
+	Processes *Processes
 	// Hosts are the names that browsers may use, besides localhost and IP addresses.
 	Hosts []string
 	// Warn reports what goes wrong when there is no page to tell.
@@ -36,6 +38,11 @@ type Server struct {
 	library  *library
 	agentDir string
 	dialogs  live.Dialogs // of the settings page
+
+	// These two are nil unless sessions run in processes of their own. InProcess marks the server within such a process.
+	gateway   *gateway
+	live      *directory
+	inProcess bool
 }
 
 // New returns a server with a new token.
@@ -51,7 +58,13 @@ func New(config Config) (*Server, error) {
 	s.pool = live.NewPool(live.Config{Options: config.Options, Viewing: options, Warn: config.Warn})
 	root, _ := home.SessionsRoot(options.SessionDir)
 	s.library, s.agentDir = newLibrary(root, home.Dir, s.pool), home.AgentDir
-	s.guard = newGuard(config.Hosts, s.routes())
+	routes := s.routes()
+	if config.Processes != nil {
+		s.live, s.gateway = new(directory), &gateway{Processes: *config.Processes, server: s, local: routes}
+		s.library.live, routes = s.live, s.gateway
+		s.pool.OwnProcesses, s.pool.ReloadElsewhere = true, s.live.reloadProviders
+	}
+	s.guard = newGuard(config.Hosts, routes)
 	return s, nil
 }
 
@@ -110,7 +123,7 @@ func (s *Server) Path() string { return "/?token=" + s.guard.token }
 // LaunchPath is like [Server.Path], but works only once.
 func (s *Server) LaunchPath() string { return "/?token=" + s.guard.launchToken }
 
-// Serve answers requests until ctx ends, and then closes every session.
+// Serve answers requests until ctx ends, and then closes every session that has no process of its own.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.pool.Close()
 	server := &http.Server{Handler: s.guard, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}

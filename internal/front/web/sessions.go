@@ -43,6 +43,9 @@ type group struct {
 }
 
 func (s *Server) frame(ctx context.Context, p place, title, section string) (frame, error) {
+	if recent, ok := sidebarIn(ctx); ok {
+		return frame{Title: title, Section: section, Project: p, Recent: recent}, nil
+	}
 	infos, err := s.library.list(ctx)
 	return s.frameOf(infos, p, title, section), err
 }
@@ -58,6 +61,7 @@ func (s *Server) frameOf(infos []session.Info, p place, title, section string) f
 // activities says, by file, which sessions are "running", and which are "asking" the user something.
 func (s *Server) activities() map[string]string {
 	activities := map[string]string{}
+	s.live.addActivities(activities)
 	for _, sess := range s.pool.Sessions() {
 		if len(sess.Questions()) > 0 {
 			activities[sess.Path()] = "asking"

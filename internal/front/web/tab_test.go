@@ -4,19 +4,18 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/tau/tau/internal/base/jsonx"
-	"github.com/tau/tau/internal/dev/testenv"
+	"github.com/tau/tau/internal/dev/testenv/chromium"
 	"github.com/tau/tau/internal/ext/host"
 )
 
-// chromium is the browser that the tests share. The first that needs it starts it.
-var chromium struct {
+// shared is the browser that the tests share. The first that needs it starts it.
+var shared struct {
 	ctx  context.Context
 	stop func()
 }
@@ -27,35 +26,14 @@ func TestMain(m *testing.M) {
 	}
 	environment = os.Environ()
 	code := m.Run()
-	if chromium.stop != nil {
-		chromium.stop()
+	if shared.stop != nil {
+		shared.stop()
 	}
 	os.Exit(code)
 }
 
 // environment is the one from before any test moved the home, since the browser outlives each.
 var environment []string
-
-func startChromium(t testing.TB) {
-	var path string
-	for _, name := range []string{os.Getenv("TAU_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
-		if found, err := exec.LookPath(name); err == nil && path == "" {
-			path = found
-		}
-	}
-	if path == "" {
-		testenv.Missing(t, "Chromium is not on PATH, and TAU_TEST_CHROMIUM does not name it")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Env(environment...), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WindowSize(1280, 800), chromedp.StartTimeout(4*patience))
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, stop := chromedp.NewContext(allocator)
-	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
-		t.Fatal(err)
-	}
-	chromium.ctx, chromium.stop = ctx, func() { stop(); stopAllocator() }
-}
 
 // tab is the browser, signed in to a site.
 type tab struct {
@@ -64,10 +42,10 @@ type tab struct {
 }
 
 func (s *site) open(path string) *tab {
-	if chromium.ctx == nil {
-		startChromium(s.t)
+	if shared.ctx == nil {
+		shared.ctx, shared.stop = chromium.Start(s.t, environment)
 	}
-	ctx, cancel := context.WithTimeout(chromium.ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(shared.ctx, 2*patience)
 	b := &tab{s, ctx}
 	s.t.Cleanup(func() {
 		defer cancel()

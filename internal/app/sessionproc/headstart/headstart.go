@@ -19,6 +19,7 @@ const Variable = "TAU_SESSION_PROCESS"
 const (
 	InTerminal   = "terminal"
 	InBackground = "background"
+	ForBrowser   = "browser"
 )
 
 var child, connection int
