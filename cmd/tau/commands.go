@@ -29,6 +29,7 @@ func commands() []command {
 		runCommands(),
 		liveCommands(),
 		webCommands(),
+		[]command{acpCommand()},
 		transparencyCommands(),
 		[]command{jobsCommand(), doctorCommand(), completionCommand()},
 	)
