@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/ext/host"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace/config"
@@ -135,7 +136,28 @@ func eachSource(name string, do func(*install.Manager, context.Context, string, 
 		for i := 0; err == nil && i < len(p.words); i++ {
 			err = do(m, ctx, p.words[i], p.scope)
 		}
+		if err == nil && name == "install" {
+			compileExtensions(ctx, m)
+		}
 		return err
+	}
+}
+
+// compileExtensions spares the next start the wait. A package that does not compile stays installed, as it does with Pi.
+func compileExtensions(ctx context.Context, m *install.Manager) {
+	entries, _ := resource.Find(resource.Options{Cwd: m.Cwd, AgentDir: m.AgentDir, Settings: m.Settings})
+	var sources []resource.SourceInfo
+	for _, entry := range entries {
+		if entry.Enabled && entry.Kind == resource.Extensions {
+			sources = append(sources, entry.SourceInfo)
+		}
+	}
+	if len(sources) == 0 {
+		return
+	}
+	fmt.Println("Compiling extensions")
+	if err := host.Warm(ctx, sources, m.Settings.Get().Tau.ExtensionRuntime); err != nil {
+		headless.Warn(os.Stderr, err.Error())
 	}
 }
 

@@ -61,6 +61,7 @@ func updatePackages(ctx context.Context, p packageArguments, sources []string) e
 	for _, source := range sources {
 		err = errors.Join(err, m.Update(ctx, source))
 	}
+	compileExtensions(ctx, m)
 	return err
 }
 

@@ -1,15 +1,15 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/crash"
 	"github.com/tau/tau/internal/ext/jsrt/bundle"
 	"github.com/tau/tau/internal/workspace/resource"
 )
@@ -47,17 +47,37 @@ func (h *Host) typeScript(all []resource.SourceInfo) []resource.SourceInfo {
 // plan builds the extensions and chooses their runtime. One that does not build is reported and left out.
 func (h *Host) plan(api *harness.API, sources []resource.SourceInfo) (*plan, error) {
 	session := api.Session()
-	p := &plan{dir: session.Dir()}
-	for _, source := range sources {
-		if built, err := h.build(source); err != nil {
-			api.For(harness.Source(source)).Report("load", err)
+	scripts := h.buildAll(sources, func(source harness.Source, err error) { api.For(source).Report("load", err) })
+	node, reason, err := chooseNode(h.bundler(), h.options.WorkspaceOf(session).Settings.Get().Tau.ExtensionRuntime, scripts)
+	if reason != "" && inTerminal(session) {
+		session.Show(&harness.Notice{Message: fmt.Sprintf("Extensions run on Node, because %s.", reason)})
+	}
+	return &plan{scripts: scripts, dir: session.Dir(), node: node}, err
+}
+
+// buildAll builds the extensions side by side, and returns or reports each in its order.
+func (h *Host) buildAll(sources []resource.SourceInfo, report func(harness.Source, error)) (scripts []script) {
+	built, failures := make([]script, len(sources)), make([]error, len(sources))
+	var building sync.WaitGroup
+	places := make(chan struct{}, runtime.GOMAXPROCS(0)) // a build can take much memory
+	for i, source := range sources {
+		places <- struct{}{}
+		building.Add(1)
+		crash.Go(func() {
+			defer func() { <-places; building.Done() }()
+			built[i].source = harness.Source(source)
+			built[i].Bundle, failures[i] = h.build(source)
+		})
+	}
+	building.Wait()
+	for i, s := range built {
+		if failures[i] != nil {
+			report(s.source, failures[i])
 		} else {
-			p.scripts = append(p.scripts, script{harness.Source(source), built})
+			scripts = append(scripts, s)
 		}
 	}
-	var err error
-	p.node, err = chooseNode(session, h.options.WorkspaceOf(session).Settings.Get().Tau.ExtensionRuntime, p.scripts)
-	return p, err
+	return scripts
 }
 
 func (h *Host) build(source resource.SourceInfo) (bundle.Bundle, error) {
@@ -81,33 +101,4 @@ func (h *Host) build(source resource.SourceInfo) (bundle.Bundle, error) {
 		return bundle.Bundle{}, err
 	}
 	return h.bundler().Build(filepath.Join(dir, name+".ts"))
-}
-
-const installNode = "install Node.js 22 or later, so that `node` is on PATH"
-
-// chooseNode returns the path of Node if the scripts are to run on it, and tells the user why.
-func chooseNode(session *harness.Session, setting string, scripts []script) (string, error) {
-	needy := slices.DeleteFunc(slices.Clone(scripts), func(s script) bool { return len(s.NeedsNode) == 0 })
-	if setting == "embedded" || setting != "node" && len(needy) == 0 {
-		return "", nil
-	}
-	node, err := exec.LookPath("node")
-	switch {
-	case setting == "node" && err != nil:
-		return "", errors.New(`tau.extensionRuntime is "node": ` + installNode)
-	case err != nil:
-		return "", nil // much of what code refers to never runs. If it does, warnOfGap says so.
-	case setting != "node" && inTerminal(session):
-		session.Show(&harness.Notice{Message: fmt.Sprintf("Extensions run on Node, because %s.", needy[0].need())})
-	}
-	return node, nil
-}
-
-func (s script) need() string {
-	const most = 3
-	names := s.NeedsNode
-	if len(names) > most {
-		names = append(names[:most:most], "more")
-	}
-	return fmt.Sprintf("%s refers to %s", s.source.Path, strings.Join(names, ", "))
 }

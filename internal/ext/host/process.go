@@ -91,6 +91,7 @@ func (p *Process) hostObject() protocol.Object {
 			built, err := p.bundler.Build(path)
 			return built.File, err
 		}),
+		"buildPart": protocol.Func(func(_ context.Context, i bundle.Import) (bundle.Part, error) { return p.bundler.BuildPart(i) }),
 	}
 }
 
@@ -144,7 +145,7 @@ func (p *Process) command() (*exec.Cmd, error) {
 		if err != nil {
 			return nil, err
 		}
-		cmd.Path, cmd.Args, cmd.Env = p.plan.node, []string{p.plan.node, main}, append(cmd.Env, "TAU_LAUNCHER="+launcher)
+		cmd.Path, cmd.Args, cmd.Env = p.plan.node, []string{p.plan.node, nodeMemoryFlag, main}, append(cmd.Env, "TAU_LAUNCHER="+launcher)
 	}
 	// Standard output may be a protocol. The terminal, though, is one that extensions can hand to a child.
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.plan.dir, os.Stderr, os.Stderr

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -70,11 +69,11 @@ func (s Script) command(bundler *bundle.Bundler, built bundle.Bundle) (*exec.Cmd
 		return nil, err
 	}
 	cmd := exec.Command(self, ScriptCommand)
-	node, missing := exec.LookPath("node")
-	switch {
-	case s.Runtime == "node" && missing != nil:
-		return nil, errors.New(`tau.extensionRuntime is "node": ` + installNode)
-	case s.Runtime == "node", s.Runtime != "embedded" && missing == nil && len(built.NeedsNode) > 0:
+	node, _, err := chooseNode(bundler, s.Runtime, []script{{Bundle: built}})
+	if err != nil {
+		return nil, err
+	}
+	if node != "" {
 		main, err := jsrt.NodeScript(bundler, scriptMain)
 		if err != nil {
 			return nil, fmt.Errorf("cannot start Node: %w", err)

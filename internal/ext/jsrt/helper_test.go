@@ -2,7 +2,11 @@ package jsrt_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +16,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/dev/testenv"
 	"github.com/tau/tau/internal/ext/jsrt"
 	"github.com/tau/tau/internal/ext/jsrt/bundle"
@@ -31,7 +36,9 @@ func TestMain(m *testing.M) {
 }
 
 // runBundles is a program that runs the bundles named by its arguments.
-const runBundles = `import { importBundle } from "tau:runtime";
+const runBundles = `import { embedded, importBundle, setBundler } from "tau:runtime";
+const buildPart = async (wanted) => (await fetch(process.env.BUNDLER, { method: "POST", body: JSON.stringify(wanted) })).json();
+if (!embedded) setBundler({ resolve: () => "", buildPart });
 (async () => { for (const file of process.argv.slice(2)) await importBundle(file); })();`
 
 // library returns a bundler whose library holds main.ts, then names and contents.
@@ -108,9 +115,19 @@ func onNode(t testing.TB, b *bundle.Bundler, args ...string) (string, int) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	parts := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var wanted bundle.Import
+		body, _ := io.ReadAll(r.Body)
+		unreadable := jsonx.Unmarshal(body, &wanted)
+		part, err := b.BuildPart(wanted)
+		if err := cmp.Or(unreadable, err, jsonx.MarshalWrite(w, part)); err != nil {
+			t.Error(err)
+		}
+	}))
+	defer parts.Close()
 	var out bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), node, append([]string{"--no-warnings", script}, args...)...)
-	cmd.Env = append(os.Environ(), "LC_ALL=en_US.UTF-8")
+	cmd.Env = append(os.Environ(), "LC_ALL=en_US.UTF-8", "BUNDLER="+parts.URL)
 	cmd.Stdout, cmd.Stderr = &out, &out
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 package jsrt_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -68,6 +69,51 @@ func TestACycleBehindAnImportThatAwaitsLoads(t *testing.T) {
 		got, code := run(t, b, build(t, b, filepath.Join(dir, "main.ts")))
 		expect(t, got, code, "title-ready title-ready\n")
 	})
+}
+
+func TestAFileHasOneInstanceWhicheverImportComesFirst(t *testing.T) {
+	dir := tree(t,
+		"main.mts", `import Base, { count, bump } from "./state.mjs"; import common from "common";
+			const loads = { a: () => import("./a.mts"), b: () => import("./b é.ts") };
+			const [first, second] = await Promise.all(Object.values(ORDER(loads)).map((load) => load()));
+			bump();
+			console.log(first.shared === second.shared, first.made instanceof Base, second.made instanceof Base, count, first.seen(), second.seen());
+			console.log(first.common === common, common.runs, globalThis.ranUnused, "default" in (await import("./shared.ts")), first === (await Object.values(ORDER(loads))[0]()));
+			export const never = () => import("./broken.ts");`,
+		"state.mjs", `export let count = 0; export const bump = () => count++; export default class {}`,
+		"shared.ts", `import { bump } from "./state.mjs"; bump(); export const shared = {};`,
+		"a.mts", `import Base, * as state from "./state.mjs"; export * from "./shared.ts"; export { default as common } from "common";
+			export const made = new Base(), seen = () => state.count;`,
+		"b é.ts", `import Base, { count } from "./state.mjs"; export { shared } from "./shared.ts";
+			export const made = new Base(), seen = () => count, common = require("common");`,
+		"broken.ts", `export default {{`,
+		"node_modules/common/index.js", `exports.runs = globalThis.runs = (globalThis.runs ?? 0) + 1; exports.rarely = () => require("./unused.js"); return;`,
+		"node_modules/common/unused.js", `globalThis.ranUnused = true;`,
+		"forwards.ts", `globalThis.runs = 0; globalThis.ORDER = ({ a, b }) => ({ a, b });`,
+		"backwards.ts", `globalThis.runs = 0; globalThis.ORDER = ({ a, b }) => ({ b, a });`,
+	)
+	onBoth(t, func(t *testing.T, run runner) {
+		b := library(runBundles)
+		file := func(name string) string { return build(t, b, filepath.Join(dir, name)) }
+		got, code := run(t, b, file("forwards.ts"), file("main.mts"), file("backwards.ts"), file("main.mts"))
+		expect(t, got, code, strings.Repeat("true true true 2 2 2\ntrue 1 undefined false true\n", 2))
+	})
+}
+
+func TestNodeKeepsCompiledCodeAndSurvivesDamageToIt(t *testing.T) {
+	b := library(runBundles)
+	file := build(t, b, filepath.Join(tree(t, "main.ts", `console.log("ran");`), "main.ts"))
+	for range 2 {
+		got, code := onNode(t, b, file)
+		expect(t, got, code, "ran\n")
+		saved, _ := filepath.Glob(file + ".v*")
+		if len(saved) != 1 {
+			t.Fatalf("saved %q", saved)
+		}
+		if data, _ := os.ReadFile(saved[0]); len(data) <= 100 || os.Truncate(saved[0], 100) != nil {
+			t.Fatalf("saved %d bytes", len(data))
+		}
+	}
 }
 
 func TestLibraryIsSharedLazyAndForgiving(t *testing.T) {

@@ -55,6 +55,7 @@ func (s *scripts) funcs(main string) map[string]any {
 		"scripts.unit":       s.unit,
 		"scripts.load":       s.load,
 		"scripts.build":      s.bundler.Build,
+		"scripts.part":       s.bundler.BuildPart,
 		"scripts.module":     s.bundler.Module,
 		"scripts.mapStack":   s.bundler.Cache.MapStack,
 		"scripts.resolve":    bundle.Resolve,
@@ -91,10 +92,20 @@ func (s *scripts) unit(name string) (quickjs.Bytecode, error) {
 	}, []byte(name), source)
 }
 
-// load compiles a script in the cache, whose name stands for its content.
-// It uses an engine of its own, so that it can run beside the program.
 func (s *scripts) load(file string) (quickjs.Bytecode, error) {
-	return s.bundler.Cache.Derive(func() ([]byte, error) {
+	return bytecodeOf(s.bundler.Cache, file)
+}
+
+// Precompile puts the embedded engine's bytecode for a bundle or a part in the cache.
+func Precompile(cache *bundle.Cache, file string) error {
+	_, err := bytecodeOf(cache, file)
+	return err
+}
+
+// bytecodeOf compiles a script in the cache, whose name stands for its content.
+// It uses an engine of its own, so that it can run beside the program.
+func bytecodeOf(cache *bundle.Cache, file string) (quickjs.Bytecode, error) {
+	return cache.Derive(func() ([]byte, error) {
 		code, err := os.ReadFile(file)
 		if err != nil {
 			return nil, err

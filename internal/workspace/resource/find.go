@@ -130,6 +130,7 @@ func (f *finder) addTrial(text string) {
 		f.diagnostics.add(Error, text, "cannot load the extension: %v", cause(err))
 		return
 	}
+	p.local = source.Kind == pkgsource.Local
 	found := 0
 	for _, kind := range Kinds() {
 		for _, path := range p.files(kind) {

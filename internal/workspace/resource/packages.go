@@ -29,6 +29,9 @@ type pack struct {
 	path     string
 	isFile   bool
 	manifest *manifest
+	main     string // as package.json has it
+	// local marks a package that the user named by its path.
+	local bool
 }
 
 func (f *finder) openPackage(path string) (pack, error) {
@@ -41,7 +44,8 @@ func (f *finder) openPackage(path string) (pack, error) {
 		return p, nil
 	}
 	var file struct {
-		Pi *manifest `json:"pi"`
+		Pi   *manifest `json:"pi"`
+		Main any       `json:"main"` // some packages have false
 	}
 	name := filepath.Join(path, manifestFile)
 	if err := jsonfile.Read(name, &file); err != nil {
@@ -50,6 +54,7 @@ func (f *finder) openPackage(path string) (pack, error) {
 		f.diagnostics.lose(true, name, "the file is empty, so what the package lists is not known; delete it, or write {} in it")
 	}
 	p.manifest = file.Pi
+	p.main, _ = file.Main.(string)
 	return p, nil
 }
 
@@ -68,8 +73,23 @@ func (p pack) files(kind Kind) []string {
 	}
 	// With none of the usual folders, the package is itself an extension or a skill.
 	entries, _ := os.ReadDir(p.path)
-	files, _ := scan.ownFiles(p.path, entries)
+	files, found := scan.ownFiles(p.path, entries)
+	if !found && kind == Extensions && p.local && p.main != "" {
+		return p.mainFile() // In a package from npm or git, main is more likely to be a library's.
+	}
 	return files
+}
+
+// mainFile returns the file that main stands for. As on Node, its ending may be left out, or it may be a folder.
+func (p pack) mainFile() []string {
+	main := filepath.Join(p.path, p.main)
+	for _, path := range []string{main, main + ".js", main + ".ts", filepath.Join(main, "index.js"), filepath.Join(main, "index.ts")} {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			return []string{path}
+		}
+	}
+	p.diagnostics.lose(true, filepath.Join(p.path, manifestFile), "its main, %s, does not exist", p.main)
+	return nil
 }
 
 // declared returns the files that a list in the manifest stands for.
@@ -155,6 +175,7 @@ func (f *finder) addPackages(scopes []scope, kinds []Kind) {
 			f.diagnostics.lose(entry.Extensions == nil || len(entry.Extensions) > 0, entry.Source, "the package is not loaded: %s: %v", entry.Dir(), cause(err))
 			continue
 		}
+		p.local = entry.Parsed.Kind == pkgsource.Local
 		from := SourceInfo{Source: entry.Source, Scope: entry.Scope, Origin: OriginPackage, BaseDir: p.path}
 		if p.isFile {
 			from.BaseDir = filepath.Dir(p.path)

@@ -126,6 +126,20 @@ func TestPackages(t *testing.T) {
 	}
 }
 
+func TestALocalFolderWithoutAnIndexLoadsItsMain(t *testing.T) {
+	w := newWorld(t, empty("kit/lib/start.js both/index.js both/other.js repo/project/short/lib/index.ts agent/npm/node_modules/library/lib.js", files{
+		"kit/package.json":                            `{"main": "./lib/start"}`,
+		"both/package.json":                           `{"main": "other.js"}`,
+		"unbuilt/package.json":                        `{"main": "dist/index.js"}`,
+		"repo/project/short/package.json":             `{"main": "lib"}`,
+		"agent/npm/node_modules/library/package.json": `{"main": "lib.js"}`,
+		"agent/settings.json":                         `{"packages": ["../kit", "../both", "../unbuilt", "npm:library"]}`,
+	}))
+	w.Extensions.Paths = []string{"short"}
+	w.wantEnabled("repo/project/short/lib/index.ts kit/lib/start.js both/index.js")
+	w.wantProblems(Load(w.Options), "warning unbuilt/package.json: its main, dist/index.js, does not exist")
+}
+
 func TestFlags(t *testing.T) {
 	w := newWorld(t, empty("agent/extensions/a.ts agent/prompts/p.md agent/prompts/off.md repo/project/pack/prompts/q.md repo/project/e.ts repo/project/none/x",
 		files{"agent/settings.json": `{"prompts": ["-prompts/off.md"]}`}))

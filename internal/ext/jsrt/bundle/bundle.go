@@ -2,17 +2,19 @@
 // embedded engine and Node run, and keeps them in a cache.
 //
 // Every script evaluates to one function, so a runtime needs no module system
-// of its own. The other half of the contract is ../ts/loader. There are three
+// of its own. The other half of the contract is ../ts/loader. There are four
 // kinds:
 //
-//   - A bundle is an entry file on disk with all that it imports. Running it
-//     again gives fresh instances of those modules.
+//   - A bundle is an entry file on disk with all that it imports statically.
+//     Running it again gives fresh instances of those modules.
+//   - A [Part] is what an import() adds to a bundle. It is built when that runs.
 //   - A unit is one file of a [Library]. It is instantiated once, when it is
 //     first needed, and all bundles share it.
 //   - A module is one file on disk that code asked for by a computed name.
 package bundle
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -48,41 +50,71 @@ type Bundle struct {
 	File string `json:"file"`
 	// NeedsNode names what the code refers to and the embedded runtime lacks,
 	// such as "node:sqlite". It still loads there, and throws if it uses one.
+	// Each of its [Bundler.Parts] has needs of its own.
 	NeedsNode []string `json:"needsNode"`
+	// Imports are those that it leaves to parts, and Offered the files that these can borrow.
+	Imports []Import `json:"imports"`
+	Offered Files    `json:"offered"`
 }
 
-// manifest is what the cache remembers of an entry file.
+// manifest is what the cache remembers of a bundle or a part.
 type manifest struct {
-	Bundle Bundle `json:"bundle"`
-	Inputs inputs `json:"inputs"`
+	Bundle   Bundle `json:"bundle"`
+	Inputs   inputs `json:"inputs"`
+	Borrowed Files  `json:"borrowed"`
 }
+
+func (m manifest) current() bool { return m.Inputs.unchanged() && keep(m.Bundle.File) }
 
 // Build bundles the file at path, unless no input has changed since the last
 // time. Errors in the source name their file and line.
 func (b *Bundler) Build(path string) (Bundle, error) {
+	built, err := b.bundle(path)
+	return built.Bundle.forUser(), err
+}
+
+func (b *Bundler) bundle(path string) (manifest, error) {
 	entry, err := realPath(path)
 	if err != nil {
-		return Bundle{}, err
+		return manifest{}, err
 	}
 	if loaderFor(entry) == api.LoaderText {
-		return Bundle{}, fmt.Errorf("cannot load %s: its name does not end as those of TypeScript and JavaScript do", path)
+		return manifest{}, fmt.Errorf("cannot load %s: its name does not end as those of TypeScript and JavaScript do", path)
 	}
-	name := b.Cache.name(".json", []byte(entry), jsonx.Must(b.Library.Modules), jsonx.Must(b.Library.Replaceable))
-	var last manifest
-	if data, ok := b.Cache.read(name); ok && jsonx.Unmarshal(data, &last) == nil && last.Inputs.unchanged() && keep(last.Bundle.File) {
-		return last.Bundle.forUser(), nil
+	name := b.manifestName(entry)
+	if last, found := b.readManifest(name); found && last.current() {
+		return last, nil
 	}
-	out, err := b.link(entry)
+	// Few extensions have parts, and the others are smaller and faster if they share nothing.
+	whole := job{Import: Import{Specifier: entry, Importer: entry}}
+	built, err := b.rebuild(name, whole)
+	if errors.Is(err, errHasParts) {
+		whole.shares = true
+		return b.rebuild(name, whole)
+	}
+	return built, err
+}
+
+func (b *Bundler) manifestName(key string) string {
+	return b.Cache.name(".json", []byte(key), jsonx.Must(b.Library.Modules), jsonx.Must(b.Library.Replaceable))
+}
+
+func (b *Bundler) readManifest(name string) (last manifest, found bool) {
+	data, found := b.Cache.read(name)
+	found = found && jsonx.Unmarshal(data, &last) == nil
+	return last, found
+}
+
+func (b *Bundler) rebuild(name string, j job) (manifest, error) {
+	out, err := b.link(j)
 	if err != nil {
-		return Bundle{}, err
+		return manifest{}, err
 	}
-	file, err := b.Cache.writeScript(out.script)
-	if err != nil {
-		return Bundle{}, err
+	if out.Bundle.File, err = b.Cache.writeScript(out.script); err != nil {
+		return manifest{}, err
 	}
-	built := Bundle{File: file, NeedsNode: out.needsNode}
-	b.Cache.remember(name, jsonx.Must(manifest{built, out.inputs}))
-	return built.forUser(), nil
+	b.Cache.remember(name, jsonx.Must(out.manifest))
+	return out.manifest, nil
 }
 
 func realPath(path string) (string, error) {

@@ -49,7 +49,7 @@ func (p project) build() (built bundle.Bundle, code string) {
 
 func TestEveryInputDecidesWhetherToRebuild(t *testing.T) {
 	p := newProject(t)
-	p.write("main.ts", `import "./near.ts"; import "dep"; import "box"; import "kit"; import("optional");`+"import(`./parts/${process.argv[2]}.ts`);")
+	p.write("main.ts", `import "./near.ts"; import "dep"; import "box"; import "kit"; require("optional");`+"import(`./parts/${process.argv[2]}.ts`);")
 	p.write("parts/one.ts", "")
 	p.write("near.ts", `console.log("near-1")`)
 	p.write("node_modules/dep/package.json", `{"main": "a.js"}`)

@@ -9,7 +9,9 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -23,10 +25,11 @@ const dirExtension = ".d"
 // Deleting it loses nothing.
 type Cache struct {
 	// dir is the first place. The paths in every source map are relative to it, wherever the map lies.
-	dir    string
-	places []place
-	salt   []byte
-	prune  sync.Once
+	dir       string
+	places    []place
+	salt      []byte
+	prune     sync.Once
+	releasing atomic.Bool
 }
 
 // DefaultDir returns the folder for a Cache within the user's cache folder, or "" if there is none.
@@ -139,6 +142,7 @@ func (c *Cache) read(name string) ([]byte, bool) {
 		return nil, false
 	}
 	data, err := os.ReadFile(path)
+	c.releaseAfter(data)
 	end := len(data) - crc32.Size
 	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil, false
@@ -159,6 +163,7 @@ func (c *Cache) writeScript(s script) (string, error) {
 // would make a first start several times slower.
 func (c *Cache) write(name string, data []byte) error {
 	c.prune.Do(c.removeUnused)
+	c.releaseAfter(data)
 	file, err := os.CreateTemp(filepath.Dir(name), "*.tmp")
 	if err != nil {
 		return err
@@ -172,6 +177,18 @@ func (c *Cache) write(name string, data []byte) error {
 		return err
 	}
 	return os.Rename(file.Name(), name)
+}
+
+// releaseAfter gives memory back to the system soon after a large file has passed. Compiling takes
+// fifty times a script's size, and Go would keep that for minutes, since an idle agent collects nothing.
+func (c *Cache) releaseAfter(data []byte) {
+	const large = 256 << 10
+	if len(data) > large && c.releasing.CompareAndSwap(false, true) {
+		time.AfterFunc(2*time.Second, func() {
+			c.releasing.Store(false)
+			debug.FreeOSMemory()
+		})
+	}
 }
 
 // keep reports whether a cached file is there, and renews its lease and that of its source map.

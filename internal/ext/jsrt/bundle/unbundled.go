@@ -42,12 +42,12 @@ func lateRequires(code []byte, files inputs) (found []lateRequire) {
 
 // unbundledNeeds is like needsNode for the modules that a bundle loads through createRequire.
 func (b *Bundler) unbundledNeeds(out linked) (needs []string) {
-	for _, late := range lateRequires(out.code, out.inputs) {
+	for _, late := range lateRequires(out.code, out.Inputs) {
 		if module, ok := Builtin(late.specifier); ok {
 			needs = append(needs, moduleNeed(module)...)
 		} else if path, _ := Resolve(late.specifier, late.importer, false); path != "" && b.Library.Modules[late.specifier] == "" {
-			if trial, err := b.run(bundleOptions(path)); err == nil { // what does not build says so when it is loaded
-				needs = append(needs, trial.needsNode...)
+			if trial, err := b.run(job{Import: Import{Specifier: path, Importer: path}, trial: true}); err == nil { // what does not build says so when it is loaded
+				needs = append(needs, trial.Bundle.NeedsNode...)
 			}
 		}
 	}

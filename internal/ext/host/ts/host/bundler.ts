@@ -5,4 +5,5 @@ import { ask, call } from "./ipc.ts";
 export const bundler: Bundler = {
 	resolve: (specifier, importer) => ask("host.resolve", { specifier, importer }),
 	build: (path) => call("host.build", path),
+	buildPart: (wanted) => call("host.buildPart", wanted),
 };

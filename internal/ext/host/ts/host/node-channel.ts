@@ -8,6 +8,8 @@ const LINE_FEED = 10;
 export function nodeChannel(onEnd: () => void, ref: boolean): Channel {
 	const [up = "", down = "", answers = ""] = process.argv.splice(2, 4);
 	const [upFd, downFd, answersFd] = [open(up, "w"), open(down, "r"), open(answers, "r")];
+	// Extensions pass these on to workers, which refuse the flag that Tau gave V8.
+	process.execArgv = process.execArgv.filter((flag) => flag !== "--max-semi-space-size=1");
 	// Extensions start the agent again as `process.execPath process.argv[1]`.
 	process.argv[1] = process.env.TAU_LAUNCHER ?? "";
 	Reflect.set(globalThis, Symbol.for("tau.connected"), true); // for launcher.ts

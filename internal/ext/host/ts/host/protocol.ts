@@ -164,6 +164,7 @@ export interface Protocol {
 	"format.png": { params: [params: string]; result: string };
 	"format.skillBlock": { params: [params: string]; result: PiapiSkillBlock | null };
 	"host.build": { params: [params: string]; result: string };
+	"host.buildPart": { params: [params: BundleImportParams]; result: BundlePart };
 	"host.enter": { params: [params: RunningCodeParams]; result: undefined };
 	"host.fault": { params: [params?: IpcErrorParams | null]; result: undefined };
 	"host.gap": { params: [params?: IpcErrorParams | null]; result: undefined };
@@ -276,6 +277,9 @@ export type AuthGrant = { apiKey?: string; headers?: Record<string, string>; env
 export type AuthNoticeParams = { type?: string; message?: string; url?: string; instructions?: string; userCode?: string; verificationUri?: string };
 export type AuthOptionParams = { id?: string; label?: string };
 export type AuthPromptParams = { type?: string; message?: string; placeholder?: string; options?: ReadonlyArray<AuthOptionParams> };
+export type BundleFormParams = { commonJS?: boolean; hasDefault?: boolean; awaits?: boolean };
+export type BundleImportParams = { specifier?: string; importer?: string; loaded?: Record<string, BundleFormParams | null | undefined> };
+export type BundlePart = { file: string; awaits: Array<string> };
 export type CatalogDefinitionParams = { name?: string; baseUrl?: string; api?: string; apiKey?: string; headers?: Record<string, string | null | undefined>; authHeader?: boolean; compat?: unknown; models?: ReadonlyArray<models.Model>; modelOverrides?: Record<string, unknown | null | undefined> };
 export type CommandInfo = { name: string; description: string; source: string; sourceInfo: session.SourceInfo };
 export type CompactFileOpsParams = { read?: ReadonlyArray<string>; written?: ReadonlyArray<string>; edited?: ReadonlyArray<string> };

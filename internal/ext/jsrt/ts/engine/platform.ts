@@ -1,6 +1,7 @@
 // The loader on the embedded engine.
 
 import { load, program } from "tau:registry";
+import type { Bundler } from "tau:runtime";
 import { Loader } from "../loader/bundles.ts";
 import { builtin, isBuiltin } from "./builtins.ts";
 import { installErrors } from "./errors.ts";
@@ -10,9 +11,12 @@ import { attach, Immediate } from "./loop.ts";
 
 const modules = (): typeof import("./modules.ts") => require("./modules.ts");
 
+let bundler: Bundler | undefined;
+
 export const loader: Loader = new Loader({
 	// A large bundle takes seconds to compile, which must not look like a busy loop.
 	evaluate: bindAsync<(file: string) => Promise<unknown>>("scripts.load"),
+	buildPart: (wanted) => (bundler?.buildPart ?? bindAsync<Bundler["buildPart"]>("scripts.part"))(wanted),
 	builtin,
 	isBuiltin,
 	// Each bundle asks for one and few call it.
@@ -30,7 +34,9 @@ export const loader: Loader = new Loader({
 const runtime: typeof import("tau:runtime") = {
 	embedded: true,
 	importBundle: (file) => loader.importBundle(file),
-	setBundler: () => undefined, // this process has its own
+	setBundler: (to) => {
+		bundler = to;
+	},
 	bind,
 	bindAsync,
 };

@@ -1,6 +1,8 @@
 // Runs what ../../bundle builds, on either runtime.
 
 import { load, program } from "tau:registry";
+import type { Import, Part } from "tau:runtime";
+import type { Parts, SharedFile } from "./parts.ts";
 
 export type Namespace = Record<string, unknown>;
 
@@ -8,6 +10,7 @@ export type Namespace = Record<string, unknown>;
 export interface Disk {
 	/** Returns the function that a script in the cache evaluates to, or a promise of it. */
 	evaluate(file: string): unknown;
+	buildPart(wanted: Import): Promise<Part>;
 	/** Returns one of Node's modules, by its bare name. */
 	builtin(name: string): unknown;
 	isBuiltin(specifier: string): boolean;
@@ -23,8 +26,15 @@ export interface Linkage {
 	meta(filename: string): FileMeta;
 	/** Runs a file that `importer` imports. See ../../bundle/cycles.go. */
 	initialize(file: Initializer, importer: Initializer): Promise<void>;
-	exports?: Namespace;
+	/** These two share files between a bundle and its parts. See ../../bundle/share.go. */
+	offer(files: [path: string, file: SharedFile][]): void;
+	borrow(path: string): unknown;
+	/** Set by the script. Returns the exports of its entry, which it runs first if it has not yet. */
+	entry?: () => Namespace | Promise<Namespace>;
 }
+
+/** What ../../bundle/share.go puts before an import that it leaves to a part. */
+const PART_PREFIX = "tau-part:";
 
 type Initializer = () => unknown;
 
@@ -68,19 +78,41 @@ export class Loader {
 		return unit ? load(unit) : this.#disk.builtin(specifier.replace(/^node:/, ""));
 	}
 
-	linkage(): Linkage {
-		return { require: (specifier) => this.require(specifier), meta: (filename) => this.#meta(filename), initialize };
+	/** The scripts whose linkages have the same `parts` share their files. */
+	linkage(parts = this.#newParts()): Linkage {
+		return {
+			require: (specifier) => this.require(specifier),
+			meta: (filename) => this.#meta(filename, parts),
+			initialize,
+			offer: (files) => parts().add(files),
+			borrow: (path) => parts().borrow(path),
+		};
 	}
 
 	async importBundle(file: string): Promise<Namespace> {
-		const linkage = this.linkage();
+		const linkage = await this.#run(file, this.linkage());
+		return linkage.entry?.() ?? {};
+	}
+
+	async #run(file: string, linkage: Linkage): Promise<Linkage> {
 		const run = (await this.#disk.evaluate(file)) as (linkage: Linkage) => Promise<void>;
 		await run(linkage);
-		return linkage.exports ?? {};
+		return linkage;
+	}
+
+	// Most bundles have no parts, and never load the code for them.
+	#newParts(): () => Parts {
+		let parts: Parts | undefined;
+		const get = (): Parts =>
+			(parts ??= new (require("./parts.ts") as typeof import("./parts.ts")).Parts({
+				build: (wanted) => this.#disk.buildPart(wanted),
+				define: (file) => this.#run(file, this.linkage(get)),
+			}));
+		return get;
 	}
 
 	// Every bundle asks for one and few use it, so its members load nothing until then.
-	#meta(filename: string): FileMeta {
+	#meta(filename: string, parts: () => Parts): FileMeta {
 		const disk = this.#disk;
 		const toURL = (path: string) => (disk.builtin("url") as typeof import("node:url")).pathToFileURL(path).href;
 		return {
@@ -101,6 +133,7 @@ export class Loader {
 			},
 			import: async (specifier) => {
 				const name = String(specifier);
+				if (name.startsWith(PART_PREFIX)) return parts().import(name.slice(PART_PREFIX.length));
 				return this.provides(name) ? asNamespace(this.require(name)) : disk.importFile(name, filename);
 			},
 		};

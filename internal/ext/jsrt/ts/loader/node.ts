@@ -3,12 +3,11 @@
 import { load, lookup, program } from "tau:registry";
 import type { Bundler } from "tau:runtime";
 import { Loader } from "./bundles.ts";
+import { evaluate } from "./code-cache.ts";
 
 const native = lookup<NodeJS.Require>("node.require");
 const modules = native("node:module") as typeof import("node:module");
-const { readFileSync } = native("node:fs") as typeof import("node:fs");
 const { fileURLToPath, pathToFileURL } = native("node:url") as typeof import("node:url");
-const { runInThisContext } = native("node:vm") as typeof import("node:vm");
 
 // The bundler would turn a literal import() here into require.
 const nativeImport = new Function("url", "return import(url)") as (url: string) => Promise<unknown>;
@@ -16,7 +15,8 @@ const imported = new Map<string, Promise<unknown>>();
 let bundler: Bundler | undefined;
 
 const loader = new Loader({
-	evaluate: (filename) => runInThisContext(readFileSync(filename, "utf8"), { filename }),
+	evaluate,
+	buildPart: (wanted) => bundler?.buildPart(wanted) ?? unreachable("scripts.part"),
 	builtin: (name) => native(`node:${name}`),
 	isBuiltin: modules.isBuiltin,
 	createRequire: modules.createRequire,

@@ -6,15 +6,29 @@ declare module "tau:runtime" {
 	/** Runs a bundle, given as `Bundle.File`, and returns the exports of its entry. Each call makes fresh instances. */
 	export function importBundle(file: string): Promise<Record<string, unknown>>;
 
-	/** Finds and builds the files that code imports by a computed name. */
+	/** Go's `bundle.Import`. */
+	export interface Import {
+		specifier: string;
+		importer: string;
+		loaded: Record<string, { commonJS?: boolean; hasDefault?: boolean; awaits?: boolean }>;
+	}
+
+	/** Go's `bundle.Part`. */
+	export interface Part {
+		file: string;
+		awaits: string[];
+	}
+
+	/** Finds and builds the files that code imports while it runs. */
 	export interface Bundler {
 		/** Returns the file that an import means, or "" if there is none; Go's `bundle.Resolve`. */
 		resolve(specifier: string, importer: string): string;
 		/** Returns `Bundle.File`. */
 		build(path: string): Promise<string>;
+		buildPart(wanted: Import): Promise<Part>;
 	}
 
-	/** Only Node needs to be told, since it has no bundler in its process. */
+	/** Node has no bundler in its process. The embedded runtime does, but leaves parts to this one, which can work beside it. */
 	export function setBundler(bundler: Bundler): void;
 
 	/** Returns a Go function of `Config.Funcs`. Embedded only. */
