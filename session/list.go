@@ -32,6 +32,8 @@ type Info struct {
 	Messages int
 	// FirstMessage is the start of what the user said first.
 	FirstMessage string
+	// FirstAfterFork is like it, but leaves out what was copied from the parent session. It is empty without one.
+	FirstAfterFork string
 	// Text is the start of what the user and the model said; [ReadText] gives all of it.
 	Text string
 
@@ -143,13 +145,17 @@ func (info *Info) addSpeech(h head, line []byte) {
 		info.Modified = time.UnixMilli(at)
 	}
 	isFirst := info.FirstMessage == "" && string(h.role) == "user"
+	isFirstOwn := info.Header.ParentSession != "" && info.FirstAfterFork == "" && string(h.role) == "user" && info.Modified.After(info.Header.Created())
 	room := maxInfoText - len(info.Text)
-	if !isFirst && room <= 0 {
+	if !isFirst && !isFirstOwn && room <= 0 {
 		return
 	}
 	text := speech(line)
 	if isFirst {
 		info.FirstMessage = clip(text, maxFirstMessage)
+	}
+	if isFirstOwn {
+		info.FirstAfterFork = clip(text, maxFirstMessage)
 	}
 	if text != "" && room > 0 {
 		info.Text += clip(text, room) + "\n"
@@ -180,6 +186,34 @@ func ReadText(path string, visit func(text string) bool) error {
 	_, err := eachLine(path, nil, func(line []byte) bool {
 		h, ok := parseHead(line)
 		return !ok || !h.isSpeech() || visit(speech(line))
+	})
+	return err
+}
+
+// ReadAllText is like [ReadText], but also gives the commands and paths of tools' calls, their results,
+// and the user's own commands with their output.
+func ReadAllText(path string, visit func(text string) bool) error {
+	_, err := eachLine(path, nil, func(line []byte) bool {
+		if h, ok := parseHead(line); !ok || Type(h.kind) != TypeMessage || string(h.role) == "system" {
+			return true
+		}
+		type shown struct {
+			Content ai.Contents `json:"content"`
+			Command string      `json:"command"`
+			Output  string      `json:"output"`
+		}
+		var wire struct {
+			Message shown `json:"message"`
+		}
+		_ = jsonx.Unmarshal(line, &wire) // a damaged line has no text
+		texts := []string{wire.Message.Content.Text(), wire.Message.Command, wire.Message.Output}
+		for _, call := range wire.Message.Content.ToolCalls() {
+			for _, name := range []string{"command", "path"} {
+				text, _ := jsonx.Tag(call.Arguments, name) // most calls have only one of them
+				texts = append(texts, text)
+			}
+		}
+		return !slices.ContainsFunc(texts, func(text string) bool { return text != "" && !visit(text) })
 	})
 	return err
 }

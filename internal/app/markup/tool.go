@@ -45,7 +45,7 @@ func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
 	case result != nil:
 		t.State, output = "done", result.Content
 		if diff, _ := jsonx.Tag(result.Details, "diff"); diff != "" {
-			t.Diff, t.Note, t.Open, output = Diff(diff), Tally(diff), true, nil
+			t.Diff, t.Note, t.Open, output = Diff(diff), tally(diff), true, nil
 		}
 	case running:
 		t.State, t.Open = "running", true
@@ -83,8 +83,8 @@ func (r Renderer) input(call ai.ToolCall, args arguments) template.HTML {
 // fitsOnALine reports whether a command shows whole beside its tool's name, even on a phone.
 func fitsOnALine(command string) bool { return len(command) <= 30 && !strings.Contains(command, "\n") }
 
-// Tally says how many lines a diff without file headers adds and removes.
-func Tally(diff string) string {
+// tally says how many lines a diff without file headers adds and removes.
+func tally(diff string) string {
 	lines := "\n" + diff
 	return "+" + strconv.Itoa(strings.Count(lines, "\n+")) + " −" + strconv.Itoa(strings.Count(lines, "\n-"))
 }

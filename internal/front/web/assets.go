@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/tau/tau/internal/app/markup"
@@ -22,7 +23,7 @@ import (
 var sources embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff, "tally": markup.Tally, "short": short}
+	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff, "short": short, "size": size, "splitDiff": splitDiff}
 	return template.Must(template.New("").Funcs(markup.Funcs()).Funcs(funcs).ParseFS(sources, "templates/*.html"))
 })
 
@@ -35,6 +36,8 @@ func fragment(name string, data any) (template.HTML, error) {
 
 // short writes the home folder in a path as ~.
 func short(path any) string { return fspath.WithTilde(fmt.Sprint(path)) }
+
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 func ago(t time.Time) string {
 	switch since := time.Since(t); {

@@ -28,7 +28,8 @@ func TestAForkOffersItsFiles(t *testing.T) {
 			}
 			b.click(".user button", "new session")
 			b.leaves(original)
-			b.sees(".question", "cart.go")
+			b.sees(".question .change .removed", "-two")
+			b.lacks(".question", "diff --git")
 			b.click(".question button", "Restore")
 			b.hasDraft("second")
 			wantIn(t, s.read("cart.go"), "one")

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/tau/tau/internal/app/command"
@@ -26,6 +27,12 @@ func (c call) ctx() context.Context { return c.r.Context() }
 // field returns a value of the form or the query, with the line ends that the user typed.
 func (c call) field(name string) string {
 	return strings.ReplaceAll(c.r.FormValue(name), "\r\n", "\n")
+}
+
+// number returns a count from the form or the query, or 0 if there is none.
+func (c call) number(name string) int {
+	n, _ := strconv.ParseUint(c.field(name), 10, 30) // what is too large counts as the largest
+	return int(n)
 }
 
 // outcome tells the script what to do after a form. An empty response means nothing.

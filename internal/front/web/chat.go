@@ -88,12 +88,16 @@ func titleOf(store *session.Session) string {
 	if name := store.Name(); name != "" {
 		return name
 	}
-	for _, e := range store.Entries() {
-		if e.Role() == "user" {
-			return cmp.Or(excerpt(textOf(e.Message())), "Untitled")
-		}
+	header, entries := store.Header(), store.Entries()
+	first := slices.IndexFunc(entries, func(e *session.Entry) bool { return e.Role() == "user" })
+	if header.ParentSession != "" { // as in listedTitle
+		created := header.Created()
+		first = max(first, slices.IndexFunc(entries, func(e *session.Entry) bool { return e.Role() == "user" && e.Time().After(created) }))
 	}
-	return "New session"
+	if first < 0 {
+		return "New session"
+	}
+	return cmp.Or(excerpt(textOf(entries[first].Message())), "Untitled")
 }
 
 // excerpt returns the start of a text as one line, without the commonest marks

@@ -90,6 +90,7 @@ func TestFilesComeOnlyFromTheProject(t *testing.T) {
 	files := s.project() + "files/"
 	for path, want := range map[string]int{
 		files + "in": 200, files + "out": 403, files + "up/outside.txt": 403, files + "..%2Foutside.txt": 403, files + "absent": 404,
+		place(s.dir).RawURL("in"): 200, place(s.dir).RawURL("out"): 403, place(home).RawURL("agent/auth.json"): 403,
 		place(home).FileURL("shop/README.md"): 200, place(home).FileURL("agent/auth.json"): 403, place(home).FileURL("shop/up/agent/models.json"): 403,
 		place(filepath.Dir(home)).FileURL(): 404,
 	} {
@@ -101,6 +102,8 @@ func TestFilesComeOnlyFromTheProject(t *testing.T) {
 	s.git("add", "../agent/auth.json", "README.md")
 	_, page := s.get(place(home).URL() + "changes")
 	wantIn(t, page, "+# Shop", "not secret-saved", "not secret-in-models")
+	_, page = s.get(place(home).URL() + "diff?file=agent/auth.json")
+	wantIn(t, page, "not secret-saved")
 }
 
 func TestTheBrowserKeepsOthersOut(t *testing.T) {
@@ -161,7 +164,7 @@ func TestKeysStayPrivateWhateverTheirFolderIsCalled(t *testing.T) {
 	if err := os.Symlink(s.write("dotfiles/keys", "secret"), filepath.Join(private, "auth.json")); err != nil {
 		t.Skip("there are no symbolic links here:", err)
 	}
-	if _, err := (project.Project{Dir: s.dir, Private: private}).Open("dotfiles/keys"); !errors.Is(err, fs.ErrPermission) {
+	if _, _, err := (project.Project{Dir: s.dir, Private: private}).Open("dotfiles/keys"); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("opening the keys gave %v", err)
 	}
 }

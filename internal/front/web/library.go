@@ -7,14 +7,15 @@ import (
 	"encoding/hex"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/session"
 )
 
-// keyOf names a file or folder in addresses. No request holds a path, so none
-// can reach a session or a project that the server did not find by itself.
+// keyOf names a file or folder in addresses. So no link can reach a session that
+// the server did not find by itself, or a folder that the user has not opened.
 func keyOf(path string) string {
 	sum := sha256.Sum256([]byte(path))
 	return hex.EncodeToString(sum[:8])
@@ -57,6 +58,15 @@ func (l *library) admit(dir string) place {
 	return place(dir)
 }
 
+// opened returns every folder that is a project, by name.
+func (l *library) opened() (places []place) {
+	for _, p := range l.places.Range {
+		places = append(places, p.(place))
+	}
+	slices.Sort(places)
+	return places
+}
+
 // placeOf returns the project of a session. The oldest files name none.
 func (l *library) placeOf(info session.Info) place { return cmp.Or(place(info.Header.CWD), l.home) }
 
@@ -78,6 +88,19 @@ func (l *library) stored(ctx context.Context) ([]session.Info, error) {
 	}
 	l.infos = infos
 	return infos, nil
+}
+
+// titleOf returns the title of a session that was listed, or "" for any other file.
+func (l *library) titleOf(path string) string {
+	if path == "" {
+		return ""
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if i := slices.IndexFunc(l.infos, func(info session.Info) bool { return info.Path == path }); i >= 0 {
+		return listedTitle(l.infos[i])
+	}
+	return ""
 }
 
 // path returns the session file that a key names.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/session"
 )
 
@@ -52,8 +54,8 @@ func TestSessionsAreSearchedRenamedExportedAndDeleted(t *testing.T) {
 
 func TestSearchShowsWhatItFound(t *testing.T) {
 	// The two İ are shorter in lower case, and the Ⱥ longer.
-	got, ok := findWords(t.Context(), session.Info{Text: "İİ Ⱥ the NEEDLE \xff here"}, "Needle here")
-	if want := (match{"İİ Ⱥ the ", "NEEDLE", " \ufffd here"}); !ok || got != want {
+	got, ok := parseQuery("Needle here").find(t.Context(), session.Info{Text: "İİ Ⱥ the NEEDLE \xff here"})
+	if want := (match{"İİ Ⱥ the ", "NEEDLE", " \ufffd here", false}); !ok || got != want {
 		t.Errorf("found %q, want %q", got, want)
 	}
 }
@@ -155,16 +157,40 @@ func TestSettings(t *testing.T) {
 	}
 }
 
-func TestEveryPageFitsAPhone(t *testing.T) {
+// tooSmall lists the controls on a page that a finger would miss.
+const tooSmall = `[...document.querySelectorAll('button, select, summary, input:not([type=checkbox]), label.row, a:not(.skip)')]
+	.filter(e => e.checkVisibility() && e.getBoundingClientRect().height < 43.5).map(e => e.outerHTML.slice(0, 100)).join('\n')`
+
+func TestEveryPageFitsAPhoneAndItsFinger(t *testing.T) {
 	s := newSite(t)
+	s.git("init")
+	s.write(strings.Repeat("a-long-folder/", 8)+"cart.go", "package cart\n")
+	s.model.Plan(aitest.Call("bash", map[string]string{"command": "echo folded"}), aitest.Think("hmm", "the end"))
 	address := s.stored(fmt.Sprintf("%0300d", 1), "```\n"+fmt.Sprintf("%0300d", 2)+"\n```")
+	s.post(address+"send", url.Values{"text": {"go on"}})
+	s.sees(address, "the end")
 	b := s.open("/")
-	b.run(chromedp.EmulateViewport(360, 700))
+	b.run(chromedp.EmulateViewport(360, 700, chromedp.EmulateTouch, chromedp.EmulateMobile))
 	defer b.run(chromedp.EmulateReset())
-	for _, path := range []string{"/", address, address + "tree", address + "context", s.project() + "changes", s.project() + "settings/", s.project() + "files/"} {
-		b.visit(path)
+	check := func(path string) {
 		b.until("[...document.querySelectorAll('html, main, .scroll')].every(e => e.scrollWidth <= 360)")
+		if small := must(chromedp.Run(b.ctx, chromedp.Evaluate[string](tooSmall))); small != "" {
+			t.Errorf("on %s, these are too small:\n%s", path, small)
+		}
 	}
+	for path, shows := range map[string]string{
+		"/": ".list", "/open": ".files", address: "#choices select", address + "tree": ".tree", address + "context": ".parts",
+		s.project() + "settings/": ".list", s.project() + "files/": ".files", s.project() + "files/README.md": ".document",
+	} {
+		b.visit(path)
+		b.sees(shows, "")
+		check(path)
+	}
+	b.visit(address)
+	b.until("getComputedStyle(document.querySelector('.tool:not([open]) > summary'), '::after').content !== 'none'")
+	b.visit(s.project() + "changes")
+	b.until("[...document.querySelectorAll('.file')].every(e => e.scrollWidth <= e.clientWidth && e.clientWidth > 280)")
 	b.click(".menu", "")
 	b.until("document.querySelector('#new').checkVisibility()")
+	check("the changes and the menu")
 }

@@ -71,12 +71,16 @@ func New(config Config) (*Server, error) {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.Handler{
-		"GET /{$}": s.inProject(s.allSessions),
-		"GET /":    handle(func(call) error { return fmt.Errorf("that page was %w", session.ErrNotFound) }),
+		"GET /{$}":   s.inProject(s.allSessions),
+		"GET /open":  s.inProject(s.folders),
+		"POST /open": s.inProject(s.openFolder),
+		"GET /":      handle(func(call) error { return fmt.Errorf("that page was %w", session.ErrNotFound) }),
 
 		"GET /p/{project}/{$}":             s.inProject(s.projectSessions),
 		"POST /p/{project}/new":            s.inProject(s.newSession),
 		"GET /p/{project}/files/{name...}": s.inProject(s.files),
+		"GET /p/{project}/raw/{name...}":   s.inProject(s.raw),
+		"GET /p/{project}/diff":            s.inProject(s.diff),
 		"GET /p/{project}/changes":         s.inProject(s.changes),
 
 		"GET /p/{project}/settings/{$}":        s.inProject(s.settings),
@@ -84,6 +88,7 @@ func (s *Server) routes() http.Handler {
 		"POST /p/{project}/settings/answer":    s.inProject(func(c call, _ place) error { return answer(c, &s.dialogs) }),
 		"POST /p/{project}/settings/login":     s.setting(s.login),
 		"POST /p/{project}/settings/logout":    s.setting(logout),
+		"POST /p/{project}/settings/forget":    s.setting(forgetServer),
 		"POST /p/{project}/settings/defaults":  s.setting(setDefaults),
 		"POST /p/{project}/settings/packages":  s.setting(s.changePackages),
 		"POST /p/{project}/settings/resources": s.setting(toggleResource),

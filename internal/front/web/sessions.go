@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -33,6 +32,8 @@ type listed struct {
 	Messages         int
 	Activity         string // see [Server.activities]
 	Current          bool
+	IsFork           bool
+	Original         string // the title of the session that it is a fork of, if that is still there
 }
 
 // group is the sessions of one project.
@@ -86,12 +87,18 @@ func (s *Server) groups(infos []session.Info, first place, skip, limit int) []*g
 		g := byProject[p]
 		if g.Total++; g.Total > skip && len(g.Sessions) < limit {
 			g.Sessions = append(g.Sessions, listed{
-				URL: sessionURL(info.Path), Title: cmp.Or(info.Name, excerpt(info.FirstMessage), "Untitled"), Name: info.Name,
+				URL: sessionURL(info.Path), Title: listedTitle(info), Name: info.Name,
+				IsFork: info.Header.ParentSession != "", Original: s.library.titleOf(info.Header.ParentSession),
 				Modified: info.Modified, Messages: info.Messages, Activity: activities[info.Path],
 			})
 		}
 	}
 	return groups
+}
+
+// listedTitle names a fork by what was first said in it, since all that came before is the original's too.
+func listedTitle(info session.Info) string {
+	return cmp.Or(info.Name, excerpt(info.FirstAfterFork), excerpt(info.FirstMessage), "Untitled")
 }
 
 type sessionsPage struct {
@@ -111,6 +118,12 @@ func (s *Server) allSessions(c call, home place) error {
 	page.Groups = s.groups(infos, home, 0, inOverview)
 	if page.Query != "" {
 		page.Groups = slices.DeleteFunc(page.Groups, func(g *group) bool { return g.Total == 0 })
+		return c.page("sessions", page)
+	}
+	for _, p := range s.library.opened() {
+		if !slices.ContainsFunc(page.Groups, func(g *group) bool { return g.Project == p }) {
+			page.Groups = append(page.Groups, &group{Project: p})
+		}
 	}
 	return c.page("sessions", page)
 }
@@ -120,14 +133,15 @@ func (s *Server) projectSessions(c call, p place) error {
 	if err != nil {
 		return err
 	}
-	skip, _ := strconv.Atoi(c.field("skip"))
+	skip := c.number("skip")
 	if page.Groups = s.groups(infos, p, skip, inPage)[:1]; page.Groups[0].Total > skip+inPage {
 		page.Next = skip + inPage
 	}
 	return c.page("sessions", page)
 }
 
-// search returns the sessions that have every word of the query: those of all projects, or else of p.
+// search returns the sessions that have every term of the query: those of all projects, or else of p.
+// Those that have the terms in a row come first.
 func (s *Server) search(c call, p place, title, section string) (page sessionsPage, found []session.Info, err error) {
 	page.Query, page.Matches = strings.TrimSpace(c.field("q")), map[string]match{}
 	infos, err := s.library.list(c.ctx())
@@ -138,13 +152,18 @@ func (s *Server) search(c call, p place, title, section string) (page sessionsPa
 	if page.Query == "" {
 		return page, infos, nil
 	}
+	var scattered []session.Info
+	q := parseQuery(page.Query)
 	for _, info := range infos {
 		if section != "all" && s.library.placeOf(info) != p {
 			continue
 		}
-		if m, ok := findWords(c.ctx(), info, page.Query); ok {
-			found, page.Matches[sessionURL(info.Path)] = append(found, info), m
+		m, ok := q.find(c.ctx(), info)
+		if page.Matches[sessionURL(info.Path)] = m; m.whole {
+			found = append(found, info)
+		} else if ok {
+			scattered = append(scattered, info)
 		}
 	}
-	return page, found, c.ctx().Err()
+	return page, append(found, scattered...), c.ctx().Err()
 }

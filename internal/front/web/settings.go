@@ -14,7 +14,6 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/internal/workspace/auth"
@@ -28,20 +27,43 @@ type settingsPage struct {
 	frame
 	Dialogs   *live.Dialogs
 	Problems  []string
-	Accounts  []account
+	Accounts  []*account
 	Methods   []auth.Method
 	Providers []providerModels
-	Model     string
-	Thinking  ai.ThinkingLevel
+	Defaults  []defaults
 	Levels    []ai.ThinkingLevel
 	Packages  []install.Package
 	Resources []switchable
 	Trusted   bool
 }
 
-type account struct {
-	ID, Name string
-	auth.Status
+// defaults is what one settings file makes new sessions start with.
+type defaults struct {
+	Scope    string
+	Model    string
+	Thinking ai.ThinkingLevel
+}
+
+// defaultsOf returns the user's defaults and, if it has any, the project's, which win.
+func defaultsOf(settings *config.Store) (all []defaults) {
+	for _, scope := range []string{resource.ScopeProject, resource.ScopeUser} {
+		set := settings.Scoped(scopeOf(scope))
+		d := defaults{Scope: scope, Thinking: set.DefaultThinkingLevel}
+		if set.DefaultModel != "" {
+			d.Model = strings.TrimPrefix(cmp.Or(set.DefaultProvider, settings.Get().DefaultProvider)+"/"+set.DefaultModel, "/")
+		}
+		if scope == resource.ScopeUser || d.Model != "" || d.Thinking != "" {
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// Offers reports whether a model is among the choices.
+func (p settingsPage) Offers(ref string) bool {
+	return slices.ContainsFunc(p.Providers, func(group providerModels) bool {
+		return slices.ContainsFunc(group.Models, func(m *ai.Model) bool { return m.Ref() == ref })
+	})
 }
 
 type switchable struct {
@@ -55,16 +77,9 @@ func (s *Server) settings(c call, p place) error {
 		return err
 	}
 	defer space.Auth.Close()
-	current := space.Settings.Get()
 	page := settingsPage{
 		Dialogs: &s.dialogs, Problems: space.Problems(), Methods: space.Auth.Methods(), Providers: byProvider(space.Auth.Available()),
-		Model: current.DefaultProvider + "/" + current.DefaultModel, Thinking: current.DefaultThinkingLevel, Levels: ai.ThinkingLevels(),
-		Trusted: space.Settings.Trusted(),
-	}
-	for _, provider := range space.Catalog.Providers() {
-		if status := space.Auth.Status(provider.ID); status.Ready {
-			page.Accounts = append(page.Accounts, account{provider.ID, cmp.Or(provider.Name, provider.ID), status})
-		}
+		Accounts: accountsOf(c.ctx(), space), Defaults: defaultsOf(space.Settings), Levels: ai.ThinkingLevels(), Trusted: space.Settings.Trusted(),
 	}
 	page.Packages, _ = manager(space).List() // Problems has the same faults
 	for i := range page.Packages {
@@ -117,21 +132,6 @@ func (s *Server) setting(change func(call, *app.Session) error) http.Handler {
 	})
 }
 
-func (s *Server) login(c call, scratch *app.Session) error {
-	kind, provider, _ := strings.Cut(c.field("method"), " ")
-	_, err := command.Env{Session: scratch, UI: &s.dialogs}.SignIn(c.ctx(), auth.Method{Provider: provider, Type: kind})
-	if err == nil {
-		s.pool.ReloadProviders(scratch.Model())
-	}
-	return err
-}
-
-func logout(c call, scratch *app.Session) error {
-	builtin, _ := command.Find("logout")
-	_, err := builtin.Run(command.Env{Session: scratch}, c.ctx(), c.field("provider"))
-	return err
-}
-
 func setDefaults(c call, scratch *app.Session) error {
 	space := scratch.Workspace()
 	provider, model, _ := strings.Cut(c.field("model"), "/")
@@ -139,11 +139,12 @@ func setDefaults(c call, scratch *app.Session) error {
 	if level != "" && !ai.ThinkingLevel(level).Valid() {
 		return fmt.Errorf("%q is not a thinking level", level)
 	}
+	scope := scopeOf(c.field("scope"))
 	set := func(key, value string) error {
 		if value == "" {
-			return space.Settings.Set(config.User, key, nil)
+			return space.Settings.Set(scope, key, nil)
 		}
-		return space.Settings.Set(config.User, key, value)
+		return space.Settings.Set(scope, key, value)
 	}
 	if !c.r.Form.Has("model") {
 		return set("defaultThinkingLevel", level)

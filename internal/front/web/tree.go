@@ -11,7 +11,7 @@ import (
 
 // The picture's measures in pixels. The style sheet gives the rows beside it the same height.
 const (
-	rowHeight = 40
+	rowHeight = 44
 	laneWidth = 18
 )
 

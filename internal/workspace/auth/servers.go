@@ -45,6 +45,9 @@ func IsServer(provider string) bool {
 	return ok
 }
 
+// savedAddress is the label of an address that comes from a file.
+const savedAddress = "server address"
+
 // serverURL returns the address of a provider that is a server, as the user gave it, and from where.
 func (src source) serverURL() (address, label string) {
 	known, ok := serverOf(src.provider.ID)
@@ -52,7 +55,7 @@ func (src source) serverURL() (address, label string) {
 		return "", ""
 	}
 	if address := cmp.Or(src.saved.Env[known.urlVariable], src.provider.BaseURL); address != "" {
-		return address, "server address"
+		return address, savedAddress
 	}
 	name := firstSet(src.env, known.urlVariable)
 	if name == "" && known.provider == "ollama" {

@@ -83,7 +83,10 @@ export async function refresh(content: HTMLElement): Promise<void> {
 
 /** Replaces a button by what it names, and keeps what follows it still on the screen. */
 export async function load(button: HTMLElement, url: string): Promise<void> {
+	if (button.ariaBusy) return;
+	button.ariaBusy = "true";
 	const html = await request(url, { method: "GET" });
+	button.ariaBusy = null;
 	if (html === undefined) return;
 	const next = button.nextElementSibling;
 	const before = next?.getBoundingClientRect().top ?? 0;

@@ -23,6 +23,9 @@ function start(draft: Draft): void {
 		const { target } = event;
 		if (!(target instanceof Element)) return;
 		if (target instanceof HTMLElement && target.dataset.load) void load(target, target.dataset.load);
+		// A fold whose content is not on the page yet fetches it when it opens.
+		if (!target.closest("a"))
+			target.closest("summary")?.parentNode?.querySelector<HTMLElement>("summary + [data-load]")?.click();
 		const link = target.closest<HTMLAnchorElement>("a[download]");
 		if (link) {
 			event.preventDefault();

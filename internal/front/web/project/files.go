@@ -3,7 +3,9 @@
 package project
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,11 +18,8 @@ import (
 	"github.com/tau/tau/internal/toolkit/picture"
 )
 
-// What a page shows at most.
-const (
-	maxFile    = 2 << 20
-	maxEntries = 5000
-)
+// maxEntries is how many of a folder's entries are listed.
+const maxEntries = 5000
 
 // Project is a folder.
 type Project struct {
@@ -29,38 +28,19 @@ type Project struct {
 	Private string
 }
 
-// File is a folder's entries, a text, an image, or none of them for what cannot be shown.
+// File is a folder's entries, a page of text, or neither.
 type File struct {
-	IsDir     bool
-	Entries   []fs.DirEntry // folders first
-	Text      string
-	Image     []byte
-	ImageType string
-	Binary    bool
-	Size      int64
-	Cut       bool // there is more than Text or Entries hold
+	IsDir   bool
+	Entries []fs.DirEntry // folders first
+	Cut     bool          // the folder has more
+	Page
+	IsImage, Binary bool
+	Size            int64
 }
 
-// Open reads a file or folder, named with slashes from the project's top.
-func (p Project) Open(name string) (*File, error) {
-	local, err := p.resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	// The root holds even if a link changes after it was resolved.
-	root, err := os.OpenRoot(p.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	info, err := root.Stat(local)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() && !info.Mode().IsRegular() {
-		return &File{Binary: true}, nil // opening a pipe would wait for a writer
-	}
-	file, err := root.Open(local)
+// Read describes a file or folder. Of a text it reads one page.
+func (p Project) Read(ctx context.Context, name string, page int) (*File, error) {
+	file, info, err := p.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +48,36 @@ func (p Project) Open(name string) (*File, error) {
 	if info.IsDir() {
 		return readFolder(file)
 	}
-	return readFile(file, info.Size())
+	content := bufio.NewReader(file)
+	head, _ := content.Peek(content.Size()) // a shorter file gives all that it has
+	f := &File{Size: info.Size(), IsImage: picture.Sniff(head) != "", Binary: strings.Contains(textfile.Decode(head), "\x00")}
+	if !f.IsImage && !f.Binary {
+		f.Page, err = readPage(ctx, content, page)
+	}
+	return f, err
+}
+
+// Open opens a file or folder, named with slashes from the project's top.
+func (p Project) Open(name string) (*os.File, fs.FileInfo, error) {
+	local, err := p.resolve(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The root holds even if a link changes after it was resolved.
+	root, err := os.OpenRoot(p.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer root.Close()
+	info, err := root.Stat(local)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() { // opening a pipe would wait for a writer
+		return nil, nil, fmt.Errorf("%s is neither a file nor a folder", name)
+	}
+	file, err := root.Open(local)
+	return file, info, err
 }
 
 // resolve follows the links in name, and returns where it leads within the project.
@@ -86,15 +95,15 @@ func (p Project) resolve(name string) (string, error) {
 		return "", err
 	}
 	local, err := filepath.Rel(top, target)
-	if err != nil || !filepath.IsLocal(local) || p.isPrivate(target) {
+	if err != nil || !filepath.IsLocal(local) || p.privacy()(target) {
 		return "", refusal
 	}
 	return local, nil
 }
 
-// isPrivate compares files and not names, which links and case can disguise.
-// The private folder's own files count wherever they really are.
-func (p Project) isPrivate(path string) bool {
+// privacy returns what tells whether a path is private. It compares files and not names, which
+// links and case can disguise. The private folder's own files count wherever they really are.
+func (p Project) privacy() (isPrivate func(path string) bool) {
 	secrets, _ := fs.Glob(os.DirFS(p.Private), "*.json") // the pattern is well formed
 	var private []fs.FileInfo
 	for _, secret := range append(secrets, ".") {
@@ -102,13 +111,16 @@ func (p Project) isPrivate(path string) bool {
 			private = append(private, info)
 		}
 	}
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		info, err := os.Stat(path)
-		if err == nil && slices.ContainsFunc(private, func(secret fs.FileInfo) bool { return os.SameFile(secret, info) }) {
-			return true
+	known := map[string]bool{} // Many paths share their folders.
+	isPrivate = func(path string) bool {
+		if _, ok := known[path]; !ok && path != filepath.Dir(path) {
+			info, err := os.Stat(path)
+			known[path] = isPrivate(filepath.Dir(path)) ||
+				err == nil && slices.ContainsFunc(private, func(secret fs.FileInfo) bool { return os.SameFile(secret, info) })
 		}
+		return known[path]
 	}
-	return false
+	return isPrivate
 }
 
 func readFolder(folder *os.File) (*File, error) {
@@ -122,20 +134,4 @@ func readFolder(folder *os.File) (*File, error) {
 		return cmp.Or(cmp.Compare(b.Type()&fs.ModeDir, a.Type()&fs.ModeDir), cmp.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name())))
 	})
 	return &File{IsDir: true, Entries: entries, Cut: cut}, nil
-}
-
-func readFile(file io.Reader, size int64) (*File, error) {
-	data, err := io.ReadAll(io.LimitReader(file, maxFile))
-	if err != nil {
-		return nil, err
-	}
-	f := &File{Size: size, Cut: size > maxFile}
-	if f.ImageType = picture.Sniff(data); f.ImageType != "" && !f.Cut {
-		f.Image = data
-	} else if text := textfile.Decode(data); strings.Contains(text, "\x00") {
-		f.Binary = true
-	} else {
-		f.Text = text
-	}
-	return f, nil
 }
