@@ -21,7 +21,10 @@ func TestAFlagOfAnExtensionThatIsOffOffersIt(t *testing.T) {
 	w := newWorld(t, aitest.Call("write", map[string]string{"path": "f", "content": "x"}), aitest.Say("It was refused"))
 	p := w.openPane().enter("$TAU --plan go").see("Turn on plan-mode?").press("Escape").see("add -e builtin:plan-mode")
 	p.enter("clear; $TAU --plan go").see("Turn on plan-mode?").press("Enter").see("It was refused")
-	wantAll(t, w.sent(), "You are planning", "Only reading is allowed")
+	wantAll(t, w.sent(), "You are planning")
+	if _, err := os.Stat(filepath.Join(w.dir, "f")); err == nil {
+		t.Error("the file was written")
+	}
 	wantNone(t, w.read(filepath.Join(w.agent, "settings.json")), "plan-mode")
 }
 
