@@ -18,7 +18,7 @@ import (
 
 const loginFlag = "--login"
 
-var errEditorChooses = errors.New("tau acp takes no message and no choice of session; the editor makes those")
+var errEditorChooses = errors.New("tau acp takes no message and no choice of session or folder; the editor makes those")
 
 func acpCommand() command {
 	return command{name: "acp", summary: "Serve an editor, in the Agent Client Protocol", run: runACP, usage: `
@@ -38,7 +38,7 @@ func runACP(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
-	if a.session != (sessionChoice{}) || a.name != nil || len(a.files) > 0 || len(a.words) > len(a.options.Flags) {
+	if a.session != (sessionChoice{}) || a.name != nil || a.worktree != nil || a.background || len(a.files) > 0 || len(a.words) > len(a.options.Flags) {
 		return errEditorChooses
 	}
 	if login {

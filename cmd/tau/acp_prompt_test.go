@@ -188,3 +188,41 @@ func TestACPAnswersWhatCameBeforeTheEndOfInput(t *testing.T) {
 	}
 	wantAll(t, w.fail("acp", "--continue"), "the editor makes those")
 }
+
+func TestACPShowsOddArgumentsAsStrictJSON(t *testing.T) {
+	w := newWorld(t, aitest.Call("bash", `{"command":"# \ud800\n`+strings.Repeat(": ", 200)+`; : the end"}`), aitest.Call("edit", `{"path":7,"edits":`))
+	e := w.acpEditor("").inProject()
+	e.prompt("go", "end_turn")
+	wantNone(t, e.sent("session/update"), `\ud800`)
+	e.expect(`"tool_call"`, ": the end\\n```")
+	e.expect(`"call_2_0"`, `"failed"`)
+}
+
+func TestACPKeepsTheSandboxsFilesFromTheEditor(t *testing.T) {
+	w := newWorld(t, aitest.Call("edit", editOldToNew))
+	if probe := w.try("", "--sandbox", "--list-models"); probe.code != 0 {
+		testenv.Missing(t, probe.stderr)
+	}
+	w.write("f.txt", "old\n")
+	e := w.acpEditor(`"fs":{"readTextFile":true,"writeTextFile":true}`, "--sandbox").inProject()
+	e.prompt("go", "end_turn") // Any request to the editor fails the test.
+	e.expect(`"completed"`, `"newText":"new\n"`)
+}
+
+func TestACPStopsCommandsWhenASessionClosesOrTheEditorLeaves(t *testing.T) {
+	testenv.Need(t, "bash")
+	waiting := aitest.Call("bash", `{"command":"trap 'echo stopped >> ends; exit' TERM; echo so$((1+1))far; sleep 600 & wait"}`)
+	w := newWorld(t, waiting, waiting)
+	e := w.acpEditor("").inProject()
+	id := e.begin("session/prompt", acpPrompt, "go")
+	e.expect("so2far")
+	e.call("session/close", `{SESSION}`)
+	wantAll(t, string(e.response(id).Result), "cancelled")
+
+	e.seen = nil
+	e.inProject().begin("session/prompt", acpPrompt, "go")
+	e.expect("so2far")
+	if e.quit(); w.read("ends") != "stopped\nstopped\n" {
+		t.Errorf("the commands wrote %q", w.read("ends"))
+	}
+}

@@ -73,6 +73,7 @@ func (t *thread) configUpdate() sdk.SessionUpdate {
 	return sdk.SessionUpdate{ConfigOptionUpdate: &sdk.SessionConfigOptionUpdate{ConfigOptions: t.configOptions()}}
 }
 
+// SetSessionConfigOption returns every option, since one can change the values of another.
 func (s *server) SetSessionConfigOption(ctx context.Context, r sdk.SetSessionConfigOptionRequest) (response sdk.SetSessionConfigOptionResponse, _ error) {
 	if r.ValueId == nil {
 		return response, invalid("Tau has no option that is on or off")
@@ -86,6 +87,7 @@ func (s *server) SetSessionConfigOption(ctx context.Context, r sdk.SetSessionCon
 	return response, failure(err)
 }
 
+// SetSessionMode sets the option "mode".
 func (s *server) SetSessionMode(ctx context.Context, r sdk.SetSessionModeRequest) (sdk.SetSessionModeResponse, error) {
 	t, err := s.thread(r.SessionId)
 	if err == nil {

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/toolkit/textdiff"
 	"github.com/tau/tau/tools"
@@ -24,15 +26,15 @@ type arguments struct {
 func (t *thread) describe(tool string, raw json.RawMessage) *sdk.SessionUpdateToolCall {
 	var args arguments
 	_ = json.Unmarshal(raw, &args) // The call has not been validated yet, and shows with what can be read.
-	call := &sdk.SessionUpdateToolCall{Name: &tool, Title: tool, Kind: sdk.ToolKindOther}
-	if json.Valid(raw) {
-		call.RawInput = raw
-	}
+	call := &sdk.SessionUpdateToolCall{Name: &tool, Title: tool, Kind: sdk.ToolKindOther, RawInput: wellFormed(raw)}
 	path, _ := t.folder.forEditor(tools.ResolvePath(t.session.Dir(), args.Path))
 	here := []sdk.ToolCallLocation{{Path: path}}
 	switch tool {
 	case "bash":
 		call.Kind, call.Title = sdk.ToolKindExecute, cmp.Or(args.Command, tool)
+		if title(args.Command) != args.Command { // The user may have to judge all of it.
+			call.Content = shown(ai.TextContents(args.Command))
+		}
 	case "read":
 		call.Kind, call.Title, call.Locations = sdk.ToolKindRead, "Read "+args.Path, here
 		if args.Offset >= 1 && args.Offset < 1<<31 {
@@ -53,6 +55,18 @@ func (t *thread) describe(tool string, raw json.RawMessage) *sdk.SessionUpdateTo
 	}
 	call.Title = title(call.Title)
 	return call
+}
+
+// wellFormed returns JSON without the lone surrogates that models write, or nil if it is no JSON.
+// A strict parser in an editor would refuse the whole message for one.
+func wellFormed(raw json.RawMessage) json.RawMessage {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if decoder.UseNumber(); decoder.Decode(&value) != nil {
+		return nil
+	}
+	encoded, _ := json.Marshal(value) // It came from JSON.
+	return encoded
 }
 
 func shellCall(script string) *sdk.SessionUpdateToolCall {

@@ -60,7 +60,9 @@ func (s *server) Cancel(_ context.Context, r sdk.CancelNotification) error {
 	return nil
 }
 
+// stop also empties the queue, or a prompt that was cancelled while it waited there would join the next run.
 func (t *thread) stop() {
+	t.session.ClearQueue()
 	t.session.Abort()
 	t.questions.dismiss()
 }
@@ -84,7 +86,10 @@ func (t *thread) carryOut(ctx context.Context, blocks []sdk.ContentBlock) error 
 		return run(ctx)
 	}
 	input.Delivery, input.Accepted = harness.FollowUp, func() { t.reply.echoed.Store(true) }
-	_, err = t.session.Submit(ctx, input)
+	disposition, err := t.session.Submit(ctx, input)
+	if disposition == harness.Queued { // It waits for a run that an extension began.
+		input.Accepted()
+	}
 	return err
 }
 

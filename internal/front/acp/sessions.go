@@ -29,26 +29,31 @@ type opened struct {
 	modes   *sdk.SessionModeState
 }
 
+// NewSession starts a session whose file is made with its first message.
 func (s *server) NewSession(ctx context.Context, r sdk.NewSessionRequest) (sdk.NewSessionResponse, error) {
 	o, err := s.open(ctx, opening{cwd: r.Cwd, servers: r.McpServers})
 	return sdk.NewSessionResponse{SessionId: o.id, ConfigOptions: o.options, Modes: o.modes}, failure(err)
 }
 
+// LoadSession continues a stored session, and sends its history.
 func (s *server) LoadSession(ctx context.Context, r sdk.LoadSessionRequest) (sdk.LoadSessionResponse, error) {
 	o, err := s.open(ctx, opening{cwd: r.Cwd, servers: r.McpServers, store: s.continuing(r.SessionId), replay: true})
 	return sdk.LoadSessionResponse{ConfigOptions: o.options, Modes: o.modes}, failure(err)
 }
 
+// ResumeSession continues a stored session whose history the editor has.
 func (s *server) ResumeSession(ctx context.Context, r sdk.ResumeSessionRequest) (sdk.ResumeSessionResponse, error) {
 	o, err := s.open(ctx, opening{cwd: r.Cwd, servers: r.McpServers, store: s.continuing(r.SessionId)})
 	return sdk.ResumeSessionResponse{ConfigOptions: o.options, Modes: o.modes}, failure(err)
 }
 
+// UnstableForkSession continues a copy. The protocol has this request only as a draft.
 func (s *server) UnstableForkSession(ctx context.Context, r sdk.UnstableForkSessionRequest) (sdk.UnstableForkSessionResponse, error) {
 	o, err := s.open(ctx, opening{cwd: r.Cwd, servers: r.McpServers, store: s.copying(r.SessionId)})
 	return sdk.UnstableForkSessionResponse{SessionId: o.id, ConfigOptions: o.options, Modes: o.modes}, failure(err)
 }
 
+// CloseSession stops what a session is doing, and lets go of its file.
 func (s *server) CloseSession(_ context.Context, r sdk.CloseSessionRequest) (sdk.CloseSessionResponse, error) {
 	t, err := s.thread(r.SessionId)
 	if err == nil {

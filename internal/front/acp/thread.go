@@ -97,14 +97,16 @@ func (t *thread) usable() error {
 	return err
 }
 
-// awaitStart waits until the session has started or has failed to.
+// awaitStart waits until no update is held any more, and the session has started or has failed to.
 func (t *thread) awaitStart(ctx context.Context) error {
-	select {
-	case <-t.started:
-		return t.startErr
-	case <-ctx.Done():
-		return ctx.Err()
+	for _, step := range []chan struct{}{t.announced, t.started} {
+		select {
+		case <-step:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
+	return t.startErr
 }
 
 // announce sends what was held, once the editor knows the session.
