@@ -129,6 +129,20 @@ func TestARunFromThePageOutlastsTheServerAndCanBeAttached(t *testing.T) {
 	page(settledAs("typed back"))
 }
 
+func TestTheQuestionsOfAStartWaitForAPageToo(t *testing.T) {
+	w := newWorld(t, aitest.Say("the plan"))
+	w.write(".pi/APPEND_SYSTEM.md", "house rules")
+	id := w.inBackground("go", "--plan")
+	s := w.serveWeb()
+	address := s.listed("Untitled")
+	for _, question := range []string{"Trust this project", "plan-mode"} {
+		w.awaitLive(question, func(s sessionproc.Status) bool { return s.State == "waiting" && strings.Contains(s.Doing, question) })
+		s.find(address, question)
+		s.post(address+"answer", "id", s.find(address, `name="id" value="(\w+)"`), "value", s.find(address, `name="value" value="([^"]+)"`))
+	}
+	wantAll(t, w.run("wait", id).stdout+w.sent(), "the plan", "house rules")
+}
+
 func TestOneStreamFollowsASessionFromProcessToProcess(t *testing.T) {
 	said := []string{"said-in-print", "said-when-woken", "said-after-a-crash", "said-after-release", "said-in-print-again"}
 	w := newWorld(t, aitest.Say(said[0]), aitest.Say(said[1]), aitest.Say(said[2]), aitest.Say(said[3]), aitest.Say(said[4]))

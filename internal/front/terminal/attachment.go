@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/crash"
 )
@@ -46,10 +47,8 @@ func (a attachment) RunShell(script string, hidden bool) {
 // frontend shares the session's questions with the pages that watch it. Extensions
 // take a session that a page began for the mode rpc, since a page shows none of their components.
 func (a attachment) frontend() harness.Frontend {
-	frontend := harness.Frontend{Mode: "tui", Ask: a.askForExtension, Shutdown: func() { crash.Go(a.quitWhenIdle) }}
-	env := a.env
+	frontend := harness.Frontend{Mode: "tui", Ask: a.askForExtension, AskTrust: a.startEnv().AskTrust, Shutdown: func() { crash.Go(a.quitWhenIdle) }}
 	if shared := a.process.Live(); shared != nil {
-		env.UI = shared.Everywhere(env.UI)
 		frontend.Ask = func(ctx context.Context, d harness.Dialog) (string, bool) {
 			return shared.AskEverywhere(ctx, d, a.askForExtension)
 		}
@@ -57,11 +56,24 @@ func (a attachment) frontend() harness.Frontend {
 	if a.process.Opening() != nil {
 		frontend.Mode = "rpc"
 	}
-	frontend.AskTrust = func(ctx context.Context, dir string, files []string) bool {
-		defer a.awaitUser("permission", "Trust this project?")()
-		return env.AskTrust(ctx, dir, files)
-	}
 	return frontend
+}
+
+// startEnv is for the questions that a session asks by itself as it loads. Its user may be away, or on a page.
+func (a attachment) startEnv() command.Env {
+	env := a.env
+	if env.UI = (callingUI{a.ui}); a.process.Live() != nil {
+		env.UI = a.process.Live().Everywhere(env.UI)
+	}
+	return env
+}
+
+// callingUI says that the session waits while one of its questions is open.
+type callingUI struct{ *ui }
+
+func (c callingUI) Ask(ctx context.Context, q command.Question) (command.Answer, bool) {
+	defer c.awaitUser("permission", q.Title)()
+	return c.ui.Ask(ctx, q)
 }
 
 // Hide implements [sessionproc.View].

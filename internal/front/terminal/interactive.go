@@ -84,7 +84,7 @@ func (u *ui) start(options Options) error {
 	if err != nil {
 		return err
 	}
-	if err := u.env.OfferFlags(u.life, options.Flags); err != nil {
+	if err := u.attachment.startEnv().OfferFlags(u.life, options.Flags); err != nil {
 		return err
 	}
 	var first []harness.Input
