@@ -143,6 +143,17 @@ func TestTheQuestionsOfAStartWaitForAPageToo(t *testing.T) {
 	wantAll(t, w.run("wait", id).stdout+w.sent(), "the plan", "house rules")
 }
 
+func TestACommandFromThePageKeepsItsSessionAtWork(t *testing.T) {
+	w := newWorld(t)
+	s := w.serveWeb()
+	s.post(s.newSession()+"send", "text", "!"+untilGo+"; echo late > made")
+	live := w.live()[0]
+	w.write("go", "")
+	if w.run("wait", live.ID); live.State != "working" || w.read("made") != "late\n" {
+		t.Errorf("the session was %+v", live)
+	}
+}
+
 func TestOneStreamFollowsASessionFromProcessToProcess(t *testing.T) {
 	said := []string{"said-in-print", "said-when-woken", "said-after-a-crash", "said-after-release", "said-in-print-again"}
 	w := newWorld(t, aitest.Say(said[0]), aitest.Say(said[1]), aitest.Say(said[2]), aitest.Say(said[3]), aitest.Say(said[4]))

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/command"
@@ -22,8 +23,15 @@ import (
 type Terminal interface {
 	// Attached reports whether anyone can see it.
 	Attached() bool
-	// RunShell starts a watcher's command as if it had been typed there, which leads to [Session.Bash].
-	RunShell(script string, hidden bool)
+	// ShowShell begins to show a watcher's command, which cancel stops. It returns nil once the terminal has ended.
+	ShowShell(script string, hidden bool, cancel func()) ShellView
+}
+
+// A ShellView shows a command in a terminal.
+type ShellView interface {
+	Write(output string)
+	// Finish gets no record for a command that did not run.
+	Finish(record *ai.BashMessage, cancelled bool)
 }
 
 // Share adds a session that has not started. The terminal must start it, say

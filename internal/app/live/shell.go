@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -52,15 +53,23 @@ func (s *State) setShell(shell Shell) {
 
 // Shell starts a command of the user's, whose output shows as it comes.
 func (l *Session) Shell(script string, hidden bool) error {
-	if l.terminal != nil {
-		l.terminal.RunShell(script, hidden)
-		return nil
-	}
 	return l.Go(func(ctx context.Context, s *app.Session) error {
-		_, err := l.showBash(ctx, s, script, hidden, func(string) {})
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var view ShellView = noShellView{}
+		if l.terminal != nil {
+			view = cmp.Or(l.terminal.ShowShell(script, hidden, cancel), view)
+		}
+		record, err := l.showBash(ctx, s, script, hidden, view.Write)
+		view.Finish(record, ctx.Err() != nil)
 		return err
 	})
 }
+
+type noShellView struct{}
+
+func (noShellView) Write(string)                 {}
+func (noShellView) Finish(*ai.BashMessage, bool) {}
 
 // Bash is [harness.Session.Bash] for a terminal. The watchers see the command too, and can stop it.
 func (l *Session) Bash(ctx context.Context, script string, hidden bool, onOutput func(string)) (record *ai.BashMessage, err error) {

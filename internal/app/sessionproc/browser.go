@@ -81,9 +81,10 @@ func (s *Self) NeedsTerminal() (end func()) {
 	return s.Live().TellUntil("warning", fmt.Sprintf("An extension waits for you in the terminal. Show it with: tau attach %s", id))
 }
 
-// RunShell implements [live.Terminal].
-func (p program) RunShell(script string, hidden bool) {
+// ShowShell implements [live.Terminal].
+func (p program) ShowShell(script string, hidden bool, cancel func()) live.ShellView {
 	if view := p.view.Load(); view != nil {
-		(*view).RunShell(script, hidden)
+		return (*view).ShowShell(script, hidden, cancel)
 	}
+	return nil
 }

@@ -29,8 +29,8 @@ type View interface {
 	// Hide and Show are those of [relay.Program].
 	Hide()
 	Show()
-	// RunShell is that of [live.Terminal].
-	RunShell(script string, hidden bool)
+	// ShowShell is that of [live.Terminal].
+	ShowShell(script string, hidden bool, cancel func()) live.ShellView
 }
 
 // Self is a session's process as it sees itself.

@@ -39,11 +39,6 @@ func (a attachment) begin() error {
 // isAway reports whether no terminal shows the session.
 func (a attachment) isAway() bool { return a.process != nil && !a.process.Attached() }
 
-// RunShell implements [sessionproc.View].
-func (a attachment) RunShell(script string, hidden bool) {
-	a.screen.Post(func() { a.runShell(script, hidden) })
-}
-
 // frontend shares the session's questions with the pages that watch it. Extensions
 // take a session that a page began for the mode rpc, since a page shows none of their components.
 func (a attachment) frontend() harness.Frontend {

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/front/terminal/chrome"
+	"github.com/tau/tau/internal/front/terminal/transcript"
 )
 
 // runShell runs the user's command, and shows its output as it comes.
@@ -14,23 +16,49 @@ func (u *ui) runShell(script string, hidden bool) {
 		bash = shared.Bash // Pages show it too.
 	}
 	ctx, cancel := context.WithCancel(u.life)
-	view := u.transcript.AddCommand(script, hidden)
-	end := u.status.Begin(chrome.Task{Label: "Running your command", Cancel: cancel})
+	view := &shellView{common: u.common, script: script}
+	view.begin(hidden, cancel)
 	u.background(func(context.Context) error {
 		defer cancel()
-		// Waiting for each chunk to be shown keeps a flood of output from piling up in the screen's queue.
-		shown := make(chan struct{}, 1)
-		record, err := bash(ctx, script, hidden, func(output string) {
-			u.screen.Post(func() { view.Write(output); shown <- struct{}{} })
-			select {
-			case <-shown:
-			case <-u.life.Done():
-			}
-		})
-		if record == nil {
-			record = &ai.BashMessage{Command: script, Cancelled: ctx.Err() != nil}
-		}
-		u.screen.Post(func() { view.Finish(record); end() })
+		record, err := bash(ctx, script, hidden, view.Write)
+		view.Finish(record, ctx.Err() != nil)
 		return err
 	})
+}
+
+// ShowShell implements [sessionproc.View].
+func (u *ui) ShowShell(script string, hidden bool, cancel func()) live.ShellView {
+	view := &shellView{common: u.common, script: script}
+	u.screen.Post(func() { view.begin(hidden, cancel) })
+	return view
+}
+
+// shellView shows one command of the user's. Only begin must be called on the screen's goroutine.
+type shellView struct {
+	*common
+	script    string
+	shown     *transcript.Command
+	endStatus func()
+}
+
+func (v *shellView) begin(hidden bool, cancel func()) {
+	v.shown = v.transcript.AddCommand(v.script, hidden)
+	v.endStatus = v.status.Begin(chrome.Task{Label: "Running your command", Cancel: cancel})
+}
+
+// Write waits for the output to be shown, which keeps a flood of it from piling up in the screen's queue.
+func (v *shellView) Write(output string) {
+	done := make(chan struct{})
+	v.screen.Post(func() { v.shown.Write(output); close(done) })
+	select {
+	case <-done:
+	case <-v.life.Done():
+	}
+}
+
+func (v *shellView) Finish(record *ai.BashMessage, cancelled bool) {
+	if record == nil {
+		record = &ai.BashMessage{Command: v.script, Cancelled: cancelled}
+	}
+	v.screen.Post(func() { v.shown.Finish(record); v.endStatus() })
 }
