@@ -15,6 +15,7 @@ const (
 	longestCycle = 6 // in turns
 	tellAtRound  = 3
 	stopAtRound  = 8
+	maxQuoted    = 200 // the bytes of the longest result that a note quotes
 )
 
 // A brake finds the turns that repeat, alone or in a short cycle. Two turns are
@@ -29,7 +30,8 @@ type brake struct {
 type step struct {
 	hash    string
 	tools   []string
-	failing bool // every result is an error
+	failing bool   // every result is an error
+	result  string // the text of a short result
 }
 
 // A loop is a cycle of turns that has just come round again. The zero value stands for none.
@@ -37,6 +39,7 @@ type loop struct {
 	rounds, calls int
 	tools         []string
 	failing       bool
+	result        string // the text of a short result
 }
 
 // add takes the next turn, and returns the loop that it completes a round of.
@@ -58,7 +61,7 @@ func (b *brake) add(turn *agent.TurnEnd) loop {
 	if b.matches[length] == 0 || b.matches[length]%length != 0 {
 		return loop{}
 	}
-	found := loop{rounds: b.matches[length]/length + 1, failing: true}
+	found := loop{rounds: b.matches[length]/length + 1, failing: true, result: next.result}
 	for _, s := range b.recent[len(b.recent)-length:] {
 		found.calls, found.tools, found.failing = found.calls+len(s.tools), append(found.tools, s.tools...), found.failing && s.failing
 	}
@@ -76,6 +79,15 @@ func (l loop) String() string {
 	return fmt.Sprintf("the same %d calls (%s) %d times with the same results", l.calls, names, l.rounds)
 }
 
+// sentence tells the model of the loop. It quotes a short result, because a
+// model that repeats a call has often overlooked what the call returned.
+func (l loop) sentence() string {
+	if l.calls > 1 || l.result == "" {
+		return fmt.Sprintf("You have made %s.", l)
+	}
+	return fmt.Sprintf("You have made %s: %q.", l, l.result)
+}
+
 func stepOf(turn *agent.TurnEnd) step {
 	s := step{failing: true}
 	var hashes []string
@@ -83,6 +95,9 @@ func stepOf(turn *agent.TurnEnd) step {
 		result := turn.ToolResults[i]
 		hashes = append(hashes, outline.Hash(call.Name+outline.Canonical(call.Arguments)+substance(result)))
 		s.tools, s.failing = append(s.tools, call.Name), s.failing && result.IsError
+		if text := strings.TrimSpace(result.Content.Text()); len(text) <= maxQuoted {
+			s.result = text
+		}
 	}
 	slices.Sort(hashes) // the order of calls in one reply makes no difference
 	s.hash = strings.Join(hashes, " ")

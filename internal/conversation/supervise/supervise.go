@@ -67,9 +67,9 @@ func (p *Progress) ReviewReply(reply *ai.AssistantMessage, tools []agent.Tool) (
 	case len(tools) == 0:
 		parts = append(parts, "You have no tools. Answer in plain text.")
 	case p.corrections%2 == 1: // a model that samples greedily would meet the same words with the same reply
-		parts = append(parts, describeTools(tools), "Call one of them now, or answer in plain text if the work is done.")
+		parts = append(parts, "If the work is done, answer in plain text.", describeTools(tools))
 	default:
-		parts = append(parts, "If the work is done, say so in plain text. If not, make a tool call.", describeTools(tools))
+		parts = append(parts, describeTools(tools), "Call one of them now, or answer in plain text if the work is done.")
 	}
 	return newNote(NoAnswerNote, p.request, parts...), false
 }
@@ -85,14 +85,14 @@ func (p *Progress) ReviewCalls(turn *agent.TurnEnd, tools []agent.Tool) *ai.Cust
 	if !loop.worthTelling() {
 		return nil
 	}
-	told := "You have made " + loop.String() + "."
+	told := loop.sentence()
 	switch {
 	case loop.rounds == stopAtRound-1:
-		return newNote(LoopNote, "", told, "Once more and the run will be stopped. Say in plain text what you have found or done.")
+		return newNote(LoopNote, "", told, "Once more and the run will be stopped. What have you found, and what is left undone? Reply in a sentence or two, without a tool call.")
 	case loop.failing:
 		return newNote(LoopNote, p.request, told, "It fails, so do not repeat it. Read the error and try another way.", describeTools(tools))
 	case loop.rounds == tellAtRound:
-		return newNote(LoopNote, "", told, "Do not repeat it. If the work is done, answer the user now in plain text, using that result. If not, take a different step.")
+		return newNote(LoopNote, "", told, "Do not repeat it. What does that result tell you? If it is all that you need, give the user that result in a sentence, without a tool call. If not, take a different step.")
 	}
 	return newNote(LoopNote, p.request, told, "To wait for a change, use one command that waits. Otherwise take a different step, or give your final answer in plain text.")
 }
@@ -125,7 +125,7 @@ func describeTools(tools []agent.Tool) string {
 	}
 	text := "The only tools are: " + strings.Join(names, ", ") + "."
 	if hasTool(tools, "bash") {
-		text += " For anything else, call bash with a shell command."
+		text += " The bash tool runs any shell command, so use it for what the others cannot do."
 	}
 	return text
 }
