@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/internal/testenv"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 // guide hands out the code blocks of a page in their order, so that a test cannot skip one.
