@@ -99,7 +99,7 @@ func isBasic(t types.Type) bool { _, basic := t.Underlying().(*types.Basic); ret
 func when(condition bool, text string) string { return map[bool]string{true: text}[condition] }
 
 func (ts *typeScript) named(t *types.Named, param bool) string {
-	pkg, name := strings.TrimPrefix(t.Obj().Pkg().Name(), "ts"), t.Obj().Name()
+	pkg, name := t.Obj().Pkg().Name(), t.Obj().Name()
 	if declared := declaredTypes[pkg+"."+name]; declared != "" {
 		return when(param && strings.HasSuffix(declared, "[]"), "readonly ") + declared
 	}

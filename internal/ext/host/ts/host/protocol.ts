@@ -166,8 +166,8 @@ export interface Protocol {
 	"host.build": { params: [params: string]; result: string };
 	"host.buildPart": { params: [params: BundleImportParams]; result: BundlePart };
 	"host.enter": { params: [params: RunningCodeParams]; result: undefined };
-	"host.fault": { params: [params?: IpcErrorParams | null]; result: undefined };
-	"host.gap": { params: [params?: IpcErrorParams | null]; result: undefined };
+	"host.fault": { params: [params?: ProtocolErrorParams | null]; result: undefined };
+	"host.gap": { params: [params?: ProtocolErrorParams | null]; result: undefined };
 	"host.mapStack": { params: [params: string]; result: string };
 	"host.output": { params: [params: string]; result: undefined };
 	"host.resolve": { params: [params: ImportingParams]; result: string };
@@ -311,7 +311,7 @@ export type DrawToken = { type: string; raw: string; text: string; lang?: string
 export type EditorSuggestions = { items: Array<ListItem>; prefix: string };
 export type EditorView = { lines: Array<string>; above: number; below: number };
 export type ExttestFixture = { program: string; args: Array<string>; dir: string; agentDir: string; env: Record<string, string> };
-export type ExttestOutcomeParams = { name?: string; failure?: IpcErrorParams | null };
+export type ExttestOutcomeParams = { name?: string; failure?: ProtocolErrorParams | null };
 export type ExttestReplyParams = { text?: string; calls?: ReadonlyArray<{ name?: string; arguments?: unknown }>; error?: string; hang?: boolean };
 export type ExtuiAppKeyParams = { data?: string; text?: string };
 export type ExtuiChangeParams = { id?: number; lines?: ReadonlyArray<string>; keyReleases?: boolean; paging?: boolean; hidden?: boolean; text?: string | null; declined?: boolean };
@@ -330,7 +330,7 @@ export type ExtuiShapeParams = { head?: boolean; body?: boolean; ownShell?: bool
 export type ExtuiState = { columns: number; rows: number; mode: "fullscreen" | "regular" };
 export type ExtuiThemeInfo = { name: string; path?: string };
 export type ExtuiToolOrderParams = { name?: string; args?: unknown; result?: session.AgentToolResult | null; done?: boolean; expanded?: boolean; width?: number };
-export type FaultParams = { path?: string; event?: string; error?: IpcErrorParams | null };
+export type FaultParams = { path?: string; event?: string; error?: ProtocolErrorParams | null };
 export type HarnessEditorTextParams = { text?: string };
 export type HarnessNoticeParams = { message?: string; notifyType?: string };
 export type HarnessQueueUpdate = { steering: Array<string>; followUp: Array<string> };
@@ -340,7 +340,6 @@ export type HarnessWidgetParams = { widgetKey?: string; widgetLines?: ReadonlyAr
 export type HookCompaction = { summary: string; firstKeptEntryId: string; tokensBefore: number; estimatedTokensAfter?: number; usage?: messages.Usage; details?: unknown };
 export type ImportingParams = { specifier?: string; importer?: string };
 export type InstallPackage = { source: string; scope: string; filtered: boolean; installedPath?: string; version?: string };
-export type IpcErrorParams = { name?: string; message?: string; stack?: string };
 export type ListItem = { value: string; label: string; description?: string };
 export type ListItemParams = { value?: string; label?: string; description?: string };
 export type MoveParams = { parentSession?: string; setup?: string; entryId?: string; position?: string; path?: string; targetId?: string; userWantsSummary?: boolean; customInstructions?: string; replaceInstructions?: boolean; label?: string };
@@ -380,6 +379,7 @@ export type PromptOptions = { customPrompt?: string; forceSystemPrompt?: string;
 export type PromptOptionsParams = { customPrompt?: string; forceSystemPrompt?: string | null; selectedTools?: ReadonlyArray<string>; hiddenTools?: ReadonlyArray<string>; toolSnippets?: Record<string, string | null | undefined>; toolGuidelines?: Record<string, ReadonlyArray<string> | null | undefined>; promptGuidelines?: ReadonlyArray<string>; appendSystemPrompt?: string; sections?: Record<string, string | null | undefined>; cwd?: string; contextFiles?: ReadonlyArray<PromptFileParams>; skills?: ReadonlyArray<PromptSkillParams> };
 export type PromptSkill = { name: string; description: string; filePath: string; baseDir: string; sourceInfo: session.SourceInfo; disableModelInvocation: boolean };
 export type PromptSkillParams = { name?: string; description?: string; filePath?: string; baseDir?: string; sourceInfo?: session.SourceInfo; disableModelInvocation?: boolean };
+export type ProtocolErrorParams = { name?: string; message?: string; stack?: string };
 export type ProviderConfigParams = { id?: string; definition?: CatalogDefinitionParams; object?: string; streams?: boolean; account?: string };
 export type RegistrationParams = { source?: session.SourceInfo; event?: string; name?: string; description?: string; completes?: boolean; isBoolean?: boolean; label?: string; parameters?: unknown; promptSnippet?: string; promptGuidelines?: ReadonlyArray<string>; exposure?: string; metadata?: unknown; inactive?: boolean; sequential?: boolean; prepares?: boolean; hasPath?: boolean };
 export type ResourceDiagnostic = { type: string; message: string; path?: string };
