@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/front/terminal/configscreen"
 	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/internal/workspace/config"
 	"github.com/tau/tau/internal/workspace/install"
-	"github.com/tau/tau/internal/workspace/install/switchboard"
 	"github.com/tau/tau/internal/workspace/resource"
 )
 
@@ -37,12 +37,12 @@ func runConfig(ctx context.Context, args []string) error {
 	switches := install.Switches{Manager: m, Builtins: workspace.Builtins()}
 	switch action := strings.Join(p.words[:min(len(p.words), 1)], ""); {
 	case action == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout):
-		return switchboard.Run(ctx, term.New(os.Stdin, os.Stdout), switches, p.scope)
+		return configscreen.Run(ctx, term.New(os.Stdin, os.Stdout), switches, p.scope)
 	case action == "" || action == "list":
 		entries, problems := switches.List(p.scope)
 		warnOf(problems)
 		for _, entry := range entries {
-			fmt.Printf("%-3s  %-10s  %-24s  %s\n", switchboard.State(entry.Enabled), entry.Kind, text.OneLine(entry.Name()), text.OneLine(entry.Path))
+			fmt.Printf("%-3s  %-10s  %-24s  %s\n", configscreen.State(entry.Enabled), entry.Kind, text.OneLine(entry.Name()), text.OneLine(entry.Path))
 		}
 		return nil
 	case (action == "enable" || action == "disable") && len(p.words) > 1:
@@ -65,7 +65,7 @@ func switchByName(switches install.Switches, scope config.Scope, name string, en
 	case 1:
 		err := switches.Set(entries[0], scope, enabled)
 		if err == nil {
-			fmt.Println(text.OneLine(entries[0].Path), "is", switchboard.State(enabled))
+			fmt.Println(text.OneLine(entries[0].Path), "is", configscreen.State(enabled))
 		}
 		return err
 	}

@@ -1,5 +1,5 @@
-// Package switchboard is the screen of tau config: a list of resources to turn on and off.
-package switchboard
+// Package configscreen is the screen of tau config: a list of resources to turn on and off.
+package configscreen
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func Run(ctx context.Context, terminal screen.Terminal, switches install.Switche
 	bindings := &keys.Bindings{}
 	keysErr := bindings.Load(filepath.Join(switches.AgentDir, "keybindings.json"))
 	s := screen.New(terminal, screen.Regular, screen.Options{Keys: bindings})
-	b := newBoard(s, switches, bindings, s.Quit)
+	b := newView(s, switches, bindings, s.Quit)
 	if b.show(scope); keysErr != nil {
 		b.problem = keysErr.Error()
 	}
@@ -38,7 +38,7 @@ func Run(ctx context.Context, terminal screen.Terminal, switches install.Switche
 	return s.Run(ctx)
 }
 
-type board struct {
+type view struct {
 	*list.Settings
 	host     tui.Host
 	switches install.Switches
@@ -49,13 +49,13 @@ type board struct {
 	problem string
 }
 
-func newBoard(host tui.Host, switches install.Switches, bindings *keys.Bindings, quit func()) *board {
-	b := &board{host: host, switches: switches}
-	b.Settings = &list.Settings{
-		Keys: bindings, Search: &editor.Input{Keys: bindings, Prompt: "> "}, OnChange: b.change, OnCancel: quit,
+func newView(host tui.Host, switches install.Switches, bindings *keys.Bindings, quit func()) *view {
+	v := &view{host: host, switches: switches}
+	v.Settings = &list.Settings{
+		Keys: bindings, Search: &editor.Input{Keys: bindings, Prompt: "> "}, OnChange: v.change, OnCancel: quit,
 		Style: list.SettingsStyle{Selected: theme.Bold, Note: faint},
 	}
-	return b
+	return v
 }
 
 func faint(s string) string { return "\x1b[2m" + s + "\x1b[22m" }
@@ -68,19 +68,19 @@ func State(enabled bool) string {
 	return "off"
 }
 
-func (b *board) show(scope config.Scope) {
-	entries, problems := b.switches.List(scope)
-	b.scope, b.entries, b.rows, b.problem = scope, entries, nil, ""
+func (v *view) show(scope config.Scope) {
+	entries, problems := v.switches.List(scope)
+	v.scope, v.entries, v.rows, v.problem = scope, entries, nil, ""
 	if len(problems) > 0 {
-		b.problem = problems[0].String()
+		v.problem = problems[0].String()
 	}
 	for i, entry := range entries {
-		b.rows = append(b.rows, &list.Setting{
+		v.rows = append(v.rows, &list.Setting{
 			ID: strconv.Itoa(i), Label: text.OneLine(fmt.Sprintf("%-10s  %s (%s)", entry.Kind, entry.Name(), origin(entry))),
 			Description: text.OneLine(entry.Path), Value: State(entry.Enabled), Values: []string{State(true), State(false)},
 		})
 	}
-	b.SetItems(b.rows)
+	v.SetItems(v.rows)
 }
 
 func origin(entry resource.Entry) string {
@@ -93,38 +93,38 @@ func origin(entry resource.Entry) string {
 	return entry.Scope
 }
 
-func (b *board) change(id, value string) {
+func (v *view) change(id, value string) {
 	i, _ := strconv.Atoi(id) // show made it
 	enabled := value == State(true)
-	b.problem = ""
-	if err := b.switches.Set(b.entries[i], b.scope, enabled); err != nil {
-		b.problem, b.rows[i].Value = err.Error(), State(!enabled)
+	v.problem = ""
+	if err := v.switches.Set(v.entries[i], v.scope, enabled); err != nil {
+		v.problem, v.rows[i].Value = err.Error(), State(!enabled)
 	}
 }
 
-func (b *board) HandleInput(data string) {
+func (v *view) HandleInput(data string) {
 	switch {
 	case !keys.Matches(data, "tab"):
-		b.Settings.HandleInput(data)
-	case b.scope == config.Project:
-		b.show(config.User)
-	case b.switches.Settings.Trusted():
-		b.show(config.Project)
+		v.Settings.HandleInput(data)
+	case v.scope == config.Project:
+		v.show(config.User)
+	case v.switches.Settings.Trusted():
+		v.show(config.Project)
 	default:
-		b.problem = "This project is not trusted. To change its settings, run: tau config --local --approve"
+		v.problem = "This project is not trusted. To change its settings, run: tau config --local --approve"
 	}
 }
 
-func (b *board) Render(width int) []string {
-	_, height := b.host.Size()
-	b.Visible = max(height-chromeRows, 3)
+func (v *view) Render(width int) []string {
+	_, height := v.host.Size()
+	v.Visible = max(height-chromeRows, 3)
 	title, other := "For all your projects", "this project"
-	if b.scope == config.Project {
+	if v.scope == config.Project {
 		title, other = "For this project", "all projects"
 	}
 	head := []string{
 		text.Truncate(theme.Bold(title)+faint(" · tab for "+other), width, "…"),
-		text.Truncate(faint("Saved at once in "+text.OneLine(b.switches.Settings.Path(b.scope))), width, "…"),
+		text.Truncate(faint("Saved at once in "+text.OneLine(v.switches.Settings.Path(v.scope))), width, "…"),
 	}
-	return slices.Concat(head, text.Wrap(text.OneLine(b.problem), width), b.Settings.Render(width))
+	return slices.Concat(head, text.Wrap(text.OneLine(v.problem), width), v.Settings.Render(width))
 }

@@ -1,4 +1,4 @@
-package switchboard
+package configscreen
 
 import (
 	"strings"
@@ -21,7 +21,7 @@ func TestKeysChangeTheRightSettings(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	m := &install.Manager{Cwd: t.TempDir(), AgentDir: t.TempDir()}
 	m.Settings = config.Open(m.AgentDir, m.Cwd)
-	b := newBoard(host{}, install.Switches{Manager: m, Builtins: []resource.Builtin{{Name: "memory"}, {Name: "zebra"}}}, &keys.Bindings{}, nil)
+	b := newView(host{}, install.Switches{Manager: m, Builtins: []resource.Builtin{{Name: "memory"}, {Name: "zebra"}}}, &keys.Bindings{}, nil)
 	b.show(config.User)
 	press := func(want string, presses ...string) {
 		t.Helper()
