@@ -13,61 +13,79 @@ linters:
     - usestdlibvars
   settings:
     depguard:
-      # Imports point down the layers of docs/architecture.md only.
+      # One rule for each layer of docs/architecture.md. The lower layers list what they may import, the upper ones what they may not.
       rules:
-        models:
-          files: ["**/ai/**", "!$test"]
-          deny:
-            - { pkg: github.com/tau/tau/agent, desc: ai is the bottom layer }
-            - { pkg: github.com/tau/tau/session, desc: ai is the bottom layer }
-            - { pkg: github.com/tau/tau/tools, desc: ai is the bottom layer }
-            - { pkg: github.com/tau/tau/harness, desc: ai is the bottom layer }
-        loop:
-          files: ["**/agent/*.go", "!$test"]
-          deny:
-            - { pkg: github.com/tau/tau/session, desc: the loop knows only ai }
-            - { pkg: github.com/tau/tau/tools, desc: the loop knows only ai }
-            - { pkg: github.com/tau/tau/harness, desc: the loop knows only ai }
-            - { pkg: github.com/tau/tau/ai/provider, desc: the loop knows only ai }
-            - { pkg: github.com/tau/tau/ai/catalog, desc: the loop knows only ai }
-        storage:
-          files: ["**/session/*.go", "!$test"]
-          deny:
-            - { pkg: github.com/tau/tau/agent, desc: session knows only ai }
-            - { pkg: github.com/tau/tau/tools, desc: session knows only ai }
-            - { pkg: github.com/tau/tau/harness, desc: session knows only ai }
-        services:
-          files: ["**/tools/*.go", "**/internal/proc/**", "**/internal/config/**", "**/internal/auth/**", "**/internal/resource/**", "**/internal/install/**", "**/internal/compact/**", "!$test"]
-          deny:
-            - { pkg: github.com/tau/tau/harness, desc: these are below the SDK }
-        sdk:
-          files: ["**/ai/**", "**/agent/*.go", "**/session/*.go", "**/tools/*.go", "**/harness/**", "**/internal/workspace/**", "**/internal/config/**", "**/internal/auth/**", "**/internal/resource/**", "**/internal/compact/**", "!$test"]
-          deny:
-            - { pkg: github.com/tau/tau/internal/tui/term, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/tui, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/ext/jsrt, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/ext/host, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/front/terminal, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/front/rpc, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/front/web, desc: the SDK links no UI and no JavaScript }
-            - { pkg: github.com/tau/tau/internal/ext/bundled, desc: the SDK links no UI and no JavaScript }
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          list-mode: lax
+          deny: &rest [{ pkg: github.com/tau/tau/, desc: it is not below this layer }]
+          allow: [&base github.com/tau/tau/internal/base]
+        tui:
+          files: ["**/internal/tui/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&tui github.com/tau/tau/internal/tui, *base]
         toolkit:
-          files: ["**/internal/term/**", "**/internal/tui/**", "**/internal/jsrt/**", "!$test"]
+          files: ["**/internal/toolkit/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&toolkit github.com/tau/tau/internal/toolkit, &ai github.com/tau/tau/ai, *base]
+        ai:
+          files: ["**/ai/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [*ai, *toolkit, *base]
+        agent:
+          files: ["**/agent/*.go", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [*ai, *toolkit, *base]
+        session:
+          files: ["**/session/*.go", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [*ai, *base]
+        tools:
+          files: ["**/tools/*.go", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&agent github.com/tau/tau/agent, *ai, *toolkit, *base]
+        workspace:
+          files: ["**/internal/workspace/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&workspace github.com/tau/tau/internal/workspace, &prompt github.com/tau/tau/harness/prompt, &session github.com/tau/tau/session, *ai, *toolkit, *base]
+        conversation:
+          files: ["**/internal/conversation/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&conversation github.com/tau/tau/internal/conversation, *workspace, *session, *agent, *ai, *toolkit, *base]
+        harness:
+          files: ["**/harness/**", "!$test"]
+          list-mode: lax
+          deny: *rest
+          allow: [&harness github.com/tau/tau/harness, *conversation, *workspace, &tools github.com/tau/tau/tools, *session, *agent, *ai, *toolkit, *base]
+        isolate-and-audit:
+          files: ["**/internal/isolate/**", "**/internal/audit/**", "!$test"]
           deny:
-            - { pkg: github.com/tau/tau/ai, desc: these know no agent }
-            - { pkg: github.com/tau/tau/agent, desc: these know no agent }
-            - { pkg: github.com/tau/tau/session, desc: these know no agent }
-            - { pkg: github.com/tau/tau/harness, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/ext/host, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/front/terminal, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/front/rpc, desc: these know no agent }
-            - { pkg: github.com/tau/tau/internal/front/web, desc: these know no agent }
-        bundled:
-          files: ["**/internal/builtin/**", "!$test"]
+            - &ext { pkg: github.com/tau/tau/internal/ext, desc: it is above this layer }
+            - &app { pkg: github.com/tau/tau/internal/app, desc: it is above this layer }
+            - &front { pkg: github.com/tau/tau/internal/front, desc: it is above this layer }
+            - &backstage { pkg: github.com/tau/tau/internal/conversation/backstage, desc: only harness and app reach into a session }
+        ext:
+          files: ["**/internal/ext/**", "!$test"]
           deny:
-            - { pkg: github.com/tau/tau/internal/front/terminal, desc: extensions know no front end }
-            - { pkg: github.com/tau/tau/internal/front/rpc, desc: extensions know no front end }
-            - { pkg: github.com/tau/tau/internal/front/web, desc: extensions know no front end }
+            - *app
+            - *front
+            - *backstage
+        app:
+          files: ["**/internal/app/**", "!$test"]
+          deny:
+            - *front
+        front:
+          files: ["**/internal/front/**", "**/cmd/tau/**", "!$test"]
+          deny:
+            - *backstage
     gocognit:
       min-complexity: 30
     misspell:
