@@ -19,7 +19,7 @@ func TestAnExtensionsNodeProgramImportsTheSDK(t *testing.T) {
 		import { pathToFileURL } from "node:url";
 		import { SessionManager } from "@earendil-works/pi-coding-agent";
 		export default async (pi) => {
-			const root = process.argv[1].replace(/[^/\\]*$/, "");
+			const root = process.argv[1].replace(/dist[/\\]cli\.js$/, "");
 			const { name, exports } = createRequire(import.meta.url)(root + "package.json");
 			const entry = pathToFileURL(root + exports["."]).href;
 			const { stdout, stderr, code } = await pi.exec(process.execPath, ["program.mjs", entry]);

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tau/tau/internal/ext/host"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/workspace/config"
 )
@@ -37,7 +38,7 @@ func commands() []command {
 
 // dispatch runs the subcommand that argv names, or else a session.
 func dispatch(ctx context.Context, argv []string) error {
-	argv, err := takeAgentDir(argv)
+	argv, err := takeAgentDir(host.WithoutLauncher(argv))
 	if err != nil {
 		return err
 	}

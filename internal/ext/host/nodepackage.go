@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path"
@@ -17,7 +18,9 @@ var launcherSource []byte
 
 const (
 	agentPackage = "node_modules/@earendil-works/pi-coding-agent"
-	launcherFile = agentPackage + "/cli.cjs"
+	launcherFile = agentPackage + "/dist/cli.js"
+	// bundledLauncher is where Pi's manifest says that its command is.
+	bundledLauncher = agentPackage + "/dist/bundle/cli.js"
 )
 
 // nodeLauncher returns a script with which Node runs the program at self.
@@ -35,6 +38,8 @@ func nodeLauncher(bundler *bundle.Bundler, self string) (string, error) {
 type packageManifest struct {
 	Name    string            `json:"name"`
 	Version string            `json:"version"`
+	Type    string            `json:"type"`
+	Main    string            `json:"main"`
 	Bin     map[string]string `json:"bin,omitempty"`
 	Exports map[string]string `json:"exports"`
 }
@@ -46,8 +51,10 @@ func standInPackages(library bundle.Library, self string) (map[string][]byte, er
 		return nil, err
 	}
 	files := map[string][]byte{
-		"tau.cjs":    fmt.Appendf(nil, "%s(require, module);\nmodule.exports = new module.exports.Tau(%s);\n", unit, jsonx.Must(self)),
-		launcherFile: []byte(`require("../../../tau.cjs").launch();` + "\n"),
+		"tau.cjs": fmt.Appendf(nil, "%s(require, module);\nmodule.exports = new module.exports.Tau(%s);\n", unit, jsonx.Must(self)),
+	}
+	for _, file := range []string{launcherFile, bundledLauncher} {
+		files[file] = fmt.Appendf(nil, "%stau.launch();\n", importTau(file))
 	}
 	manifests, names := map[string]*packageManifest{}, map[string][]string{}
 	for specifier, source := range library.Modules {
@@ -59,22 +66,28 @@ func standInPackages(library bundle.Library, self string) (map[string][]byte, er
 		name := bundle.PackageName(specifier)
 		root, subpath := path.Join("node_modules", name), strings.TrimPrefix(specifier, name)
 		if manifests[root] == nil {
-			manifests[root] = &packageManifest{Name: name, Version: version.Pi, Exports: map[string]string{"./package.json": "./package.json"}}
+			manifests[root] = &packageManifest{
+				Name: name, Version: version.Pi, Type: "module", Main: "./dist/index.js", Exports: map[string]string{"./package.json": "./package.json"},
+			}
 		}
-		file := "index" + strings.ReplaceAll(subpath, "/", "-") + ".mjs"
+		file := "dist" + cmp.Or(subpath, "/index") + ".js"
 		manifests[root].Exports["."+subpath] = "./" + file
-		files[path.Join(root, file)] = standInModule(root, specifier, names[source])
+		files[path.Join(root, file)] = standInModule(path.Join(root, file), specifier, names[source])
 	}
-	manifests[agentPackage].Bin = map[string]string{"pi": path.Base(launcherFile)}
+	manifests[agentPackage].Bin = map[string]string{"pi": strings.TrimPrefix(bundledLauncher, agentPackage+"/")}
 	for root, manifest := range manifests {
 		files[path.Join(root, "package.json")] = jsonx.Must(manifest)
 	}
 	return files, nil
 }
 
-func standInModule(root, specifier string, names []string) []byte {
+func importTau(file string) string {
+	return fmt.Sprintf("import tau from %q;\n", strings.Repeat("../", strings.Count(file, "/"))+"tau.cjs")
+}
+
+func standInModule(file, specifier string, names []string) []byte {
 	var code strings.Builder
-	fmt.Fprintf(&code, "import tau from %q;\n", strings.Repeat("../", strings.Count(root, "/")+1)+"tau.cjs")
+	code.WriteString(importTau(file))
 	fmt.Fprintf(&code, "const real = await tau.load(%q);\n", specifier)
 	for i, name := range names { // One may be "default".
 		fmt.Fprintf(&code, "const _%d = real.%s; export { _%[1]d as %[2]s };\n", i, name)

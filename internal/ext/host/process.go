@@ -79,7 +79,7 @@ func (p *Process) hostObject() protocol.Object {
 		Specifier string `json:"specifier"`
 		Importer  string `json:"importer"`
 	}
-	return protocol.Object{ // protocol: host
+	return installationObject(p.bundler).With(protocol.Object{ // protocol: host
 		"enter":          protocol.Setter(p.running.enter),
 		"waitingForUser": protocol.Setter(p.running.waitingForUser.Store),
 		"setenv":         protocol.Setter(p.setenv),
@@ -92,7 +92,7 @@ func (p *Process) hostObject() protocol.Object {
 			return built.File, err
 		}),
 		"buildPart": protocol.Func(func(_ context.Context, i bundle.Import) (bundle.Part, error) { return p.bundler.BuildPart(i) }),
-	}
+	})
 }
 
 // Session returns the session whose extensions the process runs.

@@ -101,7 +101,7 @@ func Prepare(data []byte, limits Limits) (block ai.Image, note string, err error
 	original := turn.size(picture.Bounds().Size())
 	for size := limits.fit(original); ; size = scaled(size, 0.7) {
 		if block, ok := encode(turn.apply(shrink(picture, turn.size(size))), format == "jpeg", limits); ok {
-			return block, scaleNote(original, size), nil
+			return block, ScaleNote(original, size), nil
 		}
 		if size == image.Pt(1, 1) {
 			return ai.Image{}, "", fmt.Errorf("the image cannot be made to fit in %d bytes", limits.MaxBytes)
@@ -161,7 +161,8 @@ func newBlock(data []byte, format string) ai.Image {
 	return ai.Image{Data: base64.StdEncoding.EncodeToString(data), MimeType: "image/" + format}
 }
 
-func scaleNote(original, shown image.Point) string {
+// ScaleNote tells a model how an image was scaled. It is empty if the size is the same.
+func ScaleNote(original, shown image.Point) string {
 	if original == shown {
 		return ""
 	}

@@ -11,3 +11,14 @@ func (t *Terminal) HasKittyKeys() (bool, error) {
 	defer p.mu.Unlock()
 	return p.kitty, nil
 }
+
+// UsesKittyKeys reports whether the started terminal has agreed to the kitty keyboard protocol.
+func (t *Terminal) UsesKittyKeys() bool {
+	p := t.protocol
+	if p == nil {
+		return false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.kitty
+}

@@ -82,6 +82,16 @@ func SaveTrust(agentDir, cwd string, decision Decision) error {
 	})
 }
 
+// ForgetTrust removes the decision that was saved for exactly this folder.
+func ForgetTrust(ctx context.Context, agentDir, dir string) error {
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	return jsonfile.Update(ctx, trustPath(agentDir), 0o600, func(doc *jsonfile.Doc) error {
+		doc.Delete(canonical(dir))
+		return nil
+	})
+}
+
 func trustPath(agentDir string) string { return filepath.Join(agentDir, "trust.json") }
 
 // canonical returns an absolute path without links, as far as it exists.

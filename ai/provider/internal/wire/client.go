@@ -37,6 +37,20 @@ var client = sync.OnceValue(func() *http.Client {
 	}
 })
 
+type transportKey struct{}
+
+// WithTransport returns a context whose requests go through transport.
+func WithTransport(ctx context.Context, transport http.RoundTripper) context.Context {
+	return context.WithValue(ctx, transportKey{}, transport)
+}
+
+func clientFor(ctx context.Context) *http.Client {
+	if transport, ok := ctx.Value(transportKey{}).(http.RoundTripper); ok {
+		return &http.Client{CheckRedirect: sameOriginOnly, Transport: transport}
+	}
+	return client()
+}
+
 // processTransport returns the default client's settings, such as the proxy and more authorities to trust.
 func processTransport() *http.Transport {
 	if transport, ok := http.DefaultTransport.(*http.Transport); ok {
@@ -106,7 +120,7 @@ func doAfresh(req *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		next := req.WithContext(ctx)
 		next.Body, _ = req.GetBody() // it cannot fail; see SetBody
-		resp, err := client().Do(next)
+		resp, err := clientFor(ctx).Do(next)
 		if err == nil || !reused.Load() || ctx.Err() != nil || attempt == maxAttempts {
 			return resp, err
 		}

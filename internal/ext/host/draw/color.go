@@ -46,3 +46,15 @@ func mixColors(_ context.Context, m mixture) (string, error) {
 	}
 	return mixed.Clamped().Hex(), errors.Join(firstErr, secondErr)
 }
+
+type oklch struct {
+	L float64 `json:"l"`
+	C float64 `json:"c"`
+	H float64 `json:"h"`
+}
+
+func toOKLCH(_ context.Context, hex string) (oklch, error) {
+	parsed, err := colorful.Hex(hex)
+	l, c, h := parsed.OkLch()
+	return oklch{l, c, h}, err
+}

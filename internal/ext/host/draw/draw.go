@@ -27,15 +27,16 @@ func Attach(conn *protocol.Conn) {
 func Pure() protocol.Objects {
 	return protocol.Objects{
 		"text": { // protocol: text
-			"width":   protocol.Pure(text.Width),
-			"strip":   protocol.Pure(text.Strip),
-			"wrap":    protocol.Pure(func(p span) []string { return text.Wrap(p.Text, int(p.Width)) }),
-			"slice":   protocol.Pure(func(p span) string { return text.Slice(p.Text, int(p.Start), int(p.Width)) }),
-			"overlay": protocol.Pure(func(p span) string { return text.Overlay(p.Text, p.Over, int(p.Start), int(p.Width)) }),
-			"link":    protocol.Pure(func(p [2]string) string { return text.Link(p[0], p[1]) }),
-			"linkAt":  protocol.Pure(func(p span) string { return text.LinkAt(p.Text, int(p.Start)) }),
-			"frame":   protocol.Pure(frame),
-			"fuzzy":   protocol.Pure(scores),
+			"width":    protocol.Pure(text.Width),
+			"strip":    protocol.Pure(text.Strip),
+			"sanitize": protocol.Pure(text.Sanitize),
+			"wrap":     protocol.Pure(func(p span) []string { return text.Wrap(p.Text, int(p.Width)) }),
+			"slice":    protocol.Pure(func(p span) string { return text.Slice(p.Text, int(p.Start), int(p.Width)) }),
+			"overlay":  protocol.Pure(func(p span) string { return text.Overlay(p.Text, p.Over, int(p.Start), int(p.Width)) }),
+			"link":     protocol.Pure(func(p [2]string) string { return text.Link(p[0], p[1]) }),
+			"linkAt":   protocol.Pure(func(p span) string { return text.LinkAt(p.Text, int(p.Start)) }),
+			"frame":    protocol.Pure(frame),
+			"fuzzy":    protocol.Pure(scores),
 		},
 		"keys": { // protocol: keys
 			"matches":  protocol.Pure(func(p [2]string) bool { return keys.Matches(p[0], p[1]) }),
@@ -50,6 +51,7 @@ func Pure() protocol.Objects {
 			"theme":     protocol.Func(makeTheme),
 			"color":     protocol.Func(resolveColor),
 			"mix":       protocol.Func(mixColors),
+			"oklch":     protocol.Func(toOKLCH),
 			"imageSize": protocol.Pure(func(data []byte) [2]int { w, h := image.Size(data); return [2]int{w, h} }),
 		},
 	}

@@ -19,6 +19,8 @@ type Look struct {
 	Keys         *keys.Bindings
 	Capabilities term.Capabilities
 	CodeIndent   string
+	// KittyKeys, if set, reports whether keys arrive in kitty's protocol.
+	KittyKeys func() bool
 }
 
 // plainLook is the look where there is no screen.
@@ -43,6 +45,7 @@ func LookObject(current func() Look) protocol.Object {
 			look := current()
 			return lookData{Describe(look.Theme), look.Keys.Custom(), look.Capabilities, look.CodeIndent}
 		}),
+		"kittyKeys": protocol.Getter(func() bool { active := current().KittyKeys; return active != nil && active() }),
 		"highlight": protocol.Pure(func(p [2]string) []string { return markdown.Highlight(p[0], p[1], current().Theme) }),
 		"diff":      protocol.Pure(func(diff string) string { return strings.Join(markdown.Diff(diff, current().Theme), "\n") }),
 	}

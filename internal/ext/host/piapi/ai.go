@@ -9,6 +9,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/toolkit/toolargs"
 )
@@ -26,6 +27,8 @@ func aiObject() protocol.Object {
 		"model":          protocol.Pure(func(ref ModelRef) *ai.Model { return builtinModels().Find(ref.Provider, ref.ID) }),
 		"models":         protocol.Pure(func(provider string) []*ai.Model { return builtinModels().Models(provider) }),
 		"providers":      protocol.Getter(builtinProviders),
+		"providerList":   protocol.Getter(providerList),
+		"apis":           protocol.Getter(provider.APIs),
 		"keyVariable":    protocol.Pure(keyVariable),
 		"thinkingLevels": protocol.Pure((*ai.Model).ThinkingLevels),
 		"clampThinking":  protocol.Pure(modelAtLevel.clamp),
@@ -43,6 +46,19 @@ func builtinProviders() (ids []string) {
 		ids = append(ids, provider.ID)
 	}
 	return ids
+}
+
+type providerInfo struct {
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	KeyVariable string `json:"keyVariable"`
+}
+
+func providerList() (list []providerInfo) {
+	for _, p := range builtinModels().Providers() {
+		list = append(list, providerInfo{p.ID, p.Name, p.KeyVariable})
+	}
+	return list
 }
 
 func keyVariable(id string) string {

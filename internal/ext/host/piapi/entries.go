@@ -22,6 +22,7 @@ func entriesObject() protocol.Object {
 		"estimate":  protocol.Pure(func(messages ai.Messages) int { return compact.Tokens(messages...) }),
 		"serialize": protocol.Pure(func(messages ai.Messages) string { return compact.Serialize(messages) }),
 		"project":   protocol.Func(projectEntries),
+		"migrate":   protocol.Func(readEntries),
 	}
 }
 
@@ -98,6 +99,15 @@ func projectEntries(_ context.Context, p looseEntries) (Projection, error) {
 		_ = store.SetLeaf(*p.LeafID) // an unknown leaf means the last entry
 	}
 	return Project(store.Context()), nil
+}
+
+// readEntries returns entries in the current format, without their header.
+func readEntries(_ context.Context, entries []json.RawMessage) ([]*session.Entry, error) {
+	store, err := inMemory(entries, session.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return store.Entries(), nil
 }
 
 // inMemory returns a session of the given entries. They pass through a file, so that one reader mends and migrates all sessions.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tau/tau/internal/base/textfile"
 	"github.com/tau/tau/internal/ext/protocol"
-	_ "github.com/tau/tau/internal/toolkit/picture" // for its image decoders
+	"github.com/tau/tau/internal/toolkit/picture"
 	"github.com/tau/tau/internal/toolkit/textdiff"
 	"github.com/tau/tau/internal/workspace/resource"
 )
@@ -23,6 +23,9 @@ func formatObject() protocol.Object {
 		"skillBlock":  protocol.Pure(parseSkillBlock),
 		"diff":        protocol.Pure(texts.diff),
 		"png":         protocol.Func(toPNG),
+		"resize":      protocol.Func(resize),
+		"scaleNote":   protocol.Pure(resized.note),
+		"imageType":   protocol.Pure(picture.Sniff),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/session"
 )
@@ -61,6 +62,7 @@ func (l *log) object() protocol.Object {
 		"setLeaf":    protocol.Action(func(_ context.Context, id string) error { return l.reader().SetLeaf(id) }),
 		"append":     protocol.Func(l.appendDraft),
 		"fork":       protocol.Func(l.fork),
+		"export":     protocol.Func(l.export),
 	}
 }
 
@@ -111,4 +113,16 @@ func (l *log) appendDraft(_ context.Context, draft json.RawMessage) (string, err
 func (l *log) fork(_ context.Context, leaf string) (string, error) {
 	store := l.reader()
 	return l.logs.own(store.Fork(leaf, session.Options{Dir: l.dir()}))
+}
+
+type exporting struct {
+	Path string `json:"path"`
+	HTML bool   `json:"html"`
+}
+
+func (l *log) export(_ context.Context, e exporting) (string, error) {
+	if e.HTML {
+		return export.HTMLFile(l.reader(), e.Path)
+	}
+	return export.JSONLFile(l.reader(), e.Path)
 }

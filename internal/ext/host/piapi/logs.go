@@ -33,6 +33,7 @@ func serveLogs(conn *protocol.Conn) *Logs {
 		"forkFrom":       protocol.Func(logs.forkFrom),
 		"forget":         protocol.Setter(logs.forget),
 		"list":           protocol.Func(list),
+		"defaultDir":     protocol.Pure(func(cwd string) string { return place{CWD: cwd}.dir() }),
 	})
 	context.AfterFunc(conn.Context(), func() { logs.release(func(*session.Session) bool { return true }) })
 	return logs

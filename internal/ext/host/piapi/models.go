@@ -2,6 +2,7 @@ package piapi
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/conversation/compact"
@@ -33,6 +34,7 @@ func Models(conn *protocol.Conn, space func() *workspace.Workspace, provider ai.
 		}),
 		"check":   protocol.Action(func(context.Context, protocol.None) error { return space().ModelsProblem() }),
 		"refresh": protocol.Setter(func(struct{}) { space().Auth.Reload() }),
+		"settle":  protocol.Setter(func(protocol.None) { space().Auth.Close() }),
 		"stream":  Stream(conn, provider),
 	}
 }
@@ -52,13 +54,36 @@ type compaction struct {
 	Request
 }
 
+func (r *Request) summarizer(conn *protocol.Conn, provider ai.Provider) compact.Summarizer {
+	return compact.Summarizer{Model: r.Model, Complete: func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
+		options := r.options(conn)
+		options.MaxTokens = maxTokens
+		return ai.Complete(ctx, provider, &ai.Request{Model: r.Model, Messages: messages, Options: options}), nil
+	}}
+}
+
 func summarizeWith(conn *protocol.Conn, provider ai.Provider) protocol.Typed[compaction, *session.Compaction] {
 	return protocol.Func(func(ctx context.Context, c compaction) (*session.Compaction, error) {
-		summarizer := compact.Summarizer{Model: c.Model, Complete: func(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
-			options := c.options(conn)
-			options.MaxTokens = maxTokens
-			return ai.Complete(ctx, provider, &ai.Request{Model: c.Model, Messages: messages, Options: options}), nil
-		}}
-		return summarizer.Compact(ctx, &c.Preparation, c.Instructions)
+		return c.summarizer(conn, provider).Compact(ctx, &c.Preparation, c.Instructions)
+	})
+}
+
+// branch is a request to summarize the entries that a move leaves behind.
+type branch struct {
+	Entries       []json.RawMessage `json:"entries"`
+	Instructions  string            `json:"customInstructions"`
+	Replace       bool              `json:"replaceInstructions"`
+	ReserveTokens int               `json:"reserveTokens"`
+	Request
+}
+
+func summarizeBranchWith(conn *protocol.Conn, provider ai.Provider) protocol.Typed[branch, *session.BranchSummary] {
+	return protocol.Func(func(ctx context.Context, b branch) (*session.BranchSummary, error) {
+		left, err := readEntries(ctx, b.Entries)
+		if err != nil {
+			return nil, err
+		}
+		options := compact.BranchOptions{Instructions: b.Instructions, Replace: b.Replace, ReserveTokens: b.ReserveTokens}
+		return b.summarizer(conn, provider).Branch(ctx, left, options)
 	})
 }

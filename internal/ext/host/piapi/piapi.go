@@ -6,7 +6,6 @@ package piapi
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 
 	"github.com/tau/tau/harness/prompt"
@@ -25,7 +24,10 @@ func Pure() protocol.Objects {
 		"entries": entriesObject(),
 		"format":  formatObject(),
 		"tools":   toolsObject(),
-		"prompt":  {"render": protocol.Pure(func(options prompt.Options) string { return options.Text() })}, // protocol: prompt
+		"prompt": { // protocol: prompt
+			"render": protocol.Pure(func(options prompt.Options) string { return options.Text() }),
+			"skills": protocol.Pure(skillsSection),
+		},
 	}
 }
 
@@ -36,14 +38,16 @@ func Serve(conn *protocol.Conn, env *environ.Env) *Logs {
 	}
 	conn.Serve("config", protocol.Object{ // protocol: config
 		"agentDir":   protocol.Getter(config.AgentDir),
-		"programDir": protocol.Func(programDir),
 		"credential": protocol.Func(storedCredential),
 	})
 	conn.Serve("shell", protocol.Object{"whyNotReadOnly": protocol.Pure(whyNotReadOnly)}) // protocol: shell
+	conn.Serve("trust", trustObject())
 	conn.Serve("process", processObject(conn))
 	conn.Serve("builtin", protocol.Object{"execute": executeTool(conn)}) // protocol: builtin
 	wire := withEnvironmentKeys(env)
-	conn.Serve("request", protocol.Object{"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire)}) // protocol: request
+	conn.Serve("request", protocol.Object{ // protocol: request
+		"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire), "branchSummary": summarizeBranchWith(conn, wire),
+	})
 	return serveLogs(conn)
 }
 
@@ -54,9 +58,13 @@ func whyNotReadOnly(script string) string {
 	return ""
 }
 
-func programDir(context.Context, struct{}) (string, error) {
-	program, err := os.Executable()
-	return filepath.Dir(program), err
+func skillsSection(options prompt.Options) string {
+	for _, section := range options.Sections() {
+		if section.Name == "skills" {
+			return section.Text
+		}
+	}
+	return ""
 }
 
 func storedCredential(_ context.Context, p struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/workspace"
@@ -42,6 +43,7 @@ type Request struct {
 		Payload  bool `json:"payload"`
 		Response bool `json:"response"`
 		Data     bool `json:"data"`
+		Fetch    bool `json:"fetch"`
 	} `json:"wants"`
 }
 
@@ -56,6 +58,9 @@ func Stream(conn *protocol.Conn, from ai.Provider) protocol.Typed[Request, proto
 	return protocol.Action(func(ctx context.Context, r Request) error {
 		if r.Model == nil {
 			return errors.New("no model was given")
+		}
+		if r.Wants.Fetch {
+			ctx = provider.WithTransport(ctx, foreignFetch{conn, r.Observer})
 		}
 		var steps StepEncoder
 		for event := range from.Stream(ctx, &ai.Request{Model: r.Model, Messages: ai.ForModel(r.Messages), Options: r.options(conn)}) {

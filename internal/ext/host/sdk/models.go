@@ -28,6 +28,25 @@ type providerChange struct {
 	Definition catalog.Definition `json:"definition"`
 }
 
+type login struct {
+	Provider string `json:"provider"`
+	Type     string `json:"type"`
+	User     string `json:"user"`
+}
+
+// foreignUser is the JavaScript object that answers the questions of a sign-in.
+type foreignUser struct {
+	conn   *protocol.Conn
+	object string
+}
+
+func (u foreignUser) Ask(ctx context.Context, prompt auth.Prompt) (answer string, err error) {
+	err = u.conn.Call(ctx, u.object+".ask", prompt, &answer)
+	return answer, err
+}
+
+func (u foreignUser) Show(notice auth.Notice) { u.conn.Notify(u.object+".show", notice) }
+
 // openModels returns the object behind a ModelRuntime.
 func (s *Server) openModels(_ context.Context, source modelsSource) (string, error) {
 	authPath := cmp.Or(source.AuthPath, filepath.Join(config.AgentDir(), "auth.json"))
@@ -51,6 +70,13 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 		"setKey": protocol.Setter(func(c providerChange) { space.Auth.SetRuntimeKey(c.Provider, c.Key) }),
 		"save": protocol.Action(func(ctx context.Context, c providerChange) error {
 			return space.Auth.Save(ctx, c.Provider, c.Credential)
+		}),
+		"login": protocol.Func(func(ctx context.Context, l login) (*auth.Credential, error) {
+			if err := space.Auth.Login(ctx, l.Provider, l.Type, foreignUser{s.Conn, l.User}); err != nil {
+				return nil, err
+			}
+			credential, _ := space.Auth.Saved(l.Provider)
+			return &credential, nil
 		}),
 		"logout": protocol.Action(space.Auth.Logout),
 		"register": protocol.Action(func(_ context.Context, c providerChange) error {
@@ -92,4 +118,43 @@ func (s *Server) resolveModel(_ context.Context, wanted modelName) (scopedModel,
 	}
 	match, err := space.Catalog.Resolve(wanted.Provider, wanted.Name, space.Auth.Has)
 	return scopedModel{match.Model, match.Thinking}, err
+}
+
+type modelPatterns struct {
+	Models   string   `json:"models"`
+	Patterns []string `json:"patterns"`
+}
+
+type scope struct {
+	Models      []scopedModel  `json:"scopedModels"`
+	Diagnostics []scopeWarning `json:"diagnostics"`
+}
+
+type scopeWarning struct {
+	Type    string `json:"type"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Pattern string `json:"pattern"`
+}
+
+func (s *Server) resolveScope(_ context.Context, wanted modelPatterns) (found scope, _ error) {
+	space, _, err := s.models(wanted.Models)
+	if err != nil {
+		return found, err
+	}
+	all, _ := space.Catalog.Scope(wanted.Patterns, space.Auth.Has)
+	for _, match := range all {
+		found.Models = append(found.Models, scopedModel{match.Model, match.Thinking})
+	}
+	for _, pattern := range wanted.Patterns { // one by one, to learn which pattern each warning is about
+		matches, warnings := space.Catalog.Scope([]string{pattern}, space.Auth.Has)
+		code := "no-match"
+		if len(matches) > 0 {
+			code = "ambiguous"
+		}
+		for _, warning := range warnings {
+			found.Diagnostics = append(found.Diagnostics, scopeWarning{"warning", code, warning, pattern})
+		}
+	}
+	return found, nil
 }

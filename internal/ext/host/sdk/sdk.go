@@ -47,6 +47,7 @@ func Serve(host Host) *Server {
 		"openPackages": protocol.Func(s.openPackages),
 		"openModels":   protocol.Func(s.openModels),
 		"resolveModel": protocol.Func(s.resolveModel),
+		"resolveScope": protocol.Func(s.resolveScope),
 		"discover":     protocol.Func(s.discover),
 		"openSession":  protocol.Func(s.openSession),
 		"runAgent":     protocol.Action(s.runAgent),

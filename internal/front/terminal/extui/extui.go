@@ -83,8 +83,16 @@ func (b *bridge) close() {
 
 func (b *bridge) lookChanged() {
 	look := b.surface.Look()
-	b.look.Store(&draw.Look{Theme: look.Theme, Keys: look.Keys, Capabilities: b.surface.Capabilities(), CodeIndent: look.Settings.Markdown.CodeBlockIndent})
+	b.look.Store(&draw.Look{
+		Theme: look.Theme, Keys: look.Keys, Capabilities: b.surface.Capabilities(), CodeIndent: look.Settings.Markdown.CodeBlockIndent,
+		KittyKeys: func() bool { return await(b, b.kittyKeys) },
+	})
 	b.conn.Notify("lookCache.forget", nil)
+}
+
+func (b *bridge) kittyKeys() bool {
+	terminal, ok := b.surface.Terminal().(interface{ UsesKittyKeys() bool })
+	return ok && terminal.UsesKittyKeys()
 }
 
 func (b *bridge) footerChanged() {

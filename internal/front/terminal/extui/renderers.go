@@ -23,6 +23,8 @@ type offer struct {
 	Entries   []string `json:"entries"`
 	// Transforms are the kinds of Markdown that extensions rewrite.
 	Transforms []string `json:"transforms"`
+	// Whole has the roles of the messages that the host draws, because their classes are patched.
+	Whole []string `json:"whole"`
 }
 
 // shape says which parts of a tool's view an extension draws.
@@ -55,7 +57,7 @@ func (r *renderers) apply() {
 	}
 	maps.DeleteFunc(r.views, func(id int, _ *view) bool { return id < 0 })
 	r.conn.Notify("draw.dropTranscript", nil)
-	r.surface.SetRenderers(transcript.Renderers{Tool: r.tool, Message: r.message, Entry: r.entry, Markdown: r.markdown})
+	r.surface.SetRenderers(transcript.Renderers{Tool: r.tool, Message: r.message, Entry: r.entry, Markdown: r.markdown, Whole: r.whole})
 }
 
 func (r *renderers) nextView() *view {

@@ -23,6 +23,7 @@ type Command struct {
 	message ai.BashMessage
 	done    bool
 	fold    fold
+	whole   wholeSlot
 	tui.Cache
 }
 
@@ -50,6 +51,11 @@ func (c *Command) HandleMouse(m tui.Mouse) bool {
 
 // Render implements [tui.Component].
 func (c *Command) Render(width int) []string {
+	if c.done {
+		if lines, ok := c.whole.render(c.scene, &c.message, width); ok {
+			return lines
+		}
+	}
 	return c.Lines(width, func(width int) []string {
 		if c.done && c.message.ExitCode != nil && *c.message.ExitCode != 0 {
 			return c.scene.Panel(width, theme.ToolErrorBg, theme.Error, c.body)

@@ -16,17 +16,19 @@ import (
 func (s *scene) message(message ai.Message) tui.Component {
 	switch m := message.(type) {
 	case *ai.UserMessage:
-		return s.user(m)
+		return s.replaceable(m, m.Content.Images(), s.user(m))
 	case *ai.BashMessage:
 		command := &Command{scene: s}
 		command.Finish(m)
 		return command
 	case *ai.CustomMessage:
-		return s.custom(m)
+		if m.Display {
+			return s.replaceable(m, m.Content.Images(), s.custom(m))
+		}
 	case *ai.BranchSummaryMessage:
-		return s.summary("branch", "What happened on the branch that you left", m.Summary)
+		return s.replaceable(m, nil, s.summary("branch", "What happened on the branch that you left", m.Summary))
 	case *ai.CompactionSummaryMessage:
-		return s.summary("compaction", "A summary took the place of "+look.Tokens(m.TokensBefore)+" tokens", m.Summary)
+		return s.replaceable(m, nil, s.summary("compaction", "A summary took the place of "+look.Tokens(m.TokensBefore)+" tokens", m.Summary))
 	}
 	return tui.Spacer(0)
 }
@@ -83,9 +85,6 @@ func (s *scene) summary(kind, headline, document string) tui.Component {
 func (s *scene) isExpanded() bool { return s.Expanded }
 
 func (s *scene) custom(m *ai.CustomMessage) tui.Component {
-	if !m.Display {
-		return tui.Spacer(0)
-	}
 	if s.renderers.Message != nil {
 		if view := s.renderers.Message(m, s.isExpanded); view != nil {
 			return spaced{view}

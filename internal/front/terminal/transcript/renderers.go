@@ -18,6 +18,8 @@ type Renderers struct {
 	// Markdown is asked once for each document. The kind is "user", "assistant", "assistant-thinking",
 	// "custom" or "summary". Calling changed makes the document draw itself again.
 	Markdown func(kind string, changed func()) Transform
+	// Whole is asked once for each message, and its view takes the place of all the others.
+	Whole func(role string) WholeView
 }
 
 // A Transform returns the Markdown to draw in place of a document's source. It must not block.

@@ -25,6 +25,7 @@ type replyBlock struct {
 	// thinkingRows are the ranges of rows where a click folds the thinking.
 	thinkingRows [][2]int
 	cache        tui.Cache
+	whole        wholeSlot
 }
 
 func (b *replyBlock) set(message *ai.AssistantMessage) {
@@ -48,6 +49,10 @@ func (b *replyBlock) HandleMouse(m tui.Mouse) bool {
 }
 
 func (b *replyBlock) Render(width int) []string {
+	if lines, ok := b.whole.render(b.scene, b.message, width); ok {
+		b.thinkingRows = nil
+		return lines
+	}
 	if b.transformsFor != b.scene.renderers {
 		b.transforms, b.transformsFor = map[int]Transform{}, b.scene.renderers
 		b.cache.Invalidate()

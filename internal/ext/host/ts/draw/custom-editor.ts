@@ -1,9 +1,13 @@
+import { lacks } from "../host/lacking.ts";
+import { watch } from "../host/patches.ts";
 import type { TUI } from "../pi-tui/component.ts";
 import { Editor, type EditorOptions, type EditorTheme } from "../pi-tui/editor.ts";
 import type { KeybindingsManager } from "../pi-tui/keybindings.ts";
 
 /** The editor with the application's keys: the class to extend when replacing the main editor. */
 export class CustomEditor extends Editor {
+	/** Tau shows its status above the editor, and never in its border. */
+	readonly embedWorkingStatus = false;
 	actionHandlers = new Map<string, () => void>();
 	declare onEscape?: () => void;
 	declare onCtrlD?: () => void;
@@ -52,3 +56,6 @@ export class CustomEditor extends Editor {
 		return handlers.find(([action, handler]) => handler && this.keybindings.matches(data, action))?.[1]?.bind(this);
 	}
 }
+
+lacks(CustomEditor, "setWorkingStatusIndicator");
+watch(CustomEditor, ["editor"]);

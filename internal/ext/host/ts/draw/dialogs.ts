@@ -78,11 +78,13 @@ interface DialogOptions {
 /** A title, a body that gets the keys, and a hint, between two rules. */
 export class Dialog<Body extends Component> extends Container implements Focusable {
 	protected readonly body: Body;
+	protected readonly description: Text;
 	#timer: ReturnType<typeof setInterval> | undefined;
 
 	constructor(title: string, body: Body, onCancel: () => void, { tui, timeout, description = "" }: DialogOptions = {}) {
 		super();
 		this.body = body;
+		this.description = new Text(description, 1, 0);
 		const heading = new Text(theme.fg("accent", theme.bold(title)), 1, 0);
 		const hint = new Text(
 			`${keyHint("tui.select.confirm", "confirm")}  ${keyHint("tui.select.cancel", "cancel")}`,
@@ -90,7 +92,7 @@ export class Dialog<Body extends Component> extends Container implements Focusab
 			0,
 		);
 		const [rule, gap] = [new DynamicBorder(), new Spacer()];
-		this.children = [rule, gap, heading, new Text(description, 1, 0), gap, body, gap, hint, gap, rule];
+		this.children = [rule, gap, heading, this.description, gap, body, gap, hint, gap, rule];
 		if (!timeout) return;
 		const end = Date.now() + timeout;
 		const tick = () => {
@@ -103,6 +105,10 @@ export class Dialog<Body extends Component> extends Container implements Focusab
 		};
 		this.#timer = setInterval(tick, 1000);
 		tick();
+	}
+
+	get capturesViewportInput(): boolean {
+		return this.body.capturesViewportInput === true;
 	}
 
 	get focused(): boolean {

@@ -14,7 +14,23 @@ export {
 export { FooterComponent } from "./footer.ts";
 export { keyHint, keyText, rawKeyHint } from "./hints.ts";
 export { LoginDialogComponent } from "./login-dialog.ts";
+export { AssistantMessageComponent, UserMessageComponent } from "./messages.ts";
 export { ModelSelectorComponent } from "./model-selector.ts";
+export {
+	BashExecutionComponent,
+	BranchSummaryMessageComponent,
+	CompactionSummaryMessageComponent,
+	CustomMessageComponent,
+	SkillInvocationMessageComponent,
+} from "./notes.ts";
+export {
+	OAuthSelectorComponent,
+	ShowImagesSelectorComponent,
+	ThemeSelectorComponent,
+	ThinkingSelectorComponent,
+	UserMessageSelectorComponent,
+} from "./selectors.ts";
+export { SessionSelectorComponent } from "./session-selector.ts";
 export {
 	getLanguageFromPath,
 	getMarkdownTheme,
@@ -25,4 +41,5 @@ export {
 	renderDiff,
 	Theme,
 } from "./theme.ts";
-export { AssistantMessageComponent, ToolExecutionComponent, UserMessageComponent } from "./transcript.ts";
+export { ToolExecutionComponent } from "./tool-execution.ts";
+export { TreeSelectorComponent } from "./tree-selector.ts";

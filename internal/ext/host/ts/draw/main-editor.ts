@@ -1,6 +1,7 @@
 // The main editor: an extension's in place of Tau's, and the providers that complete in either.
 
 import { ask, notify, type Result } from "../host/ipc.ts";
+import { patchedParts } from "../host/patches.ts";
 import { type AutocompleteProvider, GoProvider, offerProvider } from "../pi-tui/autocomplete.ts";
 import {
 	type EditorComponent,
@@ -15,7 +16,9 @@ import type { View, Views } from "./views.ts";
 
 export type EditorFactory = (tui: TUI, theme: EditorTheme, keybindings: KeybindingsManager) => EditorComponent;
 
-/** What an editor takes over from Tau's own. */
+const patchedEditor: EditorFactory = (...parts) =>
+	new (require("./custom-editor.ts") as typeof import("./custom-editor.ts")).CustomEditor(...parts);
+
 export class MainEditor {
 	factory: EditorFactory | undefined;
 	readonly #views: Views;
@@ -31,8 +34,13 @@ export class MainEditor {
 		this.#tui = tui;
 	}
 
+	get isReplaced(): boolean {
+		return this.#editor !== undefined;
+	}
+
 	replace(factory: EditorFactory | undefined): void {
-		const editor = factory?.(this.#tui, getEditorTheme(), getKeybindings());
+		const make = factory ?? (patchedParts.has("editor") ? patchedEditor : undefined);
+		const editor = make?.(this.#tui, getEditorTheme(), getKeybindings());
 		this.#views.unmount(this.#view);
 		this.factory = factory;
 		this.#editor = editor;

@@ -3,21 +3,15 @@
 import { drawsItself } from "../host/extension.ts";
 import type { ExtensionSet } from "../host/extension-set.ts";
 import { notify } from "../host/ipc.ts";
-import { type Component, Text } from "../pi-tui/index.ts";
+import { patchedParts } from "../host/patches.ts";
+import { type Component, Text, type TUI } from "../pi-tui/index.ts";
 import type { EntryRenderer, MarkdownTransformer, MessageRenderer } from "../types/api.ts";
-import type { AgentToolResult } from "../types/session.ts";
-import type { ToolRenderContext, ToolRenderers } from "../types/tools.ts";
+import type { ToolRenderers } from "../types/tools.ts";
 import { keyHint, keyText } from "./hints.ts";
+import type { Hosted } from "./hosted.ts";
+import type { CallState, MessageState } from "./states.ts";
 import { theme } from "./theme.ts";
 import type { View, Views } from "./views.ts";
-
-type CallState = Omit<ToolRenderContext, "state" | "lastComponent" | "invalidate" | "cwd" | "keyText" | "keyHint"> & {
-	name: string;
-	/** The ids of the two views. */
-	head: number;
-	body: number;
-	result?: AgentToolResult;
-};
 
 type TransformContext = Parameters<MarkdownTransformer>[1];
 
@@ -27,7 +21,7 @@ type NoteState = { id: number; expanded: boolean; outputPad: number } & (
 );
 
 /** A component that a renderer makes, and makes again after each change. */
-export class Rendered implements Component {
+class Rendered implements Component {
 	readonly #make: (last: Component | undefined) => Component | undefined;
 	#last: Component | undefined;
 	#stale = true;
@@ -64,9 +58,12 @@ export class Renderers {
 	readonly #loaded: ExtensionSet;
 	readonly #views: Views;
 	readonly #updaters = new Map<number, (state: never) => void>();
+	readonly #tui: TUI;
 	#announced = "";
+	#hosted: Hosted | undefined;
 
-	constructor(loaded: ExtensionSet, views: Views) {
+	constructor(loaded: ExtensionSet, views: Views, tui: TUI) {
+		this.#tui = tui;
 		this.#loaded = loaded;
 		this.#views = views;
 	}
@@ -77,7 +74,8 @@ export class Renderers {
 		const names = extensions.flatMap((extension) => [...extension.tools.keys()]);
 		const offer = {
 			tools: Object.fromEntries(names.map((name) => [name, this.#shape(name)])),
-			resolvers: extensions.some((extension) => extension.toolRenderers.length > 0),
+			whole: [...patchedParts],
+			resolvers: patchedParts.has("tool") || extensions.some((extension) => extension.toolRenderers.length > 0),
 			messages: extensions.flatMap((extension) => [...extension.messageRenderers.keys()]),
 			entries: extensions.flatMap((extension) => [...extension.entryRenderers.keys()]),
 			transforms: extensions.flatMap((extension) => [...(extension.markdownTransformer?.messageTypes ?? [])]),
@@ -92,6 +90,7 @@ export class Renderers {
 			shape: (name: string) => this.#shape(name),
 			call: (state: CallState) => this.#update(state.head, state, () => this.#openCall(state)),
 			note: (state: NoteState) => this.#update(state.id, state, () => this.#openNote(state)),
+			message: (state: MessageState) => this.#update(state.id, state, () => this.#host().openMessage(state)),
 			transform: ({ source, ...context }: { source: string } & TransformContext) => this.#transform(source, context),
 			dropTranscript: () => {
 				this.#updaters.clear();
@@ -104,6 +103,14 @@ export class Renderers {
 		const update = this.#updaters.get(id) ?? open();
 		this.#updaters.set(id, update);
 		update(state as never);
+	}
+
+	#host(): Hosted {
+		const { Hosted } = require("./hosted.ts") as typeof import("./hosted.ts");
+		this.#hosted ??= new Hosted(this.#loaded, this.#views, this.#tui, (text, context) =>
+			this.#transform(text, context),
+		);
+		return this.#hosted;
 	}
 
 	/** A transformer that throws, or returns no text, is passed over. */
@@ -127,6 +134,7 @@ export class Renderers {
 	}
 
 	#shape(name: string): { head: boolean; body: boolean; ownShell: boolean } {
+		if (patchedParts.has("tool")) return { head: true, body: true, ownShell: true };
 		const found = this.#resolve(name);
 		return {
 			head: drawsItself(found?.renderCall, name),
@@ -145,6 +153,7 @@ export class Renderers {
 	#openCall(first: CallState): (state: CallState) => void {
 		let call = first;
 		const renderers = this.#resolve(call.name);
+		if (patchedParts.has("tool")) return this.#host().openCall(first, renderers);
 		const shared = { state: {}, cwd: this.#loaded.cwd, keyText, keyHint, invalidate: () => refresh() };
 		const context = (lastComponent: Component | undefined) => ({ ...call, ...shared, lastComponent });
 		const parts = [

@@ -1,4 +1,5 @@
 import { ask, direct } from "../host/ipc.ts";
+import { watch } from "../host/patches.ts";
 import {
 	type Color,
 	colorsOf,
@@ -198,3 +199,5 @@ export function getSettingsListTheme(): SettingsListTheme {
 		cursor: theme.fg("accent", "→ "),
 	};
 }
+
+watch(Theme);

@@ -1,6 +1,7 @@
 // The `tui` that factories get: Pi's interface to a screen that Go draws.
 
 import { ask, notify } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
 import {
 	type Component,
 	isFocusable,
@@ -9,6 +10,7 @@ import {
 	type TuiInputListener,
 } from "../pi-tui/component.ts";
 import { Overlay } from "./overlay.ts";
+import { Terminal } from "./terminal.ts";
 import type { Views } from "./views.ts";
 
 const unseen: Component = { render: () => [], invalidate() {} };
@@ -31,16 +33,7 @@ export class Screen implements TUI {
 
 	constructor(views: Views) {
 		this.#views = views;
-		this.terminal = {
-			get columns() {
-				return views.state.columns;
-			},
-			get rows() {
-				return views.state.rows;
-			},
-			write: (data: string) => ask("screen.write", data),
-			setTitle: (title: string) => notify("screen.title", title),
-		};
+		this.terminal = new Terminal(views);
 	}
 
 	get mode(): "regular" | "fullscreen" {
@@ -150,3 +143,9 @@ export class Screen implements TUI {
 		return this.#overlays.filter((overlay) => this.#views.findLive((view) => view === overlay.view));
 	}
 }
+
+lacks(
+	Screen,
+	`addChild removeChild clear render getClearOnShrink setClearOnShrink onTerminalColorSchemeChange queryTerminalColors
+	setSuspendSignalHandler setTerminalColorSchemeNotifications .fullRedraws`,
+);

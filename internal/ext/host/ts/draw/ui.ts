@@ -2,6 +2,7 @@
 
 import type { ExtensionSet } from "../host/extension-set.ts";
 import { ask, describeError, notify, serve } from "../host/ipc.ts";
+import { patchedParts } from "../host/patches.ts";
 import type { TuiInputListener } from "../pi-tui/component.ts";
 import {
 	type AutocompleteProvider,
@@ -26,6 +27,7 @@ export function createDrawing(loaded: ExtensionSet): Drawing {
 
 export class Drawing implements DrawingUI {
 	readonly theme = theme;
+	readonly #loaded: ExtensionSet;
 	readonly #views: Views;
 	readonly #tui: Screen;
 	readonly #editor: MainEditor;
@@ -36,13 +38,14 @@ export class Drawing implements DrawingUI {
 	#withdraw: (() => void) | undefined;
 
 	constructor(loaded: ExtensionSet) {
+		this.#loaded = loaded;
 		this.#views = new Views((trigger, thrown) => loaded.report("<component>", trigger, thrown));
 		this.#tui = new Screen(this.#views);
 		this.#editor = new MainEditor(this.#views, this.#tui);
 		if (loaded.mode !== "tui") return;
 		forgetLook();
 		setKeybindings(undefined);
-		const renderers = new Renderers(loaded, this.#views);
+		const renderers = new Renderers(loaded, this.#views, this.#tui);
 		this.#withdraw = serve("draw", {
 			...this.#views.methods(),
 			...this.#editor.methods(),
@@ -52,8 +55,12 @@ export class Drawing implements DrawingUI {
 				for (const listener of this.#branchListeners) this.#views.guard("onBranchChange", listener);
 			},
 		});
-		renderers.announce();
-		loaded.onChange(() => renderers.announce());
+		const follow = () => {
+			renderers.announce();
+			this.#followPatches();
+		};
+		follow();
+		loaded.onChange(follow);
 	}
 
 	custom<T>(factory: CustomFactory<T>, options: CustomOptions = {}): Promise<T> {
@@ -99,7 +106,10 @@ export class Drawing implements DrawingUI {
 				return () => void this.#branchListeners.delete(listener);
 			},
 		};
-		this.#fill({ slot: "footer" }, factory && ((tui) => factory(tui, theme, data)));
+		const patched = () =>
+			(require("./footer.ts") as typeof import("./footer.ts")).patchedFooter(this.#loaded.scope.context(), data);
+		const make = factory ?? (patchedParts.has("footer") ? patched : undefined);
+		this.#fill({ slot: "footer" }, make && ((tui) => make(tui, theme, data)));
 	}
 
 	setEditorComponent(factory: EditorFactory | undefined): void {
@@ -178,9 +188,15 @@ export class Drawing implements DrawingUI {
 		notify("screen.renderers", {});
 	}
 
+	/** Puts a patched footer or editor in the place of Tau's own, unless an extension's is there. */
+	#followPatches(): void {
+		if (patchedParts.has("footer") && !this.#slots.has("footer ")) this.setFooter(undefined);
+		if (patchedParts.has("editor") && !this.#editor.isReplaced) this.#editor.replace(undefined);
+	}
+
 	/** The new view is mounted before the old one goes, so that nothing flickers and a widget keeps its place. */
 	#fill(place: { slot: string; key?: string; below?: boolean }, factory: Factory | undefined): void {
-		const name = `${place.slot} ${place.key}`;
+		const name = `${place.slot} ${place.key ?? ""}`;
 		const old = this.#slots.get(name);
 		this.#slots.delete(name);
 		this.#views.guard("dispose", () => old?.component.dispose?.());

@@ -72,6 +72,10 @@ export class Views {
 		for (const view of [...this.#all.values()].filter(which)) this.unmount(view);
 	}
 
+	byId(id: number): View | undefined {
+		return this.#all.get(id);
+	}
+
 	findLive(which: (view: View) => boolean | undefined): View | undefined {
 		return [...this.#live].findLast(which);
 	}

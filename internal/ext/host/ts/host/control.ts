@@ -44,7 +44,7 @@ export function sessionControl(loaded: ExtensionSet): Omit<ExtensionCommandConte
 	};
 }
 
-function replacedContext(loaded: ExtensionSet): ReplacedSessionContext {
+export function replacedContext(loaded: ExtensionSet): ReplacedSessionContext {
 	const { session } = loaded;
 	return Object.assign(loaded.scope.commandContext(), {
 		sendMessage: (message, options) => session.call("sendMessage", { message, ...options, wait: true }),

@@ -7,6 +7,7 @@ import { createEventBus } from "./event-bus.ts";
 import { Extension } from "./extension.ts";
 import type { ExtensionSet, Scope } from "./extension-set.ts";
 import { ask, describeError, type Handle, type Incoming, notify, serve } from "./ipc.ts";
+import { patchWatch } from "./patch-watch.ts";
 import { RemoteSession } from "./session.ts";
 
 /** The names of an extension set's counterparts in Go. */
@@ -46,6 +47,8 @@ export class LoadedExtensions implements ExtensionSet {
 	readonly #holds: Promise<void>[] = [];
 	#loading = 0;
 	#shutDown = false;
+	/** The extension whose code ran last. */
+	#running = "";
 	#scope: Scope | undefined;
 	#mode: ExtensionMode | undefined;
 
@@ -85,6 +88,8 @@ export class LoadedExtensions implements ExtensionSet {
 		} finally {
 			this.#loading--;
 		}
+		this.#running = source.path;
+		this.#noticePatches();
 		this.changed();
 		if (this.#holds.length > 0) await this.#awaitHolds();
 	}
@@ -117,7 +122,13 @@ export class LoadedExtensions implements ExtensionSet {
 		notify(`${this.session.name}.report`, { path, event, error: describeError(thrown) });
 	}
 
+	warn(message: string): void {
+		this.session.notify("notice", { message, notifyType: "warning" });
+	}
+
 	enter(path: string, trigger: string): void {
+		if (path !== this.#running && trigger !== "message_update") this.#noticePatches();
+		this.#running = path;
 		notify("host.enter", { path, trigger });
 	}
 
@@ -145,7 +156,7 @@ export class LoadedExtensions implements ExtensionSet {
 
 	changed(): void {
 		for (const listener of this.#changeListeners) listener();
-		if (this.extensions.some((extension) => extension.draws) && this.mode === "tui") {
+		if ((patchWatch.draws || this.extensions.some((extension) => extension.draws)) && this.mode === "tui") {
 			(require("./ui.ts") as typeof import("./ui.ts")).drawingOf(this);
 		}
 	}
@@ -161,15 +172,21 @@ export class LoadedExtensions implements ExtensionSet {
 		this.session.invalidate();
 	}
 
+	#noticePatches = (): void => {
+		if (open.has(this.registry)) patchWatch.check?.(this, this.#running);
+	};
+
 	#serve(): () => void {
 		return serve(this.registry, {
 			close: () => this.close(),
-			emit: (event: ExtensionEvent, call) => this.emit(event, call),
+			emit: (event: ExtensionEvent, call) =>
+				event.type === "message_update" ? this.emit(event, call) : this.emit(event, call).finally(this.#noticePatches),
 			prepare: ({ name, args }: Invocation & { args: unknown }) => this.tool(name)?.prepareArguments?.(args),
 			execute: (params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call) =>
 				this.#execute(params, call),
 			command: async ({ path, name, args }: Invocation & { args: string }) => {
 				await this.#enter(path, `/${name}`).commands.get(name)?.handler(args, this.scope.commandContext());
+				this.#noticePatches();
 			},
 			complete: ({ path, name, args }: Invocation & { args: string }) =>
 				this.#enter(path, `/${name}`).commands.get(name)?.getArgumentCompletions?.(args),

@@ -3,7 +3,7 @@ import { createInitialSystemMessage, getCurrentSystemMessage, getCurrentSystemPr
 import type { AgentEvent } from "../sdk/events.ts";
 import type { AgentMessage, ImageContent } from "../types/messages.ts";
 import { Run } from "./run.ts";
-import type { AgentHooks, AgentOptions, AgentState, QueueMode, StreamFn } from "./types.ts";
+import type { AgentOptions, AgentState, AgentHooks as Hooks, QueueMode, StreamFn } from "./types.ts";
 
 type Listener = (event: AgentEvent, signal: AbortSignal) => void | Promise<void>;
 
@@ -28,11 +28,18 @@ function initialState({
 	};
 }
 
+let defaultStreamFn: StreamFn = streamSimple;
+
+/** Sets what answers the agents and loops that are given no `streamFn`. */
+export function setDefaultStreamFn(streamFn: StreamFn = streamSimple): void {
+	defaultStreamFn = streamFn;
+}
+
 /** Gives a class the hooks as properties, which a program may set at any time. */
-const WithHooks = Object as unknown as new () => AgentHooks;
+const AgentHooks = Object as unknown as new () => Hooks;
 
 /** A model with tools and a conversation, and nothing else of a session. Its loop is Go's. */
-export class Agent extends WithHooks {
+export class Agent extends AgentHooks {
 	readonly state: AgentState;
 	streamFunction: StreamFn;
 	steeringMode: QueueMode;
@@ -46,7 +53,7 @@ export class Agent extends WithHooks {
 		super();
 		Object.assign(this, hooks);
 		this.state = initialState(state);
-		this.streamFunction = streamFn ?? streamSimple;
+		this.streamFunction = streamFn ?? defaultStreamFn;
 		this.steeringMode = steeringMode ?? "one-at-a-time";
 		this.followUpMode = followUpMode ?? "one-at-a-time";
 	}

@@ -30,11 +30,14 @@ const modelRoles = ["system", "user", "assistant", "toolResult"];
 /** What a run reads of its Agent, anew at each step. */
 type Agent = AgentHooks & { readonly state: AgentState; readonly streamFunction: StreamFn };
 
+/** Takes the messages that are due. `atEnd` says that the run would otherwise be over. */
+type Queues = (atEnd: boolean) => AgentMessage[] | Promise<AgentMessage[]>;
+
 export class Run {
 	readonly #agent: Agent;
 	readonly #signal: AbortSignal;
 	readonly #emit: (event: AgentEvent) => Promise<void>;
-	readonly #takeQueued: (atEnd: boolean) => AgentMessage[];
+	readonly #takeQueued: Queues;
 	readonly #decode = eventDecoder();
 	readonly #added: AgentMessage[] = [];
 	#update: RunUpdate = {};
@@ -42,12 +45,7 @@ export class Run {
 	/** Whether a tool of this turn wants the model to answer its result. */
 	#wantsReply = false;
 
-	constructor(
-		agent: Agent,
-		signal: AbortSignal,
-		emit: (event: AgentEvent) => Promise<void>,
-		takeQueued: (atEnd: boolean) => AgentMessage[],
-	) {
+	constructor(agent: Agent, signal: AbortSignal, emit: (event: AgentEvent) => Promise<void>, takeQueued: Queues) {
 		this.#agent = agent;
 		this.#signal = signal;
 		this.#emit = emit;
@@ -190,6 +188,6 @@ export class Run {
 		const { action } = (await this.#agent.finishTurn?.(this.#lastTurn, this.#signal)) ?? {};
 		// A run that is over leaves the queues for the next.
 		const over = action === "end" || this.#signal.aborted || message.stopReason === "error";
-		return { action, messages: over ? [] : this.#takeQueued(!this.#wantsReply) };
+		return { action, messages: over ? [] : await this.#takeQueued(!this.#wantsReply) };
 	}
 }

@@ -1,9 +1,42 @@
 // @earendil-works/pi-ai, and its /compat, /models and /oauth.
 
+export { VERSION as PI_AI_VERSION } from "../pi-coding-agent/config.ts";
 export { type Static, type TSchema, Type } from "../typebox/index.ts";
 export type * from "../types/messages.ts";
 export type * from "../types/models.ts";
+export {
+	ANTHROPIC_API_KEY_ENV,
+	ANTHROPIC_AUTH_TOKEN_ENV,
+	ANTHROPIC_FEDERATION_RULE_ID_ENV,
+	ANTHROPIC_IDENTITY_TOKEN_FILE_ENV,
+	ANTHROPIC_OAUTH_TOKEN_ENV,
+	ANTHROPIC_ORGANIZATION_ID_ENV,
+	ANTHROPIC_SERVICE_ACCOUNT_ID_ENV,
+	ANTHROPIC_WORKSPACE_ID_ENV,
+	defaultProviderAuthContext,
+	envApiKeyAuth,
+	findEnvKeys,
+	InMemoryCredentialStore,
+	lazyOAuth,
+	mergeHeaders,
+} from "./auth.ts";
+export { builtinModels, builtinProviders, createModels, ModelsError } from "./collection.ts";
+export {
+	appendAssistantMessageDiagnostic,
+	createAssistantMessageDiagnostic,
+	extractDiagnosticError,
+	formatThrownValue,
+} from "./diagnostics.ts";
 export { AssistantMessageEventStream, createAssistantMessageEventStream, EventStream } from "./event-stream.ts";
+export {
+	createFauxCore,
+	fauxAssistantMessage,
+	fauxProvider,
+	fauxText,
+	fauxThinking,
+	fauxToolCall,
+	registerFauxProvider,
+} from "./faux.ts";
 export {
 	parseJsonWithRepair,
 	parseStreamingJson,
@@ -11,6 +44,51 @@ export {
 	repairJson,
 	ToolCallArgumentsStream,
 } from "./json.ts";
+export {
+	AI_TELEMETRY_SCHEMA,
+	CACHE_WARMING_IDLE_CONTINUATION_PROBABILITY,
+	CACHE_WARMING_MAX_AGE_MS,
+	CACHE_WARMING_MAX_IDLE_AGE_MS,
+	CACHE_WARMING_MINIMUM_EXPECTED_SAVINGS,
+	evaluateCacheWarming,
+	formatUserAgent,
+	generateChatImagesOpenRouter,
+	generateImages,
+	generateImagesOpenRouter,
+	getAttributionHeaders,
+	getBuiltinClassifierModel,
+	getBuiltinImageModel,
+	getBuiltinModelDataGeneratedAt,
+	getCacheWarmingDelayMs,
+	getCacheWarmingRequestOptions,
+	getClassifierApiProvider,
+	getClientVersion,
+	getIdentityHeaders,
+	getImageModel,
+	getImagesApiProvider,
+	getOpenCodeSessionHeaders,
+	getOverflowPatterns,
+	getPromptCacheTtlMs,
+	googleAiUltraProvider,
+	googleInteractionsApi,
+	InMemoryModelsStore,
+	isCacheWarmingReplayable,
+	mergeClientIdentity,
+	PI_ATTRIBUTION,
+	piMessagesApi,
+	radiusProvider,
+	registerBuiltInClassifierApiProviders,
+	registerBuiltInImagesApiProviders,
+	registerClassifierApiProvider,
+	registerImagesApiProvider,
+	renderSystemMessageUpdate,
+	resolveTranscriptTools,
+	StreamingJsonParser,
+	setBedrockProviderLoader,
+	setBedrockProviderModule,
+	withClientIdentity,
+} from "./lacking.ts";
+export { lazyApi, lazyStream } from "./lazy.ts";
 export {
 	calculateCost,
 	clampThinkingLevel,
@@ -20,17 +98,25 @@ export {
 	getModel as getBuiltinModel,
 	getModels,
 	getModels as getBuiltinModels,
+	getModels as getAllBuiltinModels,
+	getModelType,
 	getProviders,
 	getProviders as getBuiltinProviders,
 	getSupportedThinkingLevels,
 	hasApi,
 	isContextOverflow,
+	isModelType,
 	isRetryableAssistantError,
 	modelsAreEqual,
+	noModels as getBuiltinClassifierModels,
+	noModels as getBuiltinImageModels,
+	noModels as getImageModels,
+	noModels as getImageProviders,
 	validateToolArguments,
 	validateToolCall,
 } from "./models.ts";
 export { cleanupSessionResources, registerSessionResourceCleanup, uuidv7 } from "./resources.ts";
+export { DEFAULT_MAX_AGENT_RETRY_DELAY_MS, isRecoverableLength, retryAssistantCall, retryDelayMs } from "./retry.ts";
 export { StringEnum } from "./schema.ts";
 export {
 	anthropicMessagesApi,
@@ -39,6 +125,7 @@ export {
 	complete,
 	completeSimple,
 	getApiProvider,
+	getApiProviders,
 	googleGenerativeAIApi,
 	googleVertexApi,
 	mistralConversationsApi,
@@ -46,13 +133,26 @@ export {
 	openAICompletionsApi,
 	openAIResponsesApi,
 	registerApiProvider,
+	registerBuiltInApiProviders,
+	resetApiProviders,
 	stream,
 	streamSimple,
 	streamSimpleAnthropic,
+	streamSimpleAnthropic as streamAnthropic,
+	streamSimpleAzureOpenAIResponses,
+	streamSimpleAzureOpenAIResponses as streamAzureOpenAIResponses,
 	streamSimpleGoogle,
+	streamSimpleGoogle as streamGoogle,
+	streamSimpleGoogleVertex,
+	streamSimpleGoogleVertex as streamGoogleVertex,
+	streamSimpleMistral,
+	streamSimpleMistral as streamMistral,
 	streamSimpleOpenAICodexResponses,
+	streamSimpleOpenAICodexResponses as streamOpenAICodexResponses,
 	streamSimpleOpenAICompletions,
+	streamSimpleOpenAICompletions as streamOpenAICompletions,
 	streamSimpleOpenAIResponses,
+	streamSimpleOpenAIResponses as streamOpenAIResponses,
 	unregisterApiProviders,
 } from "./stream.ts";
 export {
@@ -63,7 +163,14 @@ export {
 	getCurrentSystemMessage,
 	getCurrentSystemPrompt,
 	getCurrentTools,
+	getDeclaredTools,
+	getInitialSystemMessage,
 	getSystemMessageText,
+	getToolStateChanges,
+	hasNonAdditiveToolChanges,
+	hasToolRedefinitions,
 	normalizeContext,
+	resolveTranscript,
 	toToolDeclaration,
+	withoutInitialSystemMessage,
 } from "./transcript.ts";

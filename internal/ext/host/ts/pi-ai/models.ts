@@ -86,3 +86,16 @@ export function createProvider({ api, models, fetchModels, ...provider }: Create
 		streamSimple: (model, context, options) => streamsOf(model).streamSimple(model, context, options),
 	};
 }
+
+export function getModelType(model: { type?: string }): string {
+	return model.type ?? "chat";
+}
+
+export function isModelType(model: { type?: string }, type: string): boolean {
+	return getModelType(model) === type;
+}
+
+/** Lists the image and decision models, of which Tau has none. */
+export function noModels(): never[] {
+	return [];
+}

@@ -14,10 +14,11 @@ export function request(
 	context: Context,
 	options: SimpleStreamOptions = {},
 ) {
-	const { signal, onPayload, onResponse, onProviderStreamEvent, ...settings } = options;
+	const { signal, fetch, onPayload, onResponse, onProviderStreamEvent, ...settings } = options;
 	const stream = new AssistantMessageEventStream();
 	let reply: AssistantMessage | undefined;
 	const observer = {
+		...(fetch && (require("./fetch.ts") as typeof import("./fetch.ts")).fetchMethods(fetch)),
 		step(step: WireStep) {
 			const next = applyStep(reply, step);
 			reply = next.reply;
@@ -27,7 +28,7 @@ export function request(
 		response: (response: { status: number; headers: Record<string, string> }) => onResponse?.(response, model),
 		data: (data: unknown) => onProviderStreamEvent?.(data, model),
 	};
-	const wants = { payload: !!onPayload, response: !!onResponse, data: !!onProviderStreamEvent };
+	const wants = { payload: !!onPayload, response: !!onResponse, data: !!onProviderStreamEvent, fetch: !!fetch };
 	const send = (name: string) =>
 		call(
 			method,
@@ -40,7 +41,11 @@ export function request(
 	return stream;
 }
 
-function failedReply(model: Model | undefined, error: unknown): AssistantMessage {
+export function failedReply(model: Model | undefined, error: unknown): AssistantMessage {
+	return { ...emptyReply(model), stopReason: "error", errorMessage: describeError(error).message };
+}
+
+export function emptyReply(model: Pick<Model, "api" | "provider" | "id"> | undefined): AssistantMessage {
 	const none = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 	return {
 		role: "assistant",
@@ -49,8 +54,7 @@ function failedReply(model: Model | undefined, error: unknown): AssistantMessage
 		provider: model?.provider ?? "",
 		model: model?.id ?? "",
 		usage: { ...none, totalTokens: 0, cost: { ...none, total: 0 } },
-		stopReason: "error",
-		errorMessage: describeError(error).message,
+		stopReason: "stop",
 		timestamp: Date.now(),
 	};
 }

@@ -1,6 +1,7 @@
 // Model calls outside a session. They take keys from their options or the environment;
 // `ctx.modelRegistry` also knows the user's stored credentials and the providers of extensions.
 
+import { direct } from "../host/ipc.ts";
 import type { Api, Context, Model, ProviderStreams, SimpleStreamOptions } from "../types/models.ts";
 import { request } from "./request.ts";
 import { normalizeContext } from "./transcript.ts";
@@ -15,6 +16,17 @@ export function registerApiProvider(provider: ApiProvider, sourceId?: string): v
 
 export function unregisterApiProviders(sourceId: string): void {
 	for (const [api, provider] of registered) if (provider.sourceId === sourceId) registered.delete(api);
+}
+
+export function resetApiProviders(): void {
+	registered.clear();
+}
+
+/** Has nothing to do: the built-in protocols are always there. */
+export function registerBuiltInApiProviders(): void {}
+
+export function getApiProviders(): ApiProvider[] {
+	return [...new Set([...direct("ai.apis"), ...registered.keys()])].map(getApiProvider);
 }
 
 /** Returns what an extension registered for a protocol, or else Tau's own implementation of it. */
@@ -59,3 +71,6 @@ export const streamSimpleOpenAICompletions = openAICompletionsApi().stream;
 export const streamSimpleOpenAIResponses = openAIResponsesApi().stream;
 export const streamSimpleOpenAICodexResponses = openAICodexResponsesApi().stream;
 export const streamSimpleGoogle = googleGenerativeAIApi().stream;
+export const streamSimpleGoogleVertex = googleVertexApi().stream;
+export const streamSimpleAzureOpenAIResponses = azureOpenAIResponsesApi().stream;
+export const streamSimpleMistral = mistralConversationsApi().stream;

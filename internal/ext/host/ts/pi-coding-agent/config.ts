@@ -9,9 +9,19 @@ export function getAgentDir(): string {
 	return ask("config.agentDir");
 }
 
-/** Tau is no npm package, so this is the folder of its executable. */
+/** Returns a folder that is laid out like Pi's package. Running its `dist/cli.js` runs Tau. */
 export function getPackageDir(): string {
-	return ask("config.programDir");
+	return ask("host.packageDir");
+}
+
+/** Returns a folder with the pages of Tau's manual. */
+export function getDocsPath(): string {
+	return ask("host.docsDir");
+}
+
+/** Returns the page of the manual that leads to the others. */
+export function getReadmePath(): string {
+	return (require("node:path") as typeof import("node:path")).join(getDocsPath(), "README.md");
 }
 
 /** Returns a provider's entry of auth.json as it is written. */

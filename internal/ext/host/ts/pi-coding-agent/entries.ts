@@ -29,6 +29,14 @@ export function getLatestCompactionEntry(entries: SessionEntry[]): CompactionEnt
 	return entries.findLast((entry) => entry.type === "compaction") ?? null;
 }
 
+/** Brings the entries of a file, with their header, to the current format. */
+export function migrateSessionEntries(entries: FileEntry[]): void {
+	const [header] = entries;
+	if (header?.type !== "session") return;
+	for (const [i, entry] of direct("entries.migrate", entries).entries()) entries[i + 1] = entry;
+	header.version = CURRENT_SESSION_VERSION;
+}
+
 /** Passes over damaged lines. */
 export function parseSessionEntries(content: string): FileEntry[] {
 	return content.split("\n").flatMap((line) => {

@@ -17,7 +17,15 @@ export type * from "../types/session.ts";
 export type * from "../types/tools.ts";
 export type * from "./aliases.ts";
 export { compact, DEFAULT_COMPACTION_SETTINGS, shouldCompact } from "./compaction.ts";
-export { CONFIG_DIR_NAME, getAgentDir, getPackageDir, readStoredCredential, VERSION } from "./config.ts";
+export {
+	CONFIG_DIR_NAME,
+	getAgentDir,
+	getDocsPath,
+	getPackageDir,
+	getReadmePath,
+	readStoredCredential,
+	VERSION,
+} from "./config.ts";
 export {
 	buildContextEntries,
 	buildSessionContext,
@@ -28,6 +36,7 @@ export {
 	estimateTokens,
 	getLastAssistantUsage,
 	getLatestCompactionEntry,
+	migrateSessionEntries,
 	parseSessionEntries,
 	serializeConversation,
 	sessionEntryToContextMessages,
@@ -44,10 +53,38 @@ export {
 	isToolCallEventType,
 	isWriteToolResult,
 } from "./guards.ts";
+export { detectSupportedImageMimeTypeFromFile, formatDimensionNote, resizeImage } from "./images.ts";
+export {
+	ArminComponent,
+	createCodemodeExtension,
+	createLocalPowerShellOperations,
+	createMcpExtension,
+	createPowerShellTool,
+	createPowerShellToolDefinition,
+	createToolSearchExtension,
+	ExtensionRunner,
+	getExamplesPath,
+	getPowerShellConfig,
+	InteractiveMode,
+	main,
+	parseArgs,
+	runRpcMode,
+	SettingsSelectorComponent,
+} from "./lacking.ts";
 export { ModelRegistry } from "./model-registry.ts";
 export { withFileMutationQueue } from "./mutation-queue.ts";
+export { RpcClient } from "./rpc-client.ts";
 export { type SessionInfo, SessionManager } from "./session-manager.ts";
-export { createLocalBashOperations, getShellConfig } from "./shell.ts";
+export { createLocalBashOperations, getShellConfig, SHELL_COMMAND_ENV_VAR } from "./shell.ts";
+export {
+	collectEntriesForBranchSummary,
+	findCutPoint,
+	findTurnStartIndex,
+	generateBranchSummary,
+	generateSummary,
+	generateSummaryWithUsage,
+	prepareBranchEntries,
+} from "./summaries.ts";
 export {
 	convertToPng,
 	copyToClipboard,
@@ -86,4 +123,5 @@ export {
 	truncateLine,
 	truncateTail,
 } from "./truncate.ts";
+export { hasTrustRequiringProjectResources, ProjectTrustStore } from "./trust.ts";
 export { VIRTUAL_MODEL_STATE_ENTRY } from "./virtual-model.ts";

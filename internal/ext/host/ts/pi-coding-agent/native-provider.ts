@@ -1,8 +1,7 @@
 // A provider written in code, in terms of the configuration that Go's catalogue takes.
 
-import { existsSync } from "node:fs";
+import { defaultProviderAuthContext } from "../pi-ai/auth.ts";
 import type {
-	AuthContext,
 	AuthEvent,
 	AuthPrompt,
 	Credential,
@@ -11,7 +10,7 @@ import type {
 	ProviderConfig,
 } from "../types/models.ts";
 
-const ctx: AuthContext = { env: async (name) => process.env[name], fileExists: async (path) => existsSync(path) };
+const ctx = defaultProviderAuthContext();
 
 /** `update` takes what becomes known only once the provider has resolved its key. */
 export function configOf(

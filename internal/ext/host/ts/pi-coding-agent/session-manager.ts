@@ -1,4 +1,5 @@
 import { ask, call, type Handle, type NameIn, notify, type Params, type Result } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
 import type { AgentMessage, Usage, UserContent } from "../types/messages.ts";
 import type {
 	ContextEdit,
@@ -74,6 +75,10 @@ export class SessionManager {
 		return list({ cwd, dir });
 	}
 
+	static findById(cwd: string, id: string, dir?: string): string | undefined {
+		return ask("logs.list", { cwd, dir }).find((info) => info.id === id)?.path;
+	}
+
 	static listAll(dir?: unknown): Promise<SessionInfo[]> {
 		return list(typeof dir === "string" ? { dir } : {});
 	}
@@ -82,6 +87,11 @@ export class SessionManager {
 	getSessionId = () => this.getHeader().id;
 	getHeader = () => this.#state().header;
 	getSessionDir = () => this.#state().dir;
+	usesDefaultSessionDir = () => this.getCustomSessionDir() === undefined;
+	getCustomSessionDir = () => {
+		const { dir, header } = this.#state();
+		return dir === "" || dir === ask("logs.defaultDir", header.cwd) ? undefined : dir;
+	};
 	getSessionFile = () => this.#state().file || undefined;
 	getSessionName = () => this.#state().name || undefined;
 	isPersisted = () => this.#state().file !== "";
@@ -170,6 +180,11 @@ export class SessionManager {
 		return this.getSessionFile();
 	}
 
+	/** Writes the session as a page, or its branch as a session file, and returns the file's path. */
+	exportAs(format: "html" | "jsonl", path?: string): string {
+		return this.#ask("export", { html: format === "html", path });
+	}
+
 	#ask<N extends NameIn<"<log>">>(method: N, ...params: Params<`<log>.${N}`>): Result<`<log>.${N}`> {
 		return ask(`${this.handle as Handle<"log">}.${method}`, ...params);
 	}
@@ -195,3 +210,5 @@ async function list(where: { cwd?: string; dir?: string }): Promise<SessionInfo[
 	const sessions = await call("logs.list", where);
 	return sessions.map((info) => ({ ...info, created: new Date(info.created), modified: new Date(info.modified) }));
 }
+
+lacks(SessionManager, "newSession setSessionFile _persist");

@@ -3,6 +3,8 @@
 import { ask, call, expose, type Handle, type Incoming, lend, notify } from "../host/ipc.ts";
 import type { BashOperations, BashToolOptions, Environment } from "../types/tools.ts";
 
+export const SHELL_COMMAND_ENV_VAR = "PI_BASH_COMMAND";
+
 export function getShellConfig(shellPath?: string): { shell: string; args: string[] } {
 	return { shell: ask("process.findShell", shellPath ?? ""), args: ["-c"] };
 }

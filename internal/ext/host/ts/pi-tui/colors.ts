@@ -56,6 +56,11 @@ export const colorToRgb = (color: Color): Rgb => fromHex(colorToHex(color));
 export const foregroundAnsi = (color: Color, mode: TerminalColorMode): string => resolve(notation(color), mode).fg;
 export const backgroundAnsi = (color: Color, mode: TerminalColorMode): string => resolve(notation(color), mode).bg;
 
+export function colorToOklch(color: Color): { l: number; c: number; h: number } {
+	if (color.kind === "oklch") return { l: color.l, c: color.c, h: color.h };
+	return direct("render.oklch", colorToHex(color));
+}
+
 export function mixColors(first: Color, second: Color, amount: number, space: "oklch" | "srgb" = "oklch"): Color {
 	return {
 		kind: "rgb",
@@ -78,8 +83,13 @@ export function styleText(
 	options: TextAttributes & { fg?: Color; bg?: Color },
 	mode: TerminalColorMode,
 ): string {
+	const { fg, bg } = options;
+	return styleTextWithAnsi(text, fg && foregroundAnsi(fg, mode), bg && backgroundAnsi(bg, mode), options);
+}
+
+/** Like `styleText`, with the colours given as the sequences that turn them on. */
+export function styleTextWithAnsi(text: string, fg = "", bg = "", options: TextAttributes = {}): string {
 	const names = Object.keys(ATTRIBUTES) as (keyof typeof ATTRIBUTES)[];
 	const styled = names.reduce((inner, name) => (options[name] ? withAttribute(name, inner) : inner), text);
-	const colored = enclose(options.fg ? foregroundAnsi(options.fg, mode) : "", styled, "\x1b[39m");
-	return enclose(options.bg ? backgroundAnsi(options.bg, mode) : "", colored, "\x1b[49m");
+	return enclose(bg, enclose(fg, styled, "\x1b[39m"), "\x1b[49m");
 }

@@ -1,3 +1,4 @@
+import { watch } from "../host/patches.ts";
 import { type AutocompleteProvider, offerProvider } from "./autocomplete.ts";
 import type { Component, Focusable, TUI, TuiMouseEvent, TuiMouseEventResult } from "./component.ts";
 import { type Draft, Field } from "./field.ts";
@@ -177,3 +178,5 @@ export class Editor implements EditorComponent, Focusable {
 		return frame(list.render(width - 2 * this.#padX), { width, padX: this.#padX, padY: 0 });
 	}
 }
+
+watch(Editor, ["editor"]);

@@ -41,6 +41,9 @@ export class Image implements Component {
 		this.#cache.clear();
 	}
 
+	/** Go numbers the images that it sends, and tells no one. */
+	getImageId(): undefined {}
+
 	render(width: number): readonly string[] {
 		const { maxWidthCells = 0, maxHeightCells = 0, filename } = this.#options;
 		return this.#cache.get([width], () => {

@@ -11,6 +11,7 @@ export {
 	backgroundAnsi,
 	type Color,
 	colorToHex,
+	colorToOklch,
 	colorToRgb,
 	foregroundAnsi,
 	indexedColor,
@@ -20,6 +21,7 @@ export {
 	parseColor,
 	rgbColor,
 	styleText,
+	styleTextWithAnsi,
 } from "./colors.ts";
 export type {
 	Component,
@@ -31,8 +33,27 @@ export type {
 	TuiMouseEvent,
 } from "./component.ts";
 export { CURSOR_MARKER, isFocusable, isViewportTUI, renderFakeCursor } from "./component.ts";
+export { TUI_KEYBINDINGS } from "./default-keys.ts";
 export { Editor, type EditorComponent, type EditorOptions, type EditorTheme } from "./editor.ts";
-export { getImageDimensions, Image, imageFallback } from "./image.ts";
+export {
+	allocateImageId,
+	calculateImageRows,
+	deleteAllKittyImages,
+	deleteKittyImage,
+	encodeITerm2,
+	encodeKitty,
+	getCellDimensions,
+	renderImage,
+} from "./graphics.ts";
+export {
+	getImageDimensions,
+	getImageDimensions as getGifDimensions,
+	getImageDimensions as getJpegDimensions,
+	getImageDimensions as getPngDimensions,
+	getImageDimensions as getWebpDimensions,
+	Image,
+	imageFallback,
+} from "./image.ts";
 export { Input } from "./input.ts";
 export {
 	getKeybindings,
@@ -42,10 +63,36 @@ export {
 	setKeybindings,
 } from "./keybindings.ts";
 export * from "./keys.ts";
+export {
+	colorToOkhsl,
+	formatProgramResume,
+	formatProgramResumeClear,
+	formatProgramStatus,
+	getNativeClipboard,
+	oklabToOkhslLightness,
+	ProcessTerminal,
+	parseTerminalColorSchemeReport,
+	StdinBuffer,
+	setCapabilities,
+	setCapabilityOverrides,
+	setCellDimensions,
+	setImageTranscoder,
+	setKittyProtocolActive,
+	TuiAltScreen,
+	TuiMainScreen,
+	takeProgramResumeToken,
+} from "./lacking.ts";
 export { renderLatex } from "./latex.ts";
 export { Box, Container, MouseRegion, Spacer, Text, TruncatedText } from "./layout.ts";
 export { CancellableLoader, Loader } from "./loader.ts";
-export { getCapabilities, getTerminalColorMode } from "./look.ts";
+export {
+	forgetLook as resetCapabilitiesCache,
+	getCapabilities,
+	getCapabilities as detectCapabilities,
+	getTerminalColorMode,
+	isAppleTerminalSession,
+	isKittyProtocolActive,
+} from "./look.ts";
 export { Markdown, type MarkdownTheme } from "./markdown.ts";
 export { Marked } from "./marked.ts";
 export { type SelectItem, SelectList, type SelectListTheme } from "./select-list.ts";

@@ -32,6 +32,9 @@ export class Input implements Component, Focusable {
 		this.#field.change("inputKey", { text });
 	}
 
+	/** Takes no mouse events, but subclasses pass theirs on. */
+	handleMouse(): undefined {}
+
 	invalidate(): void {}
 
 	render(width: number): string[] {

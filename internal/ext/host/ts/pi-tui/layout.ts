@@ -1,5 +1,6 @@
 // Components that hold text or other components.
 
+import { TRANSCRIPT, watch } from "../host/patches.ts";
 import { type Component, LineCache, type TuiMouseEvent, type TuiMouseEventResult } from "./component.ts";
 import { cells, frame, type Style, sample, truncateToWidth } from "./text.ts";
 
@@ -173,3 +174,5 @@ export class MouseRegion extends Container {
 		return super.handleMouse(event) ?? this.#onMouse(event);
 	}
 }
+
+for (const part of [Container, Box, Text]) watch(part, TRANSCRIPT);

@@ -1,3 +1,4 @@
+import { watch } from "../host/patches.ts";
 import type { TUI } from "./component.ts";
 import { getKeybindings } from "./keybindings.ts";
 import { Text } from "./layout.ts";
@@ -96,3 +97,5 @@ export class CancellableLoader extends Loader {
 		this.stop();
 	}
 }
+
+watch(Loader);

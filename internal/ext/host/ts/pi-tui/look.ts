@@ -39,3 +39,11 @@ export function getCapabilities(): TerminalCapabilities {
 export function getTerminalColorMode(capabilities = getCapabilities()): "truecolor" | "256color" {
 	return capabilities.trueColor ? "truecolor" : "256color";
 }
+
+export function isKittyProtocolActive(): boolean {
+	return ask("look.kittyKeys");
+}
+
+export function isAppleTerminalSession(): boolean {
+	return process.platform === "darwin" && process.env.TERM_PROGRAM === "Apple_Terminal";
+}

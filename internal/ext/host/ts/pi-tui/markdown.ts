@@ -1,4 +1,6 @@
 import { direct } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
+import { DOCUMENTS, watch } from "../host/patches.ts";
 import { type Component, LineCache } from "./component.ts";
 import { look } from "./look.ts";
 import { cells, type Style, sample } from "./text.ts";
@@ -33,12 +35,13 @@ export interface MarkdownOptions {
 }
 
 export class Markdown implements Component {
-	#text: string;
-	readonly #padX: number;
-	readonly #padY: number;
-	readonly #theme: MarkdownTheme;
-	readonly #base: DefaultTextStyle;
-	readonly #options: MarkdownOptions;
+	// Patches read and write these, though Pi declares them private.
+	protected text: string;
+	protected paddingX: number;
+	protected paddingY: number;
+	protected theme: MarkdownTheme;
+	protected defaultTextStyle: DefaultTextStyle;
+	protected options: MarkdownOptions;
 	readonly #cache = new LineCache();
 	/** Blocks of code by their language, a newline and their source. */
 	#highlighted: Record<string, string[]> = {};
@@ -51,16 +54,16 @@ export class Markdown implements Component {
 		base: DefaultTextStyle = {},
 		options: MarkdownOptions = {},
 	) {
-		this.#text = text;
-		this.#padX = cells(paddingX);
-		this.#padY = cells(paddingY);
-		this.#theme = theme;
-		this.#base = base;
-		this.#options = options;
+		this.text = text;
+		this.paddingX = cells(paddingX);
+		this.paddingY = cells(paddingY);
+		this.theme = theme;
+		this.defaultTextStyle = base;
+		this.options = options;
 	}
 
 	setText(text: string): void {
-		this.#text = text;
+		this.text = text;
 	}
 
 	invalidate(): void {
@@ -69,8 +72,8 @@ export class Markdown implements Component {
 	}
 
 	render(width: number): readonly string[] {
-		return this.#cache.get([this.#text, width], () => {
-			const text = this.#options.transform?.(this.#text, width - 2 * this.#padX) ?? this.#text;
+		return this.#cache.get([this.text, width], () => {
+			const text = this.options.transform?.(this.text, width - 2 * this.paddingX) ?? this.text;
 			const known = this.#highlighted;
 			const { lines, code } = this.#draw(text, width);
 			this.#highlighted = Object.fromEntries(code.map((key) => [key, known[key] ?? this.#highlight(key)]));
@@ -80,24 +83,24 @@ export class Markdown implements Component {
 
 	#highlight(key: string): string[] {
 		const newline = key.indexOf("\n");
-		return this.#theme.highlightCode?.(key.slice(newline + 1), key.slice(0, newline) || undefined) ?? [];
+		return this.theme.highlightCode?.(key.slice(newline + 1), key.slice(0, newline) || undefined) ?? [];
 	}
 
 	#draw(text: string, width: number): { lines: string[]; code: string[] } {
-		const theme = this.#theme;
+		const theme = this.theme;
 		const base = ATTRIBUTES.reduce(
-			(styled, name) => (this.#base[name] ? theme[name](styled) : styled),
-			sample(this.#base.color),
+			(styled, name) => (this.defaultTextStyle[name] ? theme[name](styled) : styled),
+			sample(this.defaultTextStyle.color),
 		);
 		return direct("render.markdown", {
 			text,
 			width: Math.max(cells(width), 1),
-			padX: this.#padX,
-			padY: this.#padY,
+			padX: this.paddingX,
+			padY: this.paddingY,
 			styles: {
 				...Object.fromEntries(STYLES.map((name) => [name, sample(theme[name])])),
 				base,
-				background: sample(this.#base.bgColor),
+				background: sample(this.defaultTextStyle.bgColor),
 			},
 			codeIndent: theme.codeBlockIndent ?? "  ",
 			hyperlinks: look().capabilities.hyperlinks,
@@ -105,3 +108,7 @@ export class Markdown implements Component {
 		});
 	}
 }
+
+// Go lays a document out in one step, so a patch of one of Pi's steps can only be reported.
+lacks(Markdown, "renderBlock renderToken renderInlineTokens renderList renderTable applyDefaultStyle");
+watch(Markdown, DOCUMENTS);

@@ -1,3 +1,4 @@
+import { watch } from "../host/patches.ts";
 import type { Component, TuiMouseEvent, TuiMouseEventResult } from "./component.ts";
 import { getKeybindings, navigate } from "./keybindings.ts";
 import { cells, type Style, truncateToWidth, visibleWidth } from "./text.ts";
@@ -128,7 +129,7 @@ export class SelectList implements Component {
 
 	#row(item: SelectItem, isSelected: boolean, column: number, width: number): string {
 		const room = width - column - 2 * GAP;
-		const described = item.description !== undefined && room >= LEAST_DESCRIPTION;
+		const described = !!item.description && room >= LEAST_DESCRIPTION;
 		const maxWidth = described ? column - GAP : width - 2 * GAP;
 		const text = item.label || item.value;
 		const label = truncateToWidth(
@@ -145,3 +146,5 @@ export class SelectList implements Component {
 			: `  ${label}${description && this.#theme.description(description)}`;
 	}
 }
+
+watch(SelectList);

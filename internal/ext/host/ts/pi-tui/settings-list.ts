@@ -61,6 +61,9 @@ export class SettingsList implements Component {
 		if (index >= 0) this.#index = index;
 	}
 
+	/** Takes no mouse events, but subclasses pass theirs on. */
+	handleMouse(): undefined {}
+
 	invalidate(): void {
 		this.#submenu?.invalidate?.();
 	}

@@ -1,5 +1,6 @@
 // Stacks and the scroll view. Tau gives a component a width and never a height, so these lay out across only.
 
+import { lacks } from "../host/lacking.ts";
 import type { Component } from "./component.ts";
 import { Container } from "./layout.ts";
 import { cells, truncateToWidth, visibleWidth } from "./text.ts";
@@ -138,3 +139,9 @@ export class ScrollView extends Container {
 		this.scrollTo(this.#last);
 	}
 }
+
+lacks(
+	ScrollView,
+	`setScrollbar setScrollbarActive .isScrollbarActive .isScrollbarVisible .overscroll .primary .scrollbar
+	.scrollbarThumbStyle .scrollbarTrackStyle`,
+);

@@ -43,6 +43,7 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 
 	const link = new Link(resourceLoader);
 	const session = new AgentSession(link, { settingsManager, modelRuntime, resourceLoader, sessionManager });
+	link.prepare = (pi) => session.agent.attachFirst(pi);
 	link.extend = (pi) => {
 		for (const tool of options.customTools ?? []) pi.registerTool(tool);
 		modelRuntime.attach(pi);

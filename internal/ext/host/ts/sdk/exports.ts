@@ -1,9 +1,24 @@
 // What pi-coding-agent exports of the SDK.
 
 export { type CreateAgentSessionOptions, createAgentSession } from "./create.ts";
-export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "./lacking.ts";
-export { AuthStorage, ModelRuntime, resolveCliModel } from "./models.ts";
+export {
+	discoverAndLoadExtensions,
+	formatSkillsForPrompt,
+	loadProjectContextFiles,
+	loadSkills,
+	loadSkillsFromDir,
+	wrapRegisteredTool,
+	wrapRegisteredTools,
+} from "./discovery.ts";
+export {
+	AuthStorage,
+	CredentialSynchronizationError,
+	ModelRuntime,
+	resolveCliModel,
+	resolveModelScopeWithDiagnostics,
+} from "./models.ts";
 export { DefaultPackageManager } from "./packages.ts";
+export { runPrintMode } from "./print.ts";
 export {
 	createExtensionRuntime,
 	createSyntheticSourceInfo,

@@ -12,7 +12,7 @@ import {
 import { type LoadedExtensions, setNamed } from "../host/loaded.ts";
 import type { ExtensionAPI, ExtensionFactory } from "../types/api.ts";
 import { type AgentEvent, eventDecoder } from "./events.ts";
-import { inlineExtension, type ResourceLoader } from "./resources.ts";
+import { inlineSource, type ResourceLoader } from "./resources.ts";
 
 /** Sessions on their way out. A new one waits for them, since it may be after the same file. */
 const closing = new Set<Promise<void>>();
@@ -20,9 +20,11 @@ const closing = new Set<Promise<void>>();
 /** The connection between an AgentSession and its session in Go (../../sdk/session.go). */
 export class Link {
 	readonly listeners = new Set<(event: AgentEvent) => void>();
-	/** Runs after the loader's extensions, at each load. */
+	/** These two run before and after the loader's extensions, at each load. */
+	prepare: ExtensionFactory = () => undefined;
 	extend: ExtensionFactory = () => undefined;
 	onError: (error: object) => void = (error) => console.error(error);
+	retryAttempt = 0;
 	readonly #resources: ResourceLoader;
 	readonly #decode = eventDecoder();
 	readonly #owner = expose({
@@ -105,10 +107,12 @@ export class Link {
 			appendSystemPrompt: resources.getAppendSystemPrompt(),
 		});
 		const { extensions, errors } = resources.getExtensions();
-		for (const { path, sourceInfo, factory } of [...extensions, inlineExtension("sdk", (pi) => this.#attach(pi))]) {
+		const first = { sourceInfo: inlineSource("sdk-history"), factory: this.prepare };
+		const last = { sourceInfo: inlineSource("sdk"), factory: (pi: ExtensionAPI) => this.#attach(pi) };
+		for (const { sourceInfo, factory } of [first, ...extensions, last]) {
 			await this.#loaded
 				.load(sourceInfo, factory)
-				.catch((error) => errors.push({ path, error: describeError(error).message }));
+				.catch((error) => errors.push({ path: sourceInfo.path, error: describeError(error).message }));
 		}
 		// Any of them may be a gate, so the session runs no tool without it.
 		for (const { path, error } of errors) this.#loaded.report(path, "load", error);
@@ -124,6 +128,8 @@ export class Link {
 	}
 
 	#emit(event: AgentEvent): void {
+		if (event.type === "auto_retry_start") this.retryAttempt = Number(event.attempt);
+		if (event.type === "auto_retry_end") this.retryAttempt = 0;
 		if (event.type === "extension_error") this.onError(event);
 		else for (const listener of [...this.listeners]) listener(event);
 	}

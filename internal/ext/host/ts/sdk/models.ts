@@ -1,7 +1,17 @@
-import { ask, call, describeError, type Handle, type Params } from "../host/ipc.ts";
+import { ask, call, describeError, type Handle, lend, type Params } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
 import { ModelRegistry } from "../pi-coding-agent/model-registry.ts";
 import type { ExtensionAPI } from "../types/api.ts";
-import type { Credential, Model, Provider, ProviderConfig, ScopedModel } from "../types/models.ts";
+import type {
+	AuthEvent,
+	AuthInteraction,
+	AuthPrompt,
+	Credential,
+	Model,
+	Provider,
+	ProviderConfig,
+	ScopedModel,
+} from "../types/models.ts";
 
 interface Source {
 	authPath?: string;
@@ -14,6 +24,8 @@ export class ModelRuntime {
 	/** The name of the Go object; see ../../sdk/models.go. */
 	readonly handle: Handle<"modelRuntime">;
 	readonly registry: ModelRegistry;
+	readonly #configs = new Map<string, ProviderConfig>();
+	readonly #natives = new Map<string, Provider>();
 	readonly #registered = new Map<string, ((pi: ExtensionAPI) => void) | undefined>();
 
 	constructor(handle: string) {
@@ -32,15 +44,48 @@ export class ModelRuntime {
 	getModels = (provider?: string) => this.registry.getModelsOfType("chat", provider);
 	getAllModels = this.getModels;
 	getAvailable = (provider?: string) => this.registry.getAvailableOfType("chat", provider);
+	getAllAvailable = this.getAvailable;
+	getPhysicalModel = this.getModel;
+	getModelOfType: ModelRegistry["findOfType"] = (...args) => this.registry.findOfType(...args);
+	getModelsOfType: ModelRegistry["getModelsOfType"] = (...args) => this.registry.getModelsOfType(...args);
+	getAvailableOfType: ModelRegistry["getAvailableOfType"] = (...args) => this.registry.getAvailableOfType(...args);
+	classify = () => this.registry.classify();
+	generateImages = () => this.registry.generateImages();
+	getProvider = (id: string) => this.#natives.get(id) ?? this.registry.getProvider(id);
+	getProviders = () => [...new Set(this.getModels().map(({ provider }) => provider))].map(this.getProvider);
 	getAvailableSnapshot = () => this.registry.getAvailable();
 	getProviderAuthStatus = (provider: string) => this.registry.getProviderAuthStatus(provider);
 	hasConfiguredAuth = (provider: string) => this.getProviderAuthStatus(provider).configured;
 	isUsingOAuth = (provider: string) => this.getProviderAuthStatus(provider).oauth;
+	isUsingSubscription = this.isUsingOAuth;
+	checkAuth = async (provider: string) => {
+		const { configured, oauth, label } = this.getProviderAuthStatus(provider);
+		return configured ? { type: oauth ? "oauth" : "api_key", source: label || undefined } : undefined;
+	};
+	listCredentials = async () =>
+		ask(`${this.handle}.saved`).map((providerId) => ({
+			providerId,
+			type: this.isUsingOAuth(providerId) ? "oauth" : "api_key",
+		}));
 	getAuth = (of: string | Model) => this.registry.getProviderAuth(typeof of === "string" ? of : of.provider);
 	setRuntimeApiKey = async (provider: string, key: string) => ask(`${this.handle}.setKey`, { provider, key });
 	removeRuntimeApiKey = (provider: string) => this.setRuntimeApiKey(provider, "");
 	logout = (provider: string) => call(`${this.handle}.logout`, provider);
 	refresh = () => this.registry.refresh();
+
+	/** Waits until a token that is being renewed has been saved, since the old one is spent. */
+	settleCredentialWrites = () => call(`${this.handle as string as Handle<"models">}.settle`);
+	/** A runtime does nothing unless it is asked, so only its writes are left to end. */
+	dispose = this.settleCredentialWrites;
+
+	/** Runs a provider's sign-in, and saves what it gives. */
+	login(provider: string, type: Credential["type"], user: AuthInteraction): Promise<Credential | null> {
+		const methods = {
+			ask: (prompt: AuthPrompt) => user.prompt(prompt),
+			show: (event: AuthEvent) => user.notify(event),
+		};
+		return lend(methods, (name) => call(`${this.handle}.login`, { provider, type, user: name }, user.signal));
+	}
 
 	streamSimple: ModelRegistry["streamSimple"] = (...args) => this.registry.streamSimple(...args);
 	stream = this.streamSimple;
@@ -50,6 +95,7 @@ export class ModelRuntime {
 	registerProvider(provider: string, config: ProviderConfig): void {
 		const { oauth: _, models, ...definition } = config;
 		ask(`${this.handle}.register`, { provider, definition: { ...definition, models: models as Model[] | undefined } });
+		this.#configs.set(provider, config);
 		this.#registered.set(
 			provider,
 			config.streamSimple || config.oauth ? (pi) => pi.registerProvider(provider, config) : undefined,
@@ -59,14 +105,17 @@ export class ModelRuntime {
 	registerNativeProvider(provider: Provider): void {
 		const { id, name, baseUrl } = provider;
 		this.registerProvider(id, { name, baseUrl, models: provider.getModels() });
+		this.#natives.set(id, provider);
 		this.#registered.set(id, (pi) => pi.registerProvider(provider));
 	}
 
 	unregisterProvider(provider: string): void {
-		this.#registered.delete(provider);
+		for (const known of [this.#registered, this.#configs, this.#natives]) known.delete(provider);
 		ask(`${this.handle}.remove`, provider);
 	}
 
+	getRegisteredProviderConfig = (id: string) => this.#configs.get(id);
+	getRegisteredNativeProvider = (id: string) => this.#natives.get(id);
 	getRegisteredProviderIds = () => [...this.#registered.keys()];
 
 	/** Gives a session the providers that have a protocol or a sign-in of their own, which only its extensions can serve. */
@@ -112,6 +161,25 @@ export class AuthStorage {
 	removeRuntimeApiKey = (provider: string) => this.setRuntimeApiKey(provider, "");
 }
 
+/** Programs test errors against this class. Tau never throws it, since it keeps no copy of the credentials to fall behind. */
+export class CredentialSynchronizationError extends Error {
+	readonly providerId: string;
+	readonly operation: string;
+	readonly credential: Credential | undefined;
+
+	constructor(providerId: string, operation: string, credential?: Credential, options?: ErrorOptions) {
+		super(`The credentials of ${providerId} are out of date after ${operation}`, options);
+		this.providerId = providerId;
+		this.operation = operation;
+		this.credential = credential;
+	}
+}
+
+/** Finds the available models that patterns name, as `--models` does. */
+export async function resolveModelScopeWithDiagnostics(patterns: string[], { handle }: { handle: string }) {
+	return ask("sdk.resolveScope", { models: handle, patterns });
+}
+
 interface CliModel {
 	cliProvider?: string;
 	cliModel?: string;
@@ -128,3 +196,9 @@ export function resolveCliModel(options: CliModel): Partial<ScopedModel> & { err
 		return { error: describeError(error).message };
 	}
 }
+
+lacks(
+	ModelRuntime,
+	`streamDeferred fetchDeferred cancelDeferred getCompatibilityRequestConfig registerVirtualModel
+	unregisterVirtualModel resolveModel`,
+);

@@ -1,4 +1,5 @@
 import { ask, call, describeError, type Handle, type Params } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
 import type { SourceInfo } from "../types/session.ts";
 import type { SettingsManager } from "./settings.ts";
 
@@ -122,3 +123,5 @@ export class DefaultPackageManager {
 		this.#onProgress?.({ type: "complete", action, source });
 	}
 }
+
+lacks(DefaultPackageManager, "checkForAvailableUpdates");

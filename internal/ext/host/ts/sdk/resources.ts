@@ -1,8 +1,11 @@
 import { importBundle } from "tau:runtime";
-import { call, describeError } from "../host/ipc.ts";
-import type { ExtensionFactory } from "../types/api.ts";
+import { createEventBus } from "../host/event-bus.ts";
+import { ask, call, describeError } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
+import type { EventBus, ExtensionFactory } from "../types/api.ts";
 import type { Skill } from "../types/events.ts";
 import type { SourceInfo } from "../types/session.ts";
+import { LoadedExtension } from "./extension.ts";
 import type { SettingsManager } from "./settings.ts";
 
 export interface PromptTemplate {
@@ -17,14 +20,6 @@ interface Diagnostic {
 	type: string;
 	message: string;
 	path?: string;
-}
-
-/** An extension whose factory each session runs for itself. */
-export interface LoadedExtension {
-	path: string;
-	resolvedPath: string;
-	sourceInfo: SourceInfo;
-	factory: ExtensionFactory;
 }
 
 export interface LoadExtensionsResult {
@@ -54,6 +49,9 @@ export interface ResourceLoaderOptions extends Overrides {
 	cwd?: string;
 	agentDir?: string;
 	settingsManager?: SettingsManager;
+	/** What `pi.events` is for the loader's extensions. */
+	eventBus?: EventBus;
+	additionalExtensionPaths?: string[];
 	extensionFactories?: (ExtensionFactory | { name: string; factory: ExtensionFactory })[];
 }
 
@@ -65,17 +63,15 @@ export function createSyntheticSourceInfo(path: string, options: Partial<SourceI
 	return { path, scope: "temporary", origin: "top-level", ...options };
 }
 
-export function inlineExtension(name: string, factory: ExtensionFactory): LoadedExtension {
-	const path = `<inline:${name}>`;
-	return { path, resolvedPath: path, sourceInfo: createSyntheticSourceInfo(path, { source: "inline" }), factory };
+export function inlineSource(name: string): SourceInfo {
+	return createSyntheticSourceInfo(`<inline:${name}>`, { source: "inline" });
 }
 
-async function importExtension(sourceInfo: SourceInfo): Promise<LoadedExtension> {
-	const { path } = sourceInfo;
+async function importFactory(path: string): Promise<ExtensionFactory> {
 	const exported = (await importBundle(await call("host.build", path))).default;
 	const factory = typeof exported === "function" ? exported : Object(exported).default;
 	if (typeof factory !== "function") throw new Error("the file's default export must be a function");
-	return { path, resolvedPath: path, sourceInfo, factory };
+	return factory;
 }
 
 /** Finds what the command would find, once it is reloaded. */
@@ -105,8 +101,24 @@ export class DefaultResourceLoader implements ResourceLoader {
 	/** A session of the SDK draws nothing. */
 	getThemes = () => ({ themes: [], diagnostics: [] });
 
+	/** Adds the skills and templates at some paths, until the next reload. A name that is taken stays as it is. */
+	extendResources({
+		skillPaths = [],
+		promptPaths = [],
+	}: Partial<Record<`${"skill" | "prompt"}Paths`, { path: string }[]>>) {
+		const more = ask("sdk.discover", {
+			...{ cwd: this.#options.cwd ?? process.cwd(), noExtensions: true, noSkills: true, noPromptTemplates: true },
+			additionalSkillPaths: skillPaths.map(({ path }) => path),
+			additionalPromptTemplatePaths: promptPaths.map(({ path }) => path),
+		});
+		const add = <T extends { name: string }>(known: T[], found: T[]) =>
+			known.push(...found.filter(({ name }) => !known.some((other) => other.name === name)));
+		add(this.#found.skills.skills, more.skills);
+		add(this.#found.prompts.prompts, more.prompts);
+	}
+
 	async reload(): Promise<void> {
-		const { settingsManager, ...options } = this.#options;
+		const { settingsManager, eventBus: _, ...options } = this.#options;
 		const search = { ...options, cwd: options.cwd ?? process.cwd(), settings: settingsManager?.handle };
 		const { skills, prompts, agentsFiles, diagnostics, ...rest } = await call("sdk.discover", search);
 		const apply = <T>(found: T, override?: (found: T) => T) => (override ? override(found) : found);
@@ -125,24 +137,28 @@ export class DefaultResourceLoader implements ResourceLoader {
 	}
 
 	async #importAll(sources: SourceInfo[], diagnostics: Diagnostic[]): Promise<LoadExtensionsResult> {
+		const { cwd = process.cwd(), eventBus: events = createEventBus(), extensionFactories = [] } = this.#options;
 		const errors = diagnostics
 			.filter(({ type }) => type === "error")
 			.map(({ path = "", message }) => ({ path, error: message }));
-		const extensions: LoadedExtension[] = [];
-		for (const source of sources) {
+		const result: LoadExtensionsResult = { extensions: [], errors, runtime: createExtensionRuntime() };
+		const load = async (source: SourceInfo, given?: ExtensionFactory) => {
 			try {
-				extensions.push(await importExtension(source));
+				const factory = given ?? (await importFactory(source.path));
+				const extension = new LoadedExtension(source, factory, { cwd, events, ...result.runtime });
+				await extension.preload();
+				result.extensions.push(extension);
 			} catch (error) {
 				errors.push({ path: source.path, error: describeError(error).message });
 			}
+		};
+		for (const source of sources) await load(source);
+		for (const [i, inline] of extensionFactories.entries()) {
+			const { name, factory } = typeof inline === "function" ? { name: String(i + 1), factory: inline } : inline;
+			await load(inlineSource(name), factory);
 		}
-		for (const [i, inline] of (this.#options.extensionFactories ?? []).entries()) {
-			extensions.push(
-				typeof inline === "function"
-					? inlineExtension(String(i + 1), inline)
-					: inlineExtension(inline.name, inline.factory),
-			);
-		}
-		return { extensions, errors, runtime: createExtensionRuntime() };
+		return result;
 	}
 }
+
+lacks(DefaultResourceLoader, "getSystemPromptSource getAppendSystemPromptSources loadProjectTrustExtensions");

@@ -48,6 +48,7 @@ interface Made {
 	session: AgentSession;
 	services: Services;
 	diagnostics: Services["diagnostics"];
+	modelFallbackMessage?: string;
 }
 
 type Target = { cwd: string; agentDir: string; sessionManager: SessionManager };
@@ -59,7 +60,9 @@ export async function createAgentSessionRuntime(create: Factory, first: Target):
 
 export class AgentSessionRuntime {
 	readonly #create: Factory;
+	readonly #reported = new Set<string>();
 	#current: Made;
+	#beforeDispose: (() => void) | undefined;
 	#rebind: ((session: AgentSession) => Promise<void>) | undefined;
 
 	constructor(create: Factory, first: Made) {
@@ -81,6 +84,22 @@ export class AgentSessionRuntime {
 
 	get diagnostics() {
 		return this.#current.diagnostics;
+	}
+
+	get modelFallbackMessage() {
+		return this.#current.modelFallbackMessage;
+	}
+
+	/** Each session finds the same faults again, and this returns each of them once. */
+	takeUnreportedDiagnostics() {
+		const key = ({ type, message }: Made["diagnostics"][number]) => `${type} ${message}`;
+		const fresh = this.diagnostics.filter((one) => !this.#reported.has(key(one)));
+		for (const one of fresh) this.#reported.add(key(one));
+		return fresh;
+	}
+
+	setBeforeSessionInvalidate(callback?: () => void): void {
+		this.#beforeDispose = callback;
 	}
 
 	setRebindSession(rebind?: (session: AgentSession) => Promise<void>): void {
@@ -113,6 +132,14 @@ export class AgentSessionRuntime {
 		return this.#moveTo(SessionManager.open(path));
 	}
 
+	/** Moves to a copy of a session file, which lies beside the present session's. */
+	async importFromJsonl(path: string, cwd?: string) {
+		if (await this.#objects({ type: "session_before_switch", reason: "resume", targetSessionFile: path }))
+			return { cancelled: true };
+		const dir = this.session.sessionManager.getSessionDir() || undefined;
+		return this.#moveTo(SessionManager.forkFrom(path, cwd ?? SessionManager.open(path).getCwd(), dir));
+	}
+
 	/** Moves to a new session with the branch up to an entry: by default a user's message, which is left out. */
 	async fork(entryId: string, { position = "before" }: { position?: "before" | "at" } = {}) {
 		const { sessionManager: old, sessionFile: parentSession } = this.session;
@@ -131,8 +158,11 @@ export class AgentSessionRuntime {
 		return { ...(await this.#moveTo(next)), selectedText: position === "before" ? asked : undefined };
 	}
 
-	dispose(): Promise<void> {
-		return this.session.dispose();
+	async dispose(): Promise<void> {
+		if (this.#beforeDispose) await this.session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
+		this.#beforeDispose?.();
+		await this.session.dispose();
+		await this.services.modelRuntime.settleCredentialWrites();
 	}
 
 	/** Asks the extensions about a move, and says whether one of them cancels it. */

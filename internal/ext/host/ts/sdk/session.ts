@@ -1,4 +1,6 @@
 import { lend, type Result } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
+import { watch } from "../host/patches.ts";
 import { getSupportedThinkingLevels } from "../pi-ai/models.ts";
 import { contentText } from "../pi-ai/transcript.ts";
 import { SessionManager } from "../pi-coding-agent/session-manager.ts";
@@ -34,13 +36,13 @@ interface SubmitOptions extends PromptOptions {
 
 /** A conversation that runs in Go. `createAgentSession` makes one. Its methods are on the prototype, where extensions wrap them. */
 export class AgentSession {
-	readonly agent = new SessionAgent(this);
+	readonly agent: SessionAgent = new SessionAgent(this);
 	readonly settingsManager: SettingsManager;
 	readonly modelRuntime: ModelRuntime;
 	readonly resourceLoader: ResourceLoader;
 	readonly #link: Link;
 	#manager: SessionManager | undefined;
-	#bash: AbortController | undefined;
+	readonly #bash = new Set<AbortController>();
 	/** What stays readable after `dispose`, by the name of its method in Go. */
 	#last: Record<string, unknown> | undefined;
 
@@ -70,7 +72,7 @@ export class AgentSession {
 	}
 
 	get messages() {
-		return this.sessionManager.buildSessionContext().messages;
+		return this.agent.history.messages;
 	}
 
 	get model(): Model | undefined {
@@ -99,6 +101,18 @@ export class AgentSession {
 
 	get isCompacting(): boolean {
 		return this.#link.ask("compacting");
+	}
+
+	get isBashRunning(): boolean {
+		return this.#bash.size > 0;
+	}
+
+	get isRetrying(): boolean {
+		return this.retryAttempt > 0;
+	}
+
+	get retryAttempt(): number {
+		return this.#link.retryAttempt;
 	}
 
 	get isIdle(): boolean {
@@ -194,7 +208,16 @@ export class AgentSession {
 	}
 
 	abortBash() {
-		this.#bash?.abort();
+		for (const command of this.#bash) command.abort();
+	}
+
+	abortBranchSummary() {
+		if (!this.isStreaming && !this.isIdle) this.#remote.ask("abort");
+	}
+
+	/** Drops what a program has assigned to the list of messages. */
+	refreshContext(): void {
+		this.agent.history.reset();
 	}
 
 	async abort(): Promise<void> {
@@ -212,6 +235,20 @@ export class AgentSession {
 		return this.#remote.ask("activeTools");
 	}
 
+	getCallableToolNames() {
+		return this.#remote.ask("callableTools").map(({ name }) => name);
+	}
+
+	hasExtensionHandlers(eventType: string): boolean {
+		return this.#link.loaded.extensions.some(
+			({ path, handlers }) => !path.startsWith("<inline:sdk") && handlers.has(eventType),
+		);
+	}
+
+	createReplacedSessionContext() {
+		return (require("../host/control.ts") as typeof import("../host/control.ts")).replacedContext(this.#link.loaded);
+	}
+
 	setActiveToolsByName(names: string[]) {
 		return this.#remote.ask("setActiveTools", names);
 	}
@@ -226,6 +263,13 @@ export class AgentSession {
 
 	getAvailableThinkingLevels() {
 		return this.model ? getSupportedThinkingLevels(this.model) : ["off"];
+	}
+
+	cycleThinkingLevel(): ThinkingLevel | undefined {
+		if (!this.model?.reasoning) return undefined;
+		const levels = getSupportedThinkingLevels(this.model);
+		this.setThinkingLevel(levels[(levels.indexOf(this.thinkingLevel) + 1) % levels.length]);
+		return this.thinkingLevel;
 	}
 
 	supportsThinking() {
@@ -282,6 +326,27 @@ export class AgentSession {
 		return (reply && contentText(reply.content, "").trim()) || undefined;
 	}
 
+	getUserMessagesForForking(): { entryId: string; text: string }[] {
+		return this.sessionManager.getEntries().flatMap((entry) => {
+			const text = entry.type === "message" && entry.message.role === "user" && contentText(entry.message.content);
+			return text ? [{ entryId: entry.id, text }] : [];
+		});
+	}
+
+	async exportToHtml(path?: string): Promise<string> {
+		return this.sessionManager.exportAs("html", path);
+	}
+
+	exportToJsonl(path?: string): string {
+		return this.sessionManager.exportAs("jsonl", path);
+	}
+
+	/** Stores a command that the program has run itself. */
+	recordBashResult(command: string, result: object, options?: { excludeFromContext?: boolean }): void {
+		const message = { ...result, ...options, role: "bashExecution", command, timestamp: Date.now() };
+		this.#remote.ask("append", { type: "message", message });
+	}
+
 	async navigateTree(targetId: string, options: { summarize?: boolean } = {}) {
 		return {
 			cancelled: await this.#remote.call("navigateTree", {
@@ -297,10 +362,10 @@ export class AgentSession {
 		output: (text: string) => void = () => undefined,
 		options?: { excludeFromContext?: boolean },
 	) {
-		this.#bash = new AbortController();
-		return lend({ output }, (observer) =>
-			this.#link.call("bash", { ...options, command, observer }, this.#bash?.signal),
-		);
+		const running = new AbortController();
+		this.#bash.add(running);
+		const run = (observer: string) => this.#link.call("bash", { ...options, command, observer }, running.signal);
+		return lend({ output }, run).finally(() => this.#bash.delete(running));
 	}
 
 	/** Extensions have started with the session. This only says where their errors go. */
@@ -340,3 +405,9 @@ export class AgentSession {
 function noCredentials(provider: string): Error {
 	return new Error(`There are no credentials for ${provider}: run tau and use /login, or set its key`);
 }
+
+lacks(
+	AgentSession,
+	"setCacheWarmingMode summarizeForBugReport .cacheWarmingStatus .hasPendingBashMessages .routedModel",
+);
+watch(AgentSession);

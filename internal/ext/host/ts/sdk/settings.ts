@@ -1,7 +1,12 @@
 import { ask, type Handle, type Params } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
+import { accessors, lists } from "./settings-accessors.ts";
 
 type Scope = "global" | "project" | "override";
 type Settings = Record<string, unknown>;
+
+type ModelRef = { provider: string; id: string };
+type Compaction = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 
 const isGroup = (value: unknown): value is Settings =>
 	typeof value === "object" && value !== null && !Array.isArray(value);
@@ -62,6 +67,56 @@ export class SettingsManager {
 		this.set("defaultModel", model);
 	}
 
+	getModelThinkingLevel(provider: string, id: string): string | undefined {
+		return this.get<Record<string, string>>("modelThinkingLevels")?.[`${provider}/${id}`];
+	}
+
+	setModelThinkingLevel(provider: string, id: string, level: string | undefined): void {
+		this.set(["modelThinkingLevels", `${provider}/${id}`], level);
+	}
+
+	removeModelThinkingLevel = (provider: string, id: string) => this.setModelThinkingLevel(provider, id, undefined);
+
+	/** A model may have token counts of its own. */
+	getCompactionSettings(model?: ModelRef): Compaction {
+		const { modelOverrides, ...general } = Object(this.get("compaction"));
+		return { ...general, ...(model && modelOverrides?.[`${model.provider}/${model.id}`]) };
+	}
+
+	getCompactionReserveTokens = (model?: ModelRef) => this.getCompactionSettings(model).reserveTokens;
+	getCompactionKeepRecentTokens = (model?: ModelRef) => this.getCompactionSettings(model).keepRecentTokens;
+	getExtensionChangelogVersion = (key: string) => this.get<Settings>("extensionChangelogVersions")?.[key];
+	setExtensionChangelogVersion = (key: string, version: string) =>
+		this.set(["extensionChangelogVersions", key], version);
+	setRadiusIntroShown = () => this.set("radiusIntroShown", true);
+	setNotice = (key: string, shown: boolean) => this.set(["notices", key], shown);
+
+	getNotices(): Record<string, boolean> {
+		const off = { cacheMisses: false, cacheWarming: false, compactionCosts: false, reasoningDrops: false };
+		return { ...off, ...Object(this.getSettings().notices) };
+	}
+
+	getExternalEditorCommand(): string {
+		const usual = process.platform === "win32" ? "notepad" : "nano";
+		return this.get<string>("externalEditor") || process.env.VISUAL || process.env.EDITOR || usual;
+	}
+
+	/** Returns the abilities that the user has set, and has not left to be detected. */
+	getTerminalCapabilityOverrides(): Settings {
+		const { images, trueColor, hyperlinks } = Object(this.getSettings().terminal);
+		const all = Object.entries({ images: images === false ? null : images, trueColor, hyperlinks });
+		return Object.fromEntries(all.filter(([, value]) => value !== undefined && value !== "auto"));
+	}
+
+	/** Only the user's own file counts, or every clone of a project would have the same id. */
+	getOrCreateDeviceId(): string {
+		const { deviceId } = this.getGlobalSettings();
+		if (typeof deviceId === "string") return deviceId;
+		const made = crypto.randomUUID();
+		this.set("deviceId", made);
+		return made;
+	}
+
 	async reload(): Promise<void> {
 		ask(`${this.handle}.reload`);
 		this.#noteProblems();
@@ -76,49 +131,27 @@ export class SettingsManager {
 	}
 }
 
-// Each of these settings has a getter and a setter, named for its key unless the table says otherwise.
-const namedForKey = `sessionDir defaultProvider defaultModel defaultThinkingLevel defaultTools enabledModels steeringMode
-	followUpMode theme transport thinkingBudgets httpIdleTimeoutMs hideThinkingBlock shellPath shellCommandPrefix npmCommand
-	quietStartup defaultProjectTrust enableSkillCommands doubleEscapeAction treeFilterMode showHardwareCursor editorPaddingX
-	autocompleteMaxVisible tuiMode`;
-const renamed = {
-	CompactionSettings: "compaction",
-	CompactionEnabled: "compaction.enabled",
-	CompactionReserveTokens: "compaction.reserveTokens",
-	CompactionKeepRecentTokens: "compaction.keepRecentTokens",
-	BranchSummarySettings: "branchSummary",
-	RetrySettings: "retry",
-	RetryEnabled: "retry.enabled",
-	ProviderRetrySettings: "retry.provider",
-	ShowImages: "terminal.showImages",
-	ImageAutoResize: "images.autoResize",
-	BlockImages: "images.blockImages",
-};
-const lists = {
-	Packages: "packages",
-	ExtensionPaths: "extensions",
-	SkillPaths: "skills",
-	PromptTemplatePaths: "prompts",
-	ThemePaths: "themes",
-};
-
-function defineAccessors(name: string, key: string, isList = false): void {
-	const setter = (scope: Scope) =>
-		function (this: SettingsManager, value: unknown) {
+function defineAccessors(
+	name: string,
+	key: string,
+	read: (settings: SettingsManager) => unknown,
+	scopes: Scope[],
+): void {
+	const members: Record<string, (this: SettingsManager, value?: unknown) => unknown> = {};
+	members[`get${name}`] = function () {
+		return read(this);
+	};
+	for (const scope of scopes) {
+		members[`set${scope === "project" ? "Project" : ""}${name}`] = function (value) {
 			this.set(key, value, scope);
 		};
-	Object.assign(SettingsManager.prototype, isList && { [`setProject${name}`]: setter("project") }, {
-		[`set${name}`]: setter("global"),
-		[`get${name}`](this: SettingsManager) {
-			return isList ? (this.getSettings()[key] ?? []) : this.get(key);
-		},
-	});
+	}
+	Object.assign(SettingsManager.prototype, members);
 }
 
-for (const key of namedForKey.split(/\s+/))
-	defineAccessors(
-		key.replace(/./, (first) => first.toUpperCase()),
-		key,
-	);
-for (const [name, key] of Object.entries(renamed)) defineAccessors(name, key);
-for (const [name, key] of Object.entries(lists)) defineAccessors(name, key, true);
+for (const [name, [key, fallback]] of Object.entries(accessors))
+	defineAccessors(name, key, (settings) => settings.get(key) ?? structuredClone(fallback), ["global"]);
+for (const [name, key] of Object.entries(lists))
+	defineAccessors(name, key, (settings) => settings.getSettings()[key] ?? [], ["global", "project"]);
+
+lacks(SettingsManager, "static:fromStorage");

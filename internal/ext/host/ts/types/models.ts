@@ -56,6 +56,8 @@ export interface SimpleStreamOptions {
 	temperature?: number;
 	sessionId?: string;
 	cacheRetention?: "none" | "short" | "long";
+	/** Sends the HTTP request in place of Tau's own client. */
+	fetch?: typeof fetch;
 	/** May return a body to send instead. */
 	onPayload?(payload: unknown, model: Model): unknown;
 	onResponse?(response: { status: number; headers: Record<string, string> }, model: Model): void | Promise<void>;

@@ -1,0 +1,37 @@
+import { ask, notify } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
+import { isKittyProtocolActive } from "../pi-tui/look.ts";
+import type { Views } from "./views.ts";
+
+/** `tui.terminal`. Go owns the terminal's modes, so only what writes to it is here. */
+export class Terminal {
+	readonly #views: Views;
+
+	constructor(views: Views) {
+		this.#views = views;
+	}
+
+	get columns(): number {
+		return this.#views.state.columns;
+	}
+
+	get rows(): number {
+		return this.#views.state.rows;
+	}
+
+	get kittyProtocolActive(): boolean {
+		return isKittyProtocolActive();
+	}
+
+	write = (data: string) => void ask("screen.write", data);
+	setTitle = (title: string) => notify("screen.title", title);
+	hideCursor = () => this.write("\x1b[?25l");
+	showCursor = () => this.write("\x1b[?25h");
+	clearLine = () => this.write("\x1b[K");
+	clearFromCursor = () => this.write("\x1b[J");
+	clearScreen = () => this.write("\x1b[2J\x1b[H");
+	moveBy = (lines: number) => this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
+	setProgress = (active: boolean) => this.write(`\x1b]9;4;${active ? 3 : 0}\x07`);
+}
+
+lacks(Terminal, "start stop drainInput setProgramStatus");

@@ -1,0 +1,104 @@
+// Notices when an extension changes the prototype of one of Pi's classes.
+//
+// In Pi that changes the agent, which is made of those classes. Tau is not, so a change must either move
+// the part of the screen that the class draws into this process, or be reported. A class is watched from
+// when its file is loaded, and so costs nothing to extensions that never touch it.
+
+import { isLacking, type Lacking, lacking } from "./lacking.ts";
+import { patchWatch, type Suspects } from "./patch-watch.ts";
+
+/** What can be drawn here in Go's place. All but the last three are the roles of messages. */
+export type Part =
+	| "user"
+	| "assistant"
+	| "custom"
+	| "bashExecution"
+	| "branchSummary"
+	| "compactionSummary"
+	| "tool"
+	| "footer"
+	| "editor";
+
+export const DOCUMENTS: readonly Part[] = ["user", "assistant", "custom", "branchSummary", "compactionSummary"];
+export const TRANSCRIPT: readonly Part[] = [...DOCUMENTS, "bashExecution", "tool"];
+
+interface Class {
+	name: string;
+	prototype: object;
+}
+
+interface Watched {
+	owner: Class;
+	parts: readonly Part[];
+	members: Map<string, unknown>;
+}
+
+const watched: Watched[] = [];
+const told = new Set<string>();
+/** What has been found to have no effect, and waits for the name of the extension that did it. */
+const inVain = new Set<string>();
+
+/** The parts whose classes have been changed. */
+export const patchedParts = new Set<Part>();
+
+/** Reads a member without running its getter. */
+function memberOf(prototype: object, name: string): unknown {
+	const found = Object.getOwnPropertyDescriptor(prototype, name);
+	return found?.get ?? found?.value;
+}
+
+/** Watches a class that draws `parts` of Pi's screen. A change to one that draws none is reported. */
+export function watch(owner: Class, parts: readonly Part[] = []): void {
+	const names = Object.getOwnPropertyNames(owner.prototype);
+	watched.push({ owner, parts, members: new Map(names.map((name) => [name, memberOf(owner.prototype, name)])) });
+	patchWatch.check = check;
+}
+
+/** Returns a stand-in for a class. Extensions patch one at load, which must not fail, so that is only reported. */
+export function lackingClass(name: string, instead?: string): Lacking {
+	const standIn = lacking(name, instead);
+	const note = (key: string | symbol) => {
+		if (typeof key === "string") inVain.add(`Pi's class ${name}, which Tau does not have`);
+	};
+	const handler: ProxyHandler<object> = {
+		get(...use) {
+			note(use[1]);
+			return Reflect.get(...use);
+		},
+		defineProperty(...use) {
+			note(use[1]);
+			return Reflect.defineProperty(...use);
+		},
+	};
+	patchWatch.check = check;
+	return Object.assign(standIn, { prototype: new Proxy({}, handler) });
+}
+
+/** Looks for what has changed since the last time, and puts it down to the extension at `path`. */
+function check(loaded: Suspects, path: string): void {
+	if (loaded.mode !== "tui") return;
+	const before = patchedParts.size;
+	for (const one of watched) compare(one);
+	patchWatch.draws = patchedParts.size > 0;
+	if (patchedParts.size > before) loaded.changed();
+	for (const what of inVain) {
+		const message = `${path} patches ${what}, so that part of it has no effect.`;
+		if (!told.has(message)) loaded.warn(message);
+		told.add(message);
+	}
+	inVain.clear();
+}
+
+function compare({ owner, parts, members }: Watched): void {
+	const { name: className, prototype } = owner;
+	for (const name of Object.getOwnPropertyNames(prototype)) {
+		const [was, is] = [members.get(name), memberOf(prototype, name)];
+		if (Object.is(was, is)) continue;
+		members.set(name, is);
+		// Extensions also leave marks and their own helpers there, which replace nothing.
+		if (was === undefined && !(name in Object.getPrototypeOf(prototype))) continue;
+		if (isLacking(was)) inVain.add(`${className}.${name}, which Tau does not have`);
+		else if (parts.length === 0) inVain.add(`${className}, which Tau's own screen and session are not made of`);
+		else for (const part of parts) patchedParts.add(part);
+	}
+}
