@@ -80,7 +80,7 @@ func TestReleasedHistoryAndCheckpointsAreOffered(t *testing.T) {
 	p.press("C-r").see("Remember two things").see("Rewrite the plan").see("What would you change?").press("Escape")
 
 	p = w.openPane().enter("$TAU -c").see("Drafts").enter("/fork").see("Rewrite the plan")
-	p.press("Up", "Enter").see("+first draft").press("Down", "Enter").see("restored")
+	p.press("Up", "Enter").see("plan.txt ").see("Restore the files").press("Down", "Enter").see("are restored")
 	if got := w.read("plan.txt"); got != "first draft\n" {
 		t.Errorf("after the restore, the file holds %q", got)
 	}
