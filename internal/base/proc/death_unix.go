@@ -30,6 +30,16 @@ var reaper struct {
 	input   *os.File
 }
 
+// prepareTie starts the reaper ahead of the first command. Starting it afterwards would
+// leave the command untied for as long as that takes, which is long on a busy machine.
+func prepareTie() {
+	reaper.Lock()
+	defer reaper.Unlock()
+	if reaper.shell == nil {
+		_ = startReaper() // tie tries again
+	}
+}
+
 // tie makes a detached process and its descendants end with this one, until untie is called.
 func tie(root *os.Process) (untie func()) {
 	pid := root.Pid
@@ -51,7 +61,7 @@ func setRunning(pid int, running bool) {
 		line = append(strconv.AppendInt(line, int64(pid), 10), ' ')
 	}
 	line = append(line, '\n')
-	// The write fails at first, and when someone has killed the shell.
+	// The write fails when someone has killed the shell.
 	if _, err := reaper.input.Write(line); err != nil && running && startReaper() == nil {
 		_, _ = reaper.input.Write(line) // a command is still worth running without a reaper
 	}

@@ -31,3 +31,6 @@ func setLimits(job windows.Handle, flags uint32) {
 
 // Outlive fails, because Windows has no small shell that could take the output over.
 func (l *Leftover) Outlive(string) error { return errors.ErrUnsupported }
+
+// prepareTie has nothing to start on Windows.
+func prepareTie() {}

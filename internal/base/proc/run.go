@@ -38,6 +38,7 @@ func Run(ctx context.Context, cmd *exec.Cmd, out io.Writer) (exitCode int, err e
 	if supervised {
 		supervisor.Prepare(cmd)
 	}
+	prepareTie()
 	output, err := start(cmd, out)
 	if err != nil {
 		return 0, err
