@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app/command"
 )
@@ -61,7 +62,7 @@ func (r *rig) fakeGH(script string) {
 
 func TestShareUploadsOnlyAfterAYes(t *testing.T) {
 	const key = "sk-made+up-0123456789abcdefghij"
-	r := newRig(t)
+	r := newRig(t, aitest.Say("noted"))
 	r.fakeGH(`echo "$@" > arguments; cp "$4" uploaded; echo "- Creating gist" >&2; echo https://gist.example/me/abc123`)
 	r.write("../.pi/agent/auth.json", `{"mock": {"type": "api_key", "key": "`+key+`"}}`)
 	t.Setenv("PI_SHARE_VIEWER_URL", "https://viewer.example/")
