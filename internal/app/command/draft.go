@@ -49,3 +49,18 @@ func imagesOf(entry *session.Entry) []ai.Image {
 	}
 	return nil
 }
+
+// WithItsImages returns the draft for a text that an extension puts in the editor. An extension can give no images,
+// so if the text is that of a prompt which the session has gone back to before, as with /undo, that prompt's come too.
+func WithItsImages(store *session.Session, text string) Draft {
+	leaf := store.Leaf()
+	for _, e := range slices.Backward(store.Entries()) {
+		if e.Parent() != leaf {
+			continue
+		}
+		if prompt, ok := e.Message().(*ai.UserMessage); ok && prompt.Content.Text() == text {
+			return Draft{text, prompt.Content.Images()}
+		}
+	}
+	return Draft{Text: text}
+}

@@ -16,6 +16,7 @@ const batchSize = 16
 // writeEntries renders batches of entries on every processor and writes them in
 // order. No one step dominates: the time goes to JSON, Markdown and escaping.
 func writeEntries(out io.Writer, renderer markup.Renderer, s *session.Session, entries []*session.Entry) (err error) {
+	renderer.Omitted = session.Omitted(entries)
 	var pending []chan rendered
 	for len(entries) > 0 || len(pending) > 0 {
 		if len(entries) > 0 && len(pending) < 2*runtime.GOMAXPROCS(0) {

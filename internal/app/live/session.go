@@ -170,7 +170,7 @@ func (l *Session) observe(s *app.Session, event harness.Event) {
 	switch e := event.(type) {
 	case *harness.EditorText:
 		if !l.inTerminal() {
-			l.HandBack(command.Draft{Text: e.Text})
+			l.HandBack(command.WithItsImages(s.Store(), e.Text))
 		}
 	case *harness.QueueUpdate:
 		l.changeUnsent(func(u *unsent) { u.queued = command.DraftOf(*e) })

@@ -46,7 +46,7 @@ type Renderer struct {
 	Highlighter *Highlighter
 	// Running has the output so far of the calls that have started, by id.
 	Running map[string]ai.Contents
-	// Omitted has the entries that are left out of the context. If it is nil, the edits among those given to Items decide.
+	// Omitted has the entries that are left out of the context; see [session.Omitted].
 	Omitted map[string]bool
 }
 
@@ -56,9 +56,6 @@ type Renderer struct {
 func (r Renderer) Items(s *session.Session, entries []*session.Entry) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		shown := map[*session.Entry]bool{}
-		if r.Omitted == nil {
-			r.Omitted = session.Omitted(entries)
-		}
 		for i, e := range entries {
 			if shown[e] {
 				delete(shown, e)
@@ -186,6 +183,9 @@ func (r Renderer) Reply(m *ai.AssistantMessage, results map[string]*ai.ToolResul
 	switch m.StopReason {
 	case ai.StopError:
 		item.Error = cmp.Or(m.ErrorMessage, "The request failed.")
+		if ai.Classify(m, nil).Kind == ai.FailureAuth && !strings.Contains(item.Error, "/login") {
+			item.Error += "\nThe provider " + m.Provider + " refused the request. To give it a key that works, use /login " + m.Provider + "."
+		}
 	case ai.StopAborted:
 		item.Error = "Stopped."
 	case ai.StopLength:

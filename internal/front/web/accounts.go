@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net"
 	"strings"
 	"sync"
 
@@ -36,12 +37,19 @@ func accountsOf(ctx context.Context, space *workspace.Workspace) (accounts []*ac
 		checks.Go(func() {
 			if own, ok := space.Auth.CheckServer(ctx, a.ID); ok {
 				if a.Server = (&serverState{Address: withoutLogin(own.Address), Variable: own.Variable}); own.Problem != nil {
-					a.Server.Problem = withoutLogin(own.Problem.Error())
+					a.Server.Problem = whyDown(own.Problem)
 				}
 			}
 		})
 	}
 	return accounts
+}
+
+func whyDown(err error) string {
+	if errors.As(err, new(*net.OpError)) || errors.Is(err, context.DeadlineExceeded) {
+		return "Nothing answers there."
+	}
+	return sentence(withoutLogin(err.Error()))
 }
 
 func (s *Server) login(c call, scratch *app.Session) error {

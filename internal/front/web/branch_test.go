@@ -8,6 +8,8 @@ import (
 	"github.com/tau/tau/internal/dev/testenv"
 )
 
+const withCheckpoints = `{"defaultProvider":"lab","defaultModel":"swift","extensions":["+builtin:checkpoints"]}`
+
 func writes(path, content string) aitest.Reply {
 	return aitest.Call("write", map[string]string{"path": path, "content": content})
 }
@@ -17,7 +19,7 @@ func TestAForkOffersItsFiles(t *testing.T) {
 		t.Run(state, func(t *testing.T) {
 			testenv.Need(t, "git")
 			s := newSite(t)
-			s.write("../agent/settings.json", `{"defaultProvider":"lab","defaultModel":"swift","extensions":["+builtin:checkpoints"]}`)
+			s.write("../agent/settings.json", withCheckpoints)
 			s.model.Plan(writes("cart.go", "one\n"), aitest.Say("A1"), writes("cart.go", "two\n"), aitest.Say("A2"), aitest.Say("in the fork"))
 			original := s.newSession()
 			b := s.open(original)
@@ -40,6 +42,20 @@ func TestAForkOffersItsFiles(t *testing.T) {
 	}
 }
 
+func TestUndoGivesBackThePromptWithItsImages(t *testing.T) {
+	testenv.Need(t, "git")
+	s := newSite(t)
+	s.write("../agent/settings.json", withCheckpoints)
+	s.model.Plan(writes("cart.go", "one\n"), aitest.Say("A1"))
+	b := s.open(s.stored("hello", "hi"))
+	b.attach(3)
+	b.say("like this", "A1")
+	b.fill("#editor", "/undo")
+	b.sees(".question .change .deleted", "deleted")
+	b.click(".question button", "Take it back")
+	b.hasDraft("like this", 3)
+}
+
 func TestAForkLeavesTheOriginalWhereItWasMoved(t *testing.T) {
 	s := newSite(t)
 	store := s.terminal("trunk", "trunk answer", "regret", "regretted")
@@ -54,7 +70,8 @@ func TestAForkLeavesTheOriginalWhereItWasMoved(t *testing.T) {
 
 func TestADroppedMessageStaysDroppedUntilItIsBroughtBack(t *testing.T) {
 	s := newSite(t)
-	b := s.open(s.stored("first", "a red herring", "second", "A2"))
+	address := s.stored("first", "a red herring", "second", "A2")
+	b := s.open(address)
 	awayAndBack := func(to string) {
 		b.click(".tabs a", "Tree")
 		b.click(".tree button", "a red herring")
@@ -69,6 +86,8 @@ func TestADroppedMessageStaysDroppedUntilItIsBroughtBack(t *testing.T) {
 	b.sees("#dropped", "a red herring")
 	awayAndBack("A2")
 	b.sees(".dropped", "a red herring")
+	_, export := s.get(address + "export")
+	wantIn(t, export, "Dropped from the context")
 	b.say("!echo ran-$((1+1))", "ran-2")
 	awayAndBack("echo ran")
 	b.say("third", "done")

@@ -37,10 +37,30 @@ type shownChange struct {
 	Left int    // how many those are
 }
 
-func (c shownChange) Folder() string { return strings.TrimSuffix(c.Path, c.Name()) }
-func (c shownChange) Name() string {
-	return path.Base(c.Path) + c.Path[len(strings.TrimSuffix(c.Path, "/")):]
+// Folder and Name make up the path. That of an inner repository ends in a slash, which stays with the name.
+func (c shownChange) Folder() string {
+	folder, _ := path.Split(strings.TrimSuffix(c.Path, "/"))
+	return folder
 }
+
+func (c shownChange) Name() string { return strings.TrimPrefix(c.Path, c.Folder()) }
+
+// OldName is set for a file that was renamed within its folder, and Before for one that left it.
+func (c shownChange) OldName() string {
+	if folder, name := path.Split(c.OldPath); folder == c.Folder() {
+		return name
+	}
+	return ""
+}
+
+func (c shownChange) Before() string {
+	if c.OldName() != "" {
+		return ""
+	}
+	return c.OldPath
+}
+
+func segments(path string) []string { return strings.SplitAfter(path, "/") }
 
 func (l *changeList) count(change project.Change) {
 	l.Total, l.Added, l.Removed = l.Total+1, l.Added+change.Added, l.Removed+change.Removed

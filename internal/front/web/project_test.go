@@ -26,6 +26,7 @@ func numberedLines(count int) string {
 func TestEveryChangeIsListedWithItsCounts(t *testing.T) {
 	s := newSite(t)
 	s.write("moved.txt", numberedLines(20))
+	s.write("z/old.txt", "it stays in its folder\n")
 	s.write("gone.txt", "-- a\n-- b\n")
 	s.git("init")
 	s.git("add", ".")
@@ -37,13 +38,14 @@ func TestEveryChangeIsListedWithItsCounts(t *testing.T) {
 	s.git("init", "inner")
 	must(0, os.Remove(filepath.Join(s.dir, "gone.txt")))
 	must(0, os.Rename(filepath.Join(s.dir, "moved.txt"), filepath.Join(s.dir, "z/there.txt")))
+	s.git("mv", "z/old.txt", "z/young.txt")
 	index := s.read(".git/index")
 
 	b := s.open(s.project() + "changes")
 	b.until(`[...document.querySelectorAll('.change summary')].map(e => e.textContent.replace('View', '').replace(/\s+/g, ' ').trim()).join('|') === %s`,
 		`modified README.md +2 −1|added a-huge.log +90000|deleted gone.txt −2|added logo.png not text|added z/new "é".txt +1|`+
-			`renamed moved.txt → z/there.txt|added inner/ not text`)
-	b.sees(".total", "7 files +90003 −3")
+			`renamed moved.txt → z/there.txt|renamed z/old.txt → young.txt|added inner/ not text`)
+	b.sees(".total", "8 files +90003 −3")
 	b.sees(".change[open]", "+fresh")
 	b.lacks(".change", "line 1 of")
 	b.click(".change:not([open]) summary", "a-huge.log")

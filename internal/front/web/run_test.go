@@ -75,4 +75,10 @@ func TestARefusedKeyIsNamedWithItsRemedy(t *testing.T) {
 	b := s.open(s.newSession())
 	b.say("hello", "Incorrect API key")
 	b.sees(".error", "The provider lab refused the key from auth.json. To go on, store an API key with /login")
+
+	store := s.terminal("hello") // as Pi stores it
+	must(store.AppendMessage(&ai.AssistantMessage{Provider: "groq", StopReason: ai.StopError, ErrorMessage: "401 Invalid key"}))
+	b.visit(strings.TrimSuffix(sessionURL(store.Path()), "/"))
+	b.sees(".error", "use /login groq")
+	b.until("document.body.dataset.link === 'up'") // which takes the slash at the address's end
 }

@@ -35,8 +35,8 @@ func TestLocalServersShowTheirStateAndAreRemovedOneAtATime(t *testing.T) {
 	b.until("document.querySelectorAll('#providers .tag.added').length === 2")
 	server.Close()
 	b.visit(s.project() + "settings/")
-	b.sees("#account-lab", "not answering")
-	b.sees("#account-vllm", "not answering")
+	b.sees("#account-lab .tag", "down")
+	b.sees("#account-vllm .tag", "down")
 
 	b.until("(window.asked = [], window.confirm = (question) => asked.push(question) > 1)")
 	b.click("#account-lab button", "Remove")

@@ -15,6 +15,7 @@ export async function fetchPage(): Promise<Document> {
 		history.replaceState(null, "", "/");
 	}
 	const response = await call(location.href);
+	if (response.redirected) history.replaceState(null, "", response.url); // The page's links are relative.
 	if (response.headers.get("Content-Type")?.startsWith("text/html"))
 		return new DOMParser().parseFromString(await response.text(), "text/html");
 	await save(response);

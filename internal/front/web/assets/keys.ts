@@ -8,7 +8,9 @@ export function handleKey(event: KeyboardEvent): void {
 		if (key === "v" && target instanceof Element && target.matches(".question")) focusField();
 		return;
 	}
-	if (key === "Escape") {
+	if (key === "Enter" && event.repeat && target instanceof Element && target.matches(".question :not(textarea)")) {
+		event.preventDefault(); // It was pressed for the question before.
+	} else if (key === "Escape") {
 		if (!event.repeat) backOut(); // A key that is held would go on to the next question, and then stop the run.
 	} else if (!(target instanceof HTMLElement) || target.matches("textarea, select, input:not([type=checkbox])")) {
 		return;
