@@ -88,7 +88,7 @@ func (s *trial) start(cmd *exec.Cmd) {
 		check(unix.Prlimit(s.pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: memoryCap, Max: memoryCap}, nil))
 	}
 	s.cleanUp = append(s.cleanUp, func() {
-		_ = syscall.Kill(-s.pid, syscall.SIGKILL) // it may have ended
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may have ended
 		_ = cmd.Wait()
 	})
 }
