@@ -86,7 +86,7 @@ func add(p *project, files []prompt.File, turn *hook.TurnEnd) error {
 	}
 	for _, file := range files {
 		name := p.name(file.Path)
-		text := fmt.Sprintf("%s has instructions for the part of the project that you have just touched. There, they win over more general ones.\n%s", name, file.Text())
+		text := fmt.Sprintf("%s has instructions for the part of the project that you have just touched. Keep to them as you go on; there, they win over more general ones.\n%s", name, file.Text())
 		if present[text] {
 			continue
 		}
