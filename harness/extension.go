@@ -110,8 +110,12 @@ const (
 	ExposeDirect    Exposure = "direct"     // declared to the model, and callable by other tools
 	ExposeModelOnly Exposure = "model-only" // declared to the model only
 	ExposeDeferred  Exposure = "deferred"   // callable by other tools; declared once it is activated
+	ExposeCodemode  Exposure = "codemode"   // like ExposeDeferred, and codemode names it in the system prompt
 	ExposeHidden    Exposure = "hidden"     // withdrawn
 )
+
+// OnDemand reports whether other tools can call such a tool while it is not declared.
+func (e Exposure) OnDemand() bool { return e == ExposeDeferred || e == ExposeCodemode }
 
 // RegisterTool adds a tool, in place of any with its name.
 func (a *API) RegisterTool(tool Tool) {

@@ -25,13 +25,14 @@ import (
 // A list of handlers is replaced rather than changed, and is called without mu. A
 // handler may therefore add and remove handlers, which counts from the next event on.
 type registry struct {
-	reason    string
-	tools     *toolSet
-	commands  list[Command]
-	shortcuts list[Shortcut]
-	flags     list[Flag]
-	builtIn   builtInTools
-	missing   missingExtensions
+	reason     string
+	tools      *toolSet
+	commands   list[Command]
+	shortcuts  list[Shortcut]
+	flags      list[Flag]
+	namespaces list[*Namespace]
+	builtIn    builtInTools
+	missing    missingExtensions
 	// refused hears of each call that a missing extension stops. It is set by fill.
 	refused func(error)
 

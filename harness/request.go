@@ -42,7 +42,7 @@ func (p *prompter) setup(options *prompt.Options) agent.Setup {
 		Model:   s.Model(),
 		Options: ai.Options{Thinking: s.Thinking(), SessionID: s.Store().Header().ID},
 		Prompt:  options.Sections(),
-		Tools:   agentTools(s.registry().tools.active()),
+		Tools:   agentTools(slices.DeleteFunc(s.registry().tools.active(), func(t Tool) bool { return slices.Contains(options.HiddenTools, t.Name) })),
 	}
 	s.registry().hookRequest(&setup.Options, setup.Model)
 	return setup

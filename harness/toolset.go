@@ -122,7 +122,7 @@ func (t *toolSet) isActive(tool Tool) bool {
 		return matchesAny(t.allowed, tool.Name)
 	case slices.Contains(t.defaults, tool.Name):
 		return true
-	case tool.Exposure == ExposeDeferred:
+	case tool.Exposure.OnDemand():
 		return slices.ContainsFunc(t.declared, func(d ai.Tool) bool { return d.Name == tool.Name })
 	}
 	return !tool.Inactive && !slices.Contains(t.dropped, tool.Name)
@@ -146,7 +146,7 @@ func (t *toolSet) active() []Tool { return t.filter(t.isActive) }
 // callable returns the tools that another tool may call.
 func (t *toolSet) callable() []Tool {
 	return t.filter(func(tool Tool) bool {
-		return tool.Exposure == ExposeDeferred || tool.Exposure == ExposeDirect && t.isActive(tool)
+		return tool.Exposure.OnDemand() || tool.Exposure == ExposeDirect && t.isActive(tool)
 	})
 }
 

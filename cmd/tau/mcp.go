@@ -26,7 +26,7 @@ Usage:
   tau mcp logout NAME [-l]
 
 -l, --local means the project's .pi/mcp.json in place of your own.
-add also takes --exposure deferred|direct|hidden and --description TEXT, and with --url
+add also takes --exposure codemode|deferred|direct|hidden and --description TEXT, and with --url
 --oauth-client-id, --oauth-client-secret, --oauth-client-name, --oauth-callback-port and
 --oauth-client-registration. list connects to each server, and exits with 1 if one fails.`
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/internal/audit/pin"
 	"github.com/tau/tau/internal/conversation/backstage"
 	"github.com/tau/tau/internal/ext/bundled"
+	"github.com/tau/tau/internal/ext/bundled/codemode"
 	"github.com/tau/tau/internal/ext/bundled/mcp"
 	"github.com/tau/tau/internal/ext/bundled/nestedcontext"
 	"github.com/tau/tau/internal/ext/bundled/permissiongate"
@@ -50,6 +51,8 @@ func (o Options) extensions(host *host.Host) (list []harness.Extension) {
 	list = append(list, o.Extensions...)
 	// Isolation comes before any code that may build variants of the built-in tools.
 	list = append(list, o.isolation(), host)
+	// It comes before mcp, which switches its tool on.
+	list = append(list, switchable{name: codemode.Name, Extension: harness.ExtensionFunc(codemode.Load)})
 	if !o.NoMCP {
 		list = append(list, switchable{name: "mcp", Extension: &mcp.Extension{Servers: o.MCPServers}})
 	}

@@ -20,7 +20,8 @@ type Resources struct {
 // Builtins lists the bundled extensions.
 func Builtins() []resource.Builtin {
 	return []resource.Builtin{
-		{Name: "mcp", On: true}, // it does nothing without an mcp.json
+		{Name: "codemode", On: true}, // its tool is inactive until something asks for it
+		{Name: "mcp", On: true},      // it does nothing without an mcp.json
 		{Name: "permission-gate"},
 		{Name: "protected-paths"},
 		{Name: "plan-mode"},

@@ -121,7 +121,7 @@ func (r *Replay) activateTools(declared []ai.Tool, picked bool) {
 		active = r.live.ActiveTools()
 	}
 	for _, tool := range r.live.Tools() {
-		if (picked || tool.Exposure == harness.ExposeDeferred) && slices.ContainsFunc(declared, func(d ai.Tool) bool { return d.Name == tool.Name }) {
+		if (picked || tool.Exposure.OnDemand()) && slices.ContainsFunc(declared, func(d ai.Tool) bool { return d.Name == tool.Name }) {
 			active = append(active, tool.Name)
 		}
 	}

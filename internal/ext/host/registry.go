@@ -48,7 +48,7 @@ func (g registration) with(args any) invocation {
 
 // registry returns the object that takes a link's registrations.
 func (set *extensionSet) registry(l *link) protocol.Object {
-	return set.providers.object(l).With(protocol.Object{ // protocol: <registry>
+	return set.providers.object(l).With(set.namespaceMethods()).With(protocol.Object{ // protocol: <registry>
 		"subscribe":  protocol.Setter(set.subscribe),
 		"tool":       protocol.Setter(set.registerTool),
 		"command":    protocol.Setter(set.registerCommand),
@@ -125,9 +125,6 @@ func (set *extensionSet) registerTool(g registration) {
 			}
 			return prepared, nil
 		}
-	}
-	if g.Exposure == "codemode" {
-		g.Exposure = harness.ExposeDeferred
 	}
 	set.api.For(g.Source).RegisterTool(harness.Tool{
 		Tool: tool, Label: g.Label, PromptSnippet: g.PromptSnippet, PromptGuidelines: g.PromptGuidelines,

@@ -56,15 +56,16 @@ type OAuthConfig struct {
 // Exposure is how a model reaches a tool.
 type Exposure string
 
-// The exposures. Pi's codemode ones count as Deferred.
+// The exposures. A tool for which none is written is Deferred, and also switches codemode on.
 const (
 	Deferred Exposure = "deferred"
+	Codemode Exposure = "codemode"
 	Direct   Exposure = "direct"
 	Hidden   Exposure = "hidden"
 )
 
 func (e Exposure) valid() bool {
-	return slices.Contains([]Exposure{"", Deferred, Direct, Hidden, "codemode", "codemode-deferred"}, e)
+	return slices.Contains([]Exposure{"", Deferred, Direct, Hidden, Codemode, "codemode-deferred"}, e)
 }
 
 // Scope is where a server is defined.
@@ -108,11 +109,14 @@ func (e *Entry) ExposureOf(tool string) Exposure {
 	if i := slices.IndexFunc(e.patterns, func(p string) bool { return tool != "" && matches(p, tool) }); i >= 0 {
 		exposure = cmp.Or(exposure, e.ToolExposure[e.patterns[i]])
 	}
-	if exposure = cmp.Or(exposure, e.Exposure); exposure == Direct || exposure == Hidden {
-		return exposure
+	if exposure = cmp.Or(exposure, e.Exposure, Deferred); exposure == "codemode-deferred" {
+		return Codemode
 	}
-	return Deferred
+	return exposure
 }
+
+// WantsCodemode reports whether the server is a reason to give the model codemode.
+func (e *Entry) WantsCodemode() bool { return e.On() && e.Exposure == "" || e.Exposes(Codemode) }
 
 // Exposes reports whether the server is on and any of its tools can have an exposure.
 func (e *Entry) Exposes(exposure Exposure) bool {
@@ -179,6 +183,8 @@ func ProjectFile(dir string) string { return filepath.Join(config.ProjectDir(dir
 type Set struct {
 	Entries  []Entry
 	Problems []error
+	// NoAutoCodemode says that the last file with autoEnableCodemode has it false.
+	NoAutoCodemode bool
 }
 
 // Load reads the user's servers and, if it is trusted, those of the project in dir.
@@ -196,6 +202,18 @@ func (s *Set) addFile(path string, scope Scope) {
 		s.Problems = append(s.Problems, err)
 	} else {
 		s.add(doc, path, scope)
+		s.readAutoCodemode(doc)
+	}
+}
+
+func (s *Set) readAutoCodemode(doc *jsonfile.Doc) {
+	const key = "autoEnableCodemode"
+	switch value := string(doc.JSON(key)); value {
+	case "true", "false":
+		s.NoAutoCodemode = value == "false"
+	case "", "null":
+	default:
+		s.Problems = append(s.Problems, doc.Errorf([]string{key}, "expected true or false"))
 	}
 }
 

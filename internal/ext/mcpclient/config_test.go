@@ -56,7 +56,7 @@ func TestAFaultyServerIsLeftOutAlone(t *testing.T) {
 }
 
 func TestExposure(t *testing.T) {
-	entry := load(t, `"s": {"command": "a", "exposure": "hidden", "toolExposure": {"get_*": "codemode", "*_a*t": "direct", "get_secret": "hidden"}}`, "", false).Entries[0]
+	entry := load(t, `"s": {"command": "a", "exposure": "hidden", "toolExposure": {"get_*": "deferred", "*_a*t": "direct", "get_secret": "hidden"}}`, "", false).Entries[0]
 	for tool, want := range map[string]mcpclient.Exposure{
 		"get_account": mcpclient.Deferred, "set_account": mcpclient.Direct, "get_secret": mcpclient.Hidden, "set_accounts": mcpclient.Hidden, "": mcpclient.Hidden,
 	} {

@@ -8,7 +8,7 @@ import (
 )
 
 // unusedSettings are those of Pi that have no effect in Tau.
-const unusedSettings = `transport websockets websocketConnectTimeoutMs retry.provider.maxRetries codemode
+const unusedSettings = `transport websockets websocketConnectTimeoutMs retry.provider.maxRetries
 	notices.compactionCosts notices.reasoningDrops markdown.mermaid markdown.showLinkUrls terminal.clearOnShrink
 	selfUpdateCommand collapseChangelog enableAnalytics warnings.anthropicExtraUsage`
 

@@ -103,7 +103,7 @@ func (h *hub) perform(ctx context.Context, server *mcpclient.Server, a action) e
 		return err
 	}
 	server.Wait(ctx)
-	if a.name == string(mcpclient.Direct) || a.name == string(mcpclient.Deferred) {
+	if slices.Contains([]mcpclient.Exposure{mcpclient.Direct, mcpclient.Deferred, mcpclient.Codemode}, mcpclient.Exposure(a.name)) {
 		h.applyExposure(server)
 	}
 	tell(h.session, server.Details())
@@ -158,6 +158,7 @@ func (h *hub) adjustments(entry mcpclient.Entry) (actions []action) {
 		label    string
 	}{
 		{mcpclient.Deferred, "Let the model search for its tools"},
+		{mcpclient.Codemode, "Let the model call its tools from scripts"},
 		{mcpclient.Direct, "Give the model all its tools"},
 		{mcpclient.Hidden, "Hide its tools"},
 	} {

@@ -38,7 +38,7 @@ func (e *Extension) Load(_ context.Context, api *harness.API) error {
 		return nil
 	}
 	h := &hub{api: api, session: session, servers: map[string]*mcpclient.Server{}, published: map[string]map[string]harness.Tool{}, told: map[string]bool{}}
-	h.search = newSearch(h)
+	h.search, h.unannounce = newSearch(h), map[string]func(){}
 	e.hub.Store(h)
 	api.RegisterCommand(h.command())
 	api.WatchMCPServers(func(servers []harness.MCPServer) {
@@ -72,10 +72,11 @@ type hub struct {
 	publishing       sync.Mutex
 	hasResourceTools bool
 
-	mu        sync.Mutex
-	servers   map[string]*mcpclient.Server
-	published map[string]map[string]harness.Tool // by server and tool name
-	told      map[string]bool
+	mu         sync.Mutex
+	servers    map[string]*mcpclient.Server
+	published  map[string]map[string]harness.Tool // by server and tool name
+	unannounce map[string]func()
+	told       map[string]bool
 }
 
 // configure reads the files and brings the servers in line with them.
@@ -95,7 +96,7 @@ func (h *hub) configure() {
 	if len(set.Entries)+len(set.Problems) > 0 {
 		h.engaged.Do(h.engage)
 	}
-	h.search.register(slices.ContainsFunc(set.Entries, func(e mcpclient.Entry) bool { return e.Exposes(mcpclient.Deferred) }))
+	h.offerWays(set)
 	h.reconcile(set.Entries)
 }
 
@@ -129,6 +130,7 @@ func (h *hub) reconcile(entries []mcpclient.Entry) {
 	for _, entry := range entries {
 		if h.servers[entry.Name] == nil {
 			h.servers[entry.Name] = mcpclient.Open(entry, options)
+			h.unannounce[entry.Name] = h.announce(h.servers[entry.Name])
 		}
 	}
 }
@@ -178,7 +180,7 @@ func (h *hub) beforeRun(ctx context.Context, event *hook.BeforeRun) error {
 		if server.Status().State == mcpclient.NeedsSignIn {
 			server.Reconnect() // the user may have signed in from a shell
 		}
-		if entry := server.Entry; entry.Exposes(mcpclient.Deferred) {
+		if entry := server.Entry; h.needsSearch(entry) {
 			lines = append(lines, strings.TrimSuffix("- "+entry.Name+": "+strings.Join(strings.Fields(entry.Description), " "), ": "))
 		}
 	}

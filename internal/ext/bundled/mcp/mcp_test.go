@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -133,10 +134,10 @@ func TestLargeAndBinaryResultsGoToFiles(t *testing.T) {
 		t.Errorf("got %d bytes, and %d in %q", len(text), len(saved), path)
 	}
 	result := new(answer).toolResult("s", "t", &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.ImageContent{MIMEType: "image/png", Data: []byte("damaged")}}})
-	if got := string(jsonx.Must(result)); !strings.Contains(got, "saved in") || strings.Contains(got, `"type":"image"`) || !result.IsError {
+	if got := string(jsonx.Must(result.Content)); !strings.Contains(got, "saved in") || strings.Contains(got, `"type":"image"`) || !result.IsError {
 		t.Error(got)
 	}
-	if got := new(answer).toolResult("s", "t", &sdk.CallToolResult{StructuredContent: map[string]int{"n": 1}}).Content.Text(); got != `{"n":1}` {
+	if got := new(answer).toolResult("s", "t", &sdk.CallToolResult{StructuredContent: map[string]any{"n": json.Number("1")}}).Content.Text(); got != `{"n":1}` {
 		t.Error(got)
 	}
 }

@@ -1,6 +1,8 @@
 package mcp
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,15 +44,21 @@ func (a *answer) toolResult(server, tool string, from *sdk.CallToolResult) agent
 			a.say(fmt.Sprintf("[Resource %q: use %s with the server %q and the uri %q]", content.Name, readName, server, content.URI))
 		}
 	}
-	var structured []byte
-	if from.StructuredContent != nil {
-		if structured = jsonx.Must(from.StructuredContent); len(a.texts) == 0 {
-			a.say(string(structured))
-		}
+	if from.StructuredContent != nil && len(a.texts) == 0 {
+		a.say(string(encodeResult(from.StructuredContent)))
 	}
 	result := a.result()
-	result.IsError, result.StructuredContent, result.Details = from.IsError, structured, jsonx.Must(map[string]string{"server": server, "tool": tool})
+	result.IsError, result.StructuredContent, result.Details = from.IsError, wholeResult(from), jsonx.Must(map[string]string{"server": server, "tool": tool})
 	return result
+}
+
+// encodeResult is for structured content, whose numbers are [json.Number]s. Package jsonx would write those as strings.
+func encodeResult(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it was decoded from JSON
+	return bytes.TrimSpace(out.Bytes())
 }
 
 func (a *answer) say(text string) {

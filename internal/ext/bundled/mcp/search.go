@@ -12,7 +12,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/jsonx"
-	"github.com/tau/tau/internal/ext/mcpclient"
+	"github.com/tau/tau/internal/ext/bundled/toolrank"
 )
 
 const (
@@ -62,8 +62,8 @@ func (s *search) execute(ctx context.Context, call agent.Call) (agent.Result, er
 	if s.hub.awaitAll(ctx); ctx.Err() != nil {
 		return agent.Result{}, context.Cause(ctx)
 	}
-	deferred := slices.DeleteFunc(s.hub.session.Tools(), func(t harness.Tool) bool { return t.Exposure != harness.ExposeDeferred })
-	found := rank(args.Query, deferred)
+	deferred := slices.DeleteFunc(s.hub.session.Tools(), func(t harness.Tool) bool { return !t.Exposure.OnDemand() })
+	found := toolrank.Rank(args.Query, deferred)
 	found = found[:min(len(found), cmp.Or(int(min(max(args.Limit, 0), maxMatches)), defaultMatches))]
 
 	names, lines := []string{}, []string{"These tools are loaded:"}
@@ -96,10 +96,8 @@ func (s *search) notes(before, loaded []string) (notes []string) {
 	for _, server := range s.hub.list() {
 		owns := func(name string) bool { return strings.HasPrefix(name, server.Entry.Namespace()+"__") }
 		switch status := server.Status(); {
-		case status.State == mcpclient.Failed || status.State == mcpclient.NeedsSignIn:
-			// What a failed process printed may hold secrets, so only the user sees it.
-			reason, _, _ := strings.Cut(status.Err.Error(), "; it printed")
-			notes = append(notes, fmt.Sprintf("\nThe server %s is not connected: %s", server.Entry.Name, reason))
+		case failureOf(status) != nil:
+			notes = append(notes, fmt.Sprintf("\nThe server %s is not connected: %v", server.Entry.Name, failureOf(status)))
 		case status.Instructions != "" && slices.ContainsFunc(loaded, owns) && !slices.ContainsFunc(before, owns):
 			notes = append(notes, fmt.Sprintf("\nThe server %s says:\n%.*s", server.Entry.Name, maxInstructions, status.Instructions))
 		}

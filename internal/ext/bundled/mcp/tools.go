@@ -25,7 +25,7 @@ const maxName = 64
 func (h *hub) publish(server *mcpclient.Server, status mcpclient.Status) {
 	tools := map[string]harness.Tool{}
 	for i, name := range toolNames(server.Entry.Namespace(), status.Tools) {
-		if tool, err := h.newTool(server, status.Tools[i], name); err != nil {
+		if tool, err := h.newTool(server, status.Tools[i], name, status.Instructions); err != nil {
 			h.warn(fmt.Sprintf("MCP server %s: the tool %s is left out: %v", server.Entry.Name, status.Tools[i].Name, err))
 		} else {
 			tools[name] = tool
@@ -39,6 +39,7 @@ func (h *hub) withdraw(server *mcpclient.Server) {
 	h.replace(server, nil)
 	h.mu.Lock()
 	delete(h.servers, server.Entry.Name)
+	h.unannounce[server.Entry.Name]()
 	h.mu.Unlock()
 	h.publishResourceTools()
 }
@@ -86,13 +87,17 @@ func toolNames(namespace string, tools []*sdk.Tool) []string {
 	return names
 }
 
-func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name string) (harness.Tool, error) {
+func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name, instructions string) (harness.Tool, error) {
 	exposure := server.Entry.ExposureOf(tool.Name)
 	schema, err := parameters(tool.InputSchema)
 	if err != nil && exposure != mcpclient.Hidden {
 		return harness.Tool{}, err
 	}
-	metadata := map[string]any{"namespace": map[string]string{"name": server.Entry.Namespace(), "description": server.Entry.Description}}
+	if exposure == mcpclient.Codemode {
+		exposure = mcpclient.Deferred // the prompt names the server, and not each tool
+	}
+	namespace := map[string]string{"name": server.Entry.Namespace(), "description": server.Entry.Description, "instructions": instructions}
+	metadata := map[string]any{"namespace": namespace, "outputSchema": resultSchema(tool.OutputSchema)}
 	if tool.Annotations != nil {
 		metadata["annotations"] = tool.Annotations
 	}

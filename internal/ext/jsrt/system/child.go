@@ -120,12 +120,9 @@ func (s *System) spawn(o spawnOptions) (child spawned, err error) {
 		if handle != stdioPipe {
 			continue
 		}
-		ours, theirs, err := os.Pipe()
+		ours, theirs, err := pipeFor(fd)
 		if err != nil {
 			return child, err
-		}
-		if fd == 0 {
-			ours, theirs = theirs, ours
 		}
 		defer theirs.Close()
 		attach(cmd, fd, theirs)
@@ -135,6 +132,18 @@ func (s *System) spawn(o spawnOptions) (child spawned, err error) {
 		return child, err
 	}
 	return spawned{s.add(cmd), cmd.Process.Pid, pipes}, nil
+}
+
+// pipeFor returns both ends of one of a child's descriptors. Those after the standard three go both ways.
+func pipeFor(fd int) (ours io.Closer, theirs *os.File, err error) {
+	if fd >= standardStreams {
+		return twoWayPipe()
+	}
+	reader, writer, err := os.Pipe()
+	if fd == 0 {
+		return writer, reader, err
+	}
+	return reader, writer, err
 }
 
 func (s *System) wait(handle int) (exitStatus, error) {

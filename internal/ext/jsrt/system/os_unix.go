@@ -4,6 +4,8 @@ package system
 
 import (
 	"cmp"
+	"io"
+	"net"
 	"os"
 	"os/exec"
 	"syscall"
@@ -38,6 +40,25 @@ func killedBy(state *os.ProcessState) string {
 
 func configure(cmd *exec.Cmd, options spawnOptions) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: options.Detached}
+}
+
+func twoWayPipe() (ours io.Closer, theirs *os.File, err error) {
+	syscall.ForkLock.RLock() // no other child may start before both are marked
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err == nil {
+		unix.CloseOnExec(pair[0])
+		unix.CloseOnExec(pair[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, theirs := os.NewFile(uintptr(pair[0]), "socket"), os.NewFile(uintptr(pair[1]), "socket")
+	defer file.Close()
+	if ours, err = net.FileConn(file); err != nil {
+		theirs.Close()
+	}
+	return ours, theirs, err
 }
 
 // executableIn returns the program that name means in one folder of a search path, or "".

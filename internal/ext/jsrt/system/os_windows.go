@@ -2,6 +2,7 @@ package system
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -110,6 +111,9 @@ func unlink(path string) error {
 }
 
 func rename(from, to string) error { return os.Rename(from, to) }
+
+// twoWayPipe fails, because Go cannot hand a child more than three descriptors on Windows.
+func twoWayPipe() (io.Closer, *os.File, error) { return nil, nil, errors.ErrUnsupported }
 
 func umask(int) int { return 0 }
 

@@ -8,6 +8,8 @@ import type { Extension, Handler } from "./extension.ts";
 import type { ExtensionSet } from "./extension-set.ts";
 import { ask, notify, type Params } from "./ipc.ts";
 
+let lastNamespaceId = 0;
+
 type Registration = Params<"<registry>.tool">[0];
 
 export function createAPI(loaded: ExtensionSet, extension: Extension): ExtensionAPI {
@@ -177,6 +179,16 @@ function serverDirectory(loaded: ExtensionSet, extension: Extension) {
 				pendingNamespaces.get(namespace.name) === pending && pendingNamespaces.delete(namespace.name);
 			pendingNamespaces.set(namespace.name, pending);
 			pending.ready.then(settle, settle);
+			extension.whenActive(() => {
+				const id = ++lastNamespaceId;
+				const { name, description = "", aliases = [] } = namespace;
+				const tell = (failure: string) => notify(`${loaded.registry}.settleNamespace`, { id, failure });
+				notify(`${loaded.registry}.pendingNamespace`, { id, name, description, aliases: [...aliases] });
+				pending.ready.then(
+					() => tell(""),
+					(error) => tell(String(error?.message || error)),
+				);
+			});
 		},
 		getPendingNamespaces: () => [...pendingNamespaces.values()],
 	} satisfies Partial<ExtensionAPI>;

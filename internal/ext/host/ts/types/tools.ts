@@ -19,6 +19,8 @@ export type ToolAnnotations = Partial<
 export interface ToolNamespace {
 	name: string;
 	description?: string;
+	instructions?: string;
+	aliases?: string[];
 }
 
 export interface AgentTool<TParams extends TSchema = TSchema, TDetails = unknown> extends Tool<TParams> {

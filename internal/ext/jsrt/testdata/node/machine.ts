@@ -28,6 +28,11 @@ const child = spawn("no-such-program");
 show(child.exitCode);
 show(await new Promise((done) => child.on("error", (error) => done([error.code, child.exitCode]))));
 
+const echo = spawn("sh", ["-c", "cat <&3 >&4"], { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+echo.stdio[3].end("both ways");
+echo.stdio[4].on("data", (data) => show(String(data)));
+show(await new Promise((done) => echo.on("close", done)));
+
 const heard = [];
 const note = (message, name) => heard.push(`${name} ${JSON.stringify(message)}`);
 channels.subscribe("news", note);

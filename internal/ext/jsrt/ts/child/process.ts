@@ -7,6 +7,13 @@ import { type Command, type ExitStatus, type Options, pipe, spawnError } from ".
 
 const start = bind<(command: Command) => { handle: number; pid: number; pipes: number[] }>("child.spawn");
 
+function streamFor(fd: number, handle: number | undefined): Pipe {
+	if (fd <= 2 || handle === undefined) return Pipe.oneWay(handle, fd === 0 ? "write" : "read");
+	const both = new Pipe({ allowHalfOpen: false });
+	both.attach(handle);
+	return both;
+}
+
 export class ChildProcess extends EventEmitter {
 	pid: number | undefined;
 	exitCode: number | null = null;
@@ -26,9 +33,7 @@ export class ChildProcess extends EventEmitter {
 		this.spawnfile = command.file;
 		this.spawnargs = command.args;
 		const pipes = this.#start(command, options);
-		this.stdio = command.stdio.map((kind, fd) =>
-			kind === pipe ? Pipe.oneWay(pipes[fd], fd === 0 ? "write" : "read") : null,
-		);
+		this.stdio = command.stdio.map((kind, fd) => (kind === pipe ? streamFor(fd, pipes[fd]) : null));
 		[this.stdin = null, this.stdout = null, this.stderr = null] = this.stdio;
 	}
 

@@ -1,4 +1,5 @@
-package mcp
+// Package toolrank finds tools by words, for tool_search and for codemode.
+package toolrank
 
 import (
 	"cmp"
@@ -24,9 +25,9 @@ type document struct {
 	score  float64
 }
 
-// rank returns the tools that share a word with query, best first by BM25.
+// Rank returns the tools that share a word with query, best first by BM25.
 // A query that gives tools' exact names gets those alone.
-func rank(query string, tools []harness.Tool) (found []harness.Tool) {
+func Rank(query string, tools []harness.Tool) (found []harness.Tool) {
 	names := strings.FieldsFunc(query, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	documents, total := make([]*document, len(tools)), 0.0
 	for i, tool := range tools {
