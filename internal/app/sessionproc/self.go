@@ -52,6 +52,8 @@ type Self struct {
 	unloaded atomic.Pointer[harness.ExtensionError]
 	// left says that the session has been without its first terminal, so that someone may wait for it.
 	left atomic.Bool
+	// aside is the work on files that the first frame does not wait for.
+	aside sync.WaitGroup
 }
 
 // Adopt returns nil unless this process was started to be a session's. Otherwise it
@@ -92,7 +94,7 @@ func Adopt(life context.Context) (*Self, error) {
 		}
 		return nil, err
 	}
-	logCrashes()
+	s.aside.Go(logCrashes)
 	return s, nil
 }
 
@@ -159,7 +161,9 @@ func (s *Self) Prepare(session *app.Session, service Service) {
 func (s *Self) Listen(view View) error {
 	s.view.Store(&view)
 	srv := s.server.Load()
-	if _, err := srv.listen(); err != nil && s.InBackground() {
+	if !s.InBackground() {
+		s.aside.Go(func() { _, _ = srv.listen() })
+	} else if _, err := srv.listen(); err != nil {
 		s.tellStarter(report{Error: err.Error(), Unavailable: true})
 		return err
 	} else if s.opening != nil {
@@ -234,6 +238,7 @@ func (s *Self) Closing() {
 
 // Exit takes the session off the list and lets its client go with a status. The session must be closed.
 func (s *Self) Exit(code int, failure error) {
+	s.aside.Wait()
 	if srv := s.server.Load(); srv != nil {
 		if s.left.Load() {
 			writeRecord(srv.session.Store(), srv.cutShort.Load())
