@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 // maxNoted is how many calls a result lists.
@@ -103,8 +104,10 @@ func (c *calls) call(ctx context.Context, t *turn, arguments []byte) (any, error
 		return nil, ctx.Err()
 	}
 	id, finish := c.note(t.tool.Name, arguments)
+	c.showProgress()
 	result := c.session.CallTool(ctx, c.parent.ID, ai.ToolCall{ID: id, Name: t.tool.Name, Arguments: arguments}, nil)
 	finish(result)
+	c.showProgress()
 	switch {
 	case result.StructuredContent != nil && t.tool.output() != nil:
 		return result.StructuredContent, nil
@@ -122,7 +125,7 @@ func (c *calls) note(name string, arguments []byte) (id string, finish func(agen
 	if index >= maxNoted {
 		return id, func(agent.Result) {}
 	}
-	c.noted = append(c.noted, notedCall{ID: id, Name: name, Args: fmt.Sprintf("%.200s", arguments)})
+	c.noted = append(c.noted, notedCall{ID: id, Name: name, Args: fmt.Sprintf("%.200s", arguments), Status: "running"})
 	return id, func(result agent.Result) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -130,6 +133,17 @@ func (c *calls) note(name string, arguments []byte) (id string, finish func(agen
 		if noted.Status, noted.DurationMs = "ok", time.Since(began).Milliseconds(); result.IsError {
 			noted.Status, noted.Error = "error", fmt.Sprintf("%.500s", result.Content.Text())
 		}
+	}
+}
+
+// showProgress reports the latest calls, for as long as they are noted.
+func (c *calls) showProgress() {
+	const most = 5
+	c.mu.Lock()
+	latest, noted := slices.Clone(c.noted[max(len(c.noted)-most, 0):]), c.count <= maxNoted
+	c.mu.Unlock()
+	if noted {
+		c.parent.Update(agent.Result{Content: ai.Contents{}, Details: jsonx.Must(map[string][]notedCall{"calls": latest})})
 	}
 }
 

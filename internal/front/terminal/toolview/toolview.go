@@ -62,6 +62,8 @@ func For(l *look.Look, call Call) View {
 		return shell{b, decode[shellArgs](call.Args)}
 	case "grep", "find", "ls":
 		return search{b, decode[searchArgs](call.Args)}
+	case "codemode":
+		return script{b, decode[scriptArgs](call.Args)}
 	}
 	return generic{b}
 }
