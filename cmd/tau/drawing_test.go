@@ -150,6 +150,29 @@ func TestExtensionsBuildOnTausOwnViews(t *testing.T) {
 	})
 }
 
+func TestAListenerOnStandardInputSharesTheKeys(t *testing.T) {
+	onBothRuntimes(t, nil, func(_ *testing.T, w *world) {
+		w.drawer(`let heard = "";
+			started((ui) => process.stdin.on("data", (data) => ui.setStatus("ear", "heard " + (heard += data.replace(/[^a-z]/g, "")).slice(-20).toUpperCase())));
+			const borrow = (name, use) => command(name, (ui) => ui.custom(async (tui, _theme, _keys, done) => {
+				tui.stop();
+				const got = await use();
+				tui.start();
+				done(ui.setStatus("got", name + " got " + got));
+			}));
+			borrow("child", () => new Promise((done) => require("node:child_process").spawn("sh", ["-c", "echo child waits; read n; exit $n"], { stdio: "inherit" }).on("exit", done)));
+			borrow("self", () => new Promise((done) => { process.stdin.once("data", (line) => done(line.trim())).resume(); process.stdout.write("\x1b[Kself waits\n"); }));`)
+		p := w.openPane().enter("$TAU").see("drawer ready")
+		typeAll := func(text string) {
+			p.press(strings.Split(text, "")...).see(text).see("heard " + strings.ToUpper(text)).press("C-u")
+		}
+		typeAll("abcdefghijklmnopqrst")
+		p.enter("/child").see("child waits").enter("42").see("child got 42")
+		p.enter("/self").see("self waits").enter("7").see("self got 7")
+		typeAll("tsrqponmlkjihgfedcba")
+	})
+}
+
 func TestADeadHostGivesTheScreenBack(t *testing.T) {
 	w := newWorld(t)
 	w.drawer(`command("trap", (ui) => ui.custom(() => ({ render: () => ["trapped"], handleInput: () => process.kill(process.pid, "SIGKILL") })));`)

@@ -30,11 +30,31 @@ func (set *extensionSet) subscribe(g registration) {
 	if !set.subscribed[g.Event] {
 		set.subscribed[g.Event] = true
 		set.api.For(g.Source).Handle(g.Event, set.handle)
+		if g.Event == new(agent.MessageUpdate).Type() {
+			set.api.For(g.Source).Handle(new(hook.MessageEnd).Type(), set.finishUpdates)
+		}
 	}
+}
+
+// finishUpdates holds the end of a reply until the handlers of message_update have seen all of it.
+func (set *extensionSet) finishUpdates(_ context.Context, event harness.Event) error {
+	if end, ok := event.(*hook.MessageEnd); ok && end.Message.Role() == "assistant" {
+		set.updates.flush()
+	}
+	return nil
+}
+
+func (set *extensionSet) sendUpdates(ctx context.Context, batch updateBatch) {
+	set.report(batch, set.emit(ctx, batch))
 }
 
 func (set *extensionSet) handle(ctx context.Context, event harness.Event) error {
 	switch event := event.(type) {
+	case *agent.MessageUpdate:
+		set.updates.add(ctx, event.Event, set.sendUpdates)
+		return nil
+	case *hook.MessageEnd:
+		_ = set.finishUpdates(ctx, event) // This handler may come before that one, and it never fails.
 	case *hook.ToolCall:
 		err := set.gate(ctx, event)
 		if err != nil && ctx.Err() != nil {
@@ -95,8 +115,8 @@ func (l *link) encode(event harness.Event) (json.RawMessage, error) {
 	switch event := event.(type) {
 	case *agent.TurnStart:
 		members = map[string]any{"turnIndex": event.Index, "timestamp": ai.Now()}
-	case *agent.MessageUpdate:
-		members = map[string]any{"assistantMessageEvent": l.steps.Encode(event.Event)}
+	case updateBatch:
+		members = map[string]any{"runs": event.encode(&l.steps)}
 	}
 	return jsonx.Tagged("type", event.Type(), members)
 }

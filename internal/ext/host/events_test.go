@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/dev/testenv"
@@ -58,6 +59,24 @@ func TestUpdatesCarryTheWholeReply(t *testing.T) {
 		command("seen", () => [agreed, joined, last.content[0].thinking]);`)
 	w.start().prompt("go")
 	w.expect("/seen", `[true,"one two three four five","hmm, let me see"]`)
+}
+
+func TestASlowWatcherSeesAllOfAReplyBeforeItsCallsRun(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		reply := use("risky")
+		reply.Content = append(ai.Contents{ai.Text{Text: strings.Repeat("word ", 5000)}}, reply.Content...)
+		w := newWorld(t, runtime, reply)
+		w.extension("a", `let length = 0, ran = false;
+			tool("risky", async () => { ran = true; return text("ran"); });
+			pi.on("message_update", async ({ assistantMessageEvent: e }, ctx) => {
+				if (!e.delta) await new Promise((done) => setTimeout(done, 50));
+				if (e.type === "text_delta") length += e.delta.length;
+				if (e.type === "toolcall_end") ctx.abort();
+			});
+			command("seen", () => [length, ran]);`)
+		_, _ = w.start().Prompt(t.Context(), "go") // It ends aborted.
+		w.expect("/seen", `[25000,false]`)
+	})
 }
 
 func TestABoundaryStoresEntriesAndContinues(t *testing.T) {

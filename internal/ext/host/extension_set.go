@@ -41,6 +41,7 @@ var errDown = errors.New("the extension host is down; /reload starts it again")
 type extensionSet struct {
 	api       *harness.API
 	providers providers
+	updates   updateFeed
 
 	mu         sync.Mutex
 	current    *link

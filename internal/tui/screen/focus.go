@@ -70,7 +70,22 @@ func (c *claim) tell(focused bool) {
 // a key on, changed or not, by calling next on the screen's goroutine, now or later.
 func (s *Screen) FilterKeys(filter func(data string, next func(data string))) { s.filter = filter }
 
+// WatchKeys shows watch each key as it arrives, before the filter, until stop is called.
+func (s *Screen) WatchKeys(watch func(data string)) (stop func()) {
+	s.watchers = append(s.watchers, &watch)
+	return func() {
+		s.watchers = slices.DeleteFunc(s.watchers, func(other *func(string)) bool { return other == &watch })
+	}
+}
+
+func (s *Screen) showWatchers(data string) {
+	for _, watch := range s.watchers {
+		(*watch)(data)
+	}
+}
+
 func (s *Screen) receiveKey(data string) {
+	s.showWatchers(data)
 	if s.filter != nil {
 		s.filter(data, s.Dispatch)
 	} else {

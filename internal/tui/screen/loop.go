@@ -144,6 +144,7 @@ func (s *Screen) noteFocus(gained bool) {
 	if s.hasFocus = gained; gained {
 		report = term.FocusGained
 	}
+	s.showWatchers(report)
 	if s.filter != nil {
 		s.filter(report, func(string) {})
 	}

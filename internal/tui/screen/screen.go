@@ -93,6 +93,7 @@ type Screen struct {
 	overlays      []*Overlay
 	focus         focus
 	filter        func(data string, next func(string))
+	watchers      []*func(data string)
 	held          []string
 	stopHolding   func() // nil unless keys are held
 

@@ -86,7 +86,7 @@ func (b *Bundler) run(j job) (out linked, err error) {
 	} else if err != nil {
 		return linked{}, err
 	}
-	out.code = untangleCycles(anchorImports(out.code, l.inputs))
+	out.code = reuseNamespaces(untangleCycles(anchorImports(out.code, l.inputs)))
 	text := string(out.code)
 	out.Inputs, out.Borrowed, out.Bundle.Imports = l.inputs, l.borrowed, entryFirst(importsIn(text), j.Specifier)
 	out.Bundle.NeedsNode = append(needsNode(text), addons(l.inputs)...)
@@ -209,6 +209,13 @@ func late(specifier, importer string) api.OnResolveResult {
 // lateModule exports what a call returns. Its name gets an ending of its own, since esbuild takes any that ends in .mjs for an ES module.
 func lateModule(name, call string) api.OnResolveResult {
 	return api.OnResolveResult{Path: name + ".cjs", Namespace: lateNamespace, PluginData: call}
+}
+
+// reuseNamespaces passes esbuild's helper that presents CommonJS as a namespace through the runtime. The
+// helper makes a getter for every export in every file that imports a module, and hundreds import node:fs.
+func reuseNamespaces(code []byte) []byte {
+	const helper = "\nvar __toESM = "
+	return bytes.Replace(code, []byte(helper), []byte(helper+"(exports, asNode) => __tau.namespace(exports, asNode, __tau_toESM), __tau_toESM = "), 1)
 }
 
 func loadLate(args api.OnLoadArgs) (api.OnLoadResult, error) {

@@ -55,13 +55,21 @@ func (s *System) info() processInfo {
 }
 
 // terminalSize returns columns and rows, or nothing for what is no terminal.
-func (s *System) terminalSize(handle int) []int {
+func (s *System) terminalSize(handle int) (size []int) {
 	file, err := get[*os.File](s, handle)
-	if err != nil || !term.IsTerminal(file.Fd()) {
+	if err != nil {
 		return nil
 	}
-	columns, rows, _ := term.GetSize(file.Fd())
-	return []int{columns, rows}
+	// Fd would make the file blocking, and closing it would then no longer end a read.
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { // A closed file is no terminal.
+			if term.IsTerminal(fd) {
+				columns, rows, _ := term.GetSize(fd)
+				size = []int{columns, rows}
+			}
+		})
+	}
+	return size
 }
 
 // signalTrap receives one signal in place of its default action, until it is closed.

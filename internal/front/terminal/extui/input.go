@@ -41,6 +41,12 @@ func (b *bridge) listen(on bool) {
 	})
 }
 
+// copyKeys sends each key to the host's process.stdin as well, for as long as the host lives. No key waits for that.
+func (b *bridge) copyKeys(none) {
+	stop := b.screen.WatchKeys(func(data string) { b.conn.Notify("stdin.key", data) })
+	context.AfterFunc(b.conn.Context(), func() { b.screen.Post(stop) })
+}
+
 type appKey struct {
 	Data string `json:"data"`
 	// Text is the editor's, which may be newer than its last frame.

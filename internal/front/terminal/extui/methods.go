@@ -42,6 +42,7 @@ func (b *bridge) object() protocol.Object {
 		"hardwareCursor": query(b, b.hardwareCursor),
 
 		"listen":        command(b, b.listen),
+		"copyKeys":      command(b, b.copyKeys),
 		"editorFocused": read(b, surface.EditorFocused),
 		"editorKey":     command(b, func(data string) { surface.OwnEditor().HandleInput(data) }),
 		"setText":       command(b, func(text string) { surface.Editor().SetText(text) }),

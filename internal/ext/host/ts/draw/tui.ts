@@ -2,6 +2,7 @@
 
 import { ask, notify } from "../host/ipc.ts";
 import { lacks } from "../host/lacking.ts";
+import { setBorrowed } from "../host/stdin.ts";
 import {
 	type Component,
 	isFocusable,
@@ -55,9 +56,11 @@ export class Screen implements TUI {
 
 	stop(): void {
 		ask("screen.pause");
+		setBorrowed(true);
 	}
 
 	start(): void {
+		setBorrowed(false);
 		ask("screen.resume");
 	}
 

@@ -48,6 +48,24 @@ export class Chain<Name extends EventName> {
 		}
 	}
 
+	/** Like `run` for each of many events whose results count for nothing. It waits only for handlers that return a promise. */
+	async showEach(events: Iterable<EventOf<Name>>): Promise<void> {
+		const { loaded, ctx } = this;
+		let entered: Extension | undefined;
+		for (const event of events) {
+			for (const { extension, handler } of this.#steps) {
+				if (extension !== entered) loaded.enter(extension.path, event.type);
+				entered = extension;
+				try {
+					const pending = handler(event as never, ctx);
+					if (pending) await pending;
+				} catch (error) {
+					loaded.report(extension.path, event.type, error);
+				}
+			}
+		}
+	}
+
 	/** Leaves behind a handler that an abort finds stuck. */
 	#unlessAborted(pending: Promise<unknown>): Promise<unknown> {
 		return new Promise((resolve, reject) => {

@@ -57,10 +57,14 @@ const BELL = "\x07";
 
 /**
  * Sends output to Tau, for when the process has the terminal and plain text would tear the screen.
- * What starts with a control sequence is meant for the terminal itself, and passes.
+ * What starts with a control sequence is meant for the terminal itself, and passes. Input comes from Tau.
  */
 export function captureOutput(): void {
 	hasTerminal = true;
+	const input = Object.getOwnPropertyDescriptor(process, "stdin");
+	const real = (): NodeJS.ReadStream => input?.get?.call(process) ?? input?.value;
+	const shared = () => (require("./stdin.ts") as typeof import("./stdin.ts")).sharedInput(real);
+	Object.defineProperty(process, "stdin", { configurable: true, enumerable: true, get: shared });
 	for (const name of ["stdout", "stderr"] as const) {
 		const original = Object.getOwnPropertyDescriptor(process, name);
 		let stream: NodeJS.WriteStream | undefined;

@@ -223,6 +223,7 @@ export interface Protocol {
 	"screen.appKey": { params: [params: ExtuiAppKeyParams]; result: boolean };
 	"screen.apply": { params: [params: DrawCompletionParams]; result: DrawSplit };
 	"screen.block": { params: [params: ExtuiQuestionParams]; result: undefined };
+	"screen.copyKeys": { params: []; result: undefined };
 	"screen.drawFooter": { params: [params: ExtuiFooterOrderParams]; result: Array<string> };
 	"screen.editorFocused": { params: []; result: boolean };
 	"screen.editorKey": { params: [params: string]; result: undefined };

@@ -108,8 +108,8 @@ const rules: { [Name in EventName]?: Rule<Name> } = {
 	agent_before_settle: boundary,
 
 	async message_update(chain) {
-		(require("./updates.ts") as typeof import("./updates.ts")).complete(chain.loaded, chain.event);
-		await chain.run();
+		const { updatesIn } = require("./updates.ts") as typeof import("./updates.ts");
+		await chain.showEach(updatesIn(chain.loaded, chain.event as unknown as import("./updates.ts").UpdateBatch));
 		return undefined;
 	},
 

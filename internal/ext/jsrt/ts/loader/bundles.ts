@@ -26,6 +26,8 @@ export interface Linkage {
 	meta(filename: string): FileMeta;
 	/** Runs a file that `importer` imports. See ../../bundle/cycles.go. */
 	initialize(file: Initializer, importer: Initializer): Promise<void>;
+	/** Returns what `convert` makes of a module's exports. For Node's modules and the library's, that is made once. */
+	namespace(exports: unknown, asNode: 1 | undefined, convert: (exports: unknown, asNode?: 1) => object): object;
 	/** These two share files between a bundle and its parts. See ../../bundle/share.go. */
 	offer(files: [path: string, file: SharedFile][]): void;
 	borrow(path: string): unknown;
@@ -63,6 +65,8 @@ export interface FileMeta {
 
 export class Loader {
 	readonly #disk: Disk;
+	/** By the exports of the modules that this loader provides; esbuild has two forms of each. */
+	readonly #namespaces = new Map<unknown, object[]>();
 
 	constructor(disk: Disk) {
 		this.#disk = disk;
@@ -75,7 +79,9 @@ export class Loader {
 
 	require(specifier: string): unknown {
 		const unit = Object.hasOwn(program.modules, specifier) && program.modules[specifier];
-		return unit ? load(unit) : this.#disk.builtin(specifier.replace(/^node:/, ""));
+		const exports = unit ? load(unit) : this.#disk.builtin(specifier.replace(/^node:/, ""));
+		if (!this.#namespaces.has(exports)) this.#namespaces.set(exports, []);
+		return exports;
 	}
 
 	/** The scripts whose linkages have the same `parts` share their files. */
@@ -84,6 +90,12 @@ export class Loader {
 			require: (specifier) => this.require(specifier),
 			meta: (filename) => this.#meta(filename, parts),
 			initialize,
+			namespace: (exports, asNode, convert) => {
+				const forms = this.#namespaces.get(exports) ?? [];
+				const form = forms[asNode ?? 0] ?? convert(exports, asNode);
+				forms[asNode ?? 0] = form;
+				return form;
+			},
 			offer: (files) => parts().add(files),
 			borrow: (path) => parts().borrow(path),
 		};
