@@ -3,12 +3,16 @@ package harbor_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
@@ -41,13 +45,18 @@ func passingTrial(t *testing.T, program string) {
 	t.Helper()
 	model := aitest.NewServer(aitest.Call("bash", `{"command":"echo hello > greeting.txt"}`), aitest.Say("It is written."))
 	defer model.Close()
-	agent := t.TempDir()
 	models := `{"providers":{"mock":{"baseUrl":"` + model.URL + `","api":"openai-completions","apiKey":"test-key",
 		"models":[{"id":"one","reasoning":true,"cost":{"input":1,"output":2,"cacheRead":0,"cacheWrite":0}}]}}}`
-	if err := os.WriteFile(filepath.Join(agent, "models.json"), []byte(models), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	got, folder := trial(t, "--model", "mock/one", "--effort", "high", "--ak", "binary="+program, "--ak", "agent_dir="+agent, "--ak", "max_cost=1")
+	var heard atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		heard.Store(r.Header.Get("Authorization"))
+		http.NotFound(w, r)
+	}))
+	defer server.Close()
+	servers := save(t, "mcp.json", `{"mcpServers":{"notes":{"type":"http","url":"`+server.URL+`","headers":{"Authorization":"Bearer ${NOTES_TOKEN}"}}}}`)
+	skill := save(t, "knit/SKILL.md", "---\nname: knit\ndescription: Knits socks\n---\nCast on.")
+	got, folder := trial(t, "--model", "mock/one", "--effort", "high", "--ak", "binary="+program, "--ak", "max_cost=1",
+		"--ak", "agent_dir="+filepath.Dir(save(t, "models.json", models)), "--skill", filepath.Dir(skill), "--mcp-config", servers, "--ae", "NOTES_TOKEN=test-token")
 
 	if got.Exception.Type != "" || got.Verifier.Rewards.Reward != 1 {
 		t.Fatalf("the trial gave %+v", got)
@@ -58,7 +67,10 @@ func passingTrial(t *testing.T, program string) {
 	if got.Agent.Name != "tau" || !strings.Contains(got.Agent.Version, ".") {
 		t.Errorf("the agent is %+v", got.Agent)
 	}
-	contains(t, string(model.Requests()[0].Body), `"reasoning_effort":"high"`, `--- Write the word \"hello\"`, "$(anything else)")
+	contains(t, string(model.Requests()[0].Body), `"reasoning_effort":"high"`, `--- Write the word \"hello\"`, "$(anything else)", "Knits socks")
+	if heard.Load() != "Bearer test-token" {
+		t.Errorf("the MCP server got the header %q", heard.Load())
+	}
 
 	var trajectory struct {
 		Steps []struct{ Source, Message string }
@@ -125,6 +137,16 @@ func harbor(t *testing.T, home string, args ...string) *exec.Cmd {
 		"HARBOR_TELEMETRY=0", "LITELLM_LOCAL_MODEL_COST_MAP=True", // each would reach the internet otherwise
 	}
 	return cmd
+}
+
+// save writes a file in a new folder, and returns its path.
+func save(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 func decode(t *testing.T, path string, into any) {

@@ -71,7 +71,8 @@ func (t *thread) askAtGate(ctx context.Context, q question, call *sdk.SessionUpd
 
 // askWithButtons makes up a call for the question, since a permission request has to be about one.
 func (t *thread) askWithButtons(ctx context.Context, q question) (answer string, ok bool, err error) {
-	id, heading, content := t.calls.unique("question"), title(q.title), shown(ai.TextContents(q.wording()))
+	firstLine, _, _ := strings.Cut(q.title, "\n")
+	id, heading, content := t.calls.unique("question"), title(firstLine), shown(ai.TextContents(q.wording()))
 	t.send(sdk.StartToolCall(id, heading, sdk.WithStartKind(sdk.ToolKindOther), sdk.WithStartStatus(sdk.ToolCallStatusPending), sdk.WithStartContent(content)))
 	answer, ok, err = t.requestPermission(ctx, q.choices, sdk.ToolCallUpdate{
 		ToolCallId: id, Title: sdk.PatchSet(heading), Kind: sdk.PatchSet(sdk.ToolKindOther), Content: sdk.PatchSet(content),

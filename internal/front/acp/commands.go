@@ -25,6 +25,8 @@ func unfit(c command.Command) string {
 		return "an editor has its own way to start, continue and fork sessions"
 	case c.Name == "login":
 		return "it asks for secrets. " + howToSignIn
+	case c.Name == "help":
+		return "it is a tour of the terminal. Type / for the commands, or ask the model, which can read Tau's manual"
 	case c.Run == nil || c.Name == "scoped-models":
 		return "it belongs to the terminal"
 	}
