@@ -81,13 +81,12 @@ func (t *thread) report(event harness.Event) {
 }
 
 func (t *thread) stream(event ai.Event) {
-	if event.Delta == "" {
-		return
-	}
-	if event.Type == ai.EventTextDelta {
+	switch {
+	case event.Delta == "":
+	case event.Type == ai.EventTextDelta:
 		t.reply.streamed = true
 		t.send(sdk.UpdateAgentMessageText(event.Delta))
-	} else if event.Type == ai.EventThinkingDelta {
+	case event.Type == ai.EventThinkingDelta:
 		t.reply.streamed = true
 		t.send(sdk.UpdateAgentThoughtText(event.Delta))
 	}

@@ -100,5 +100,8 @@ func (ui commandUI) SignIn(ctx context.Context, _ string) (_ context.Context, _ 
 
 type noSignIn struct{}
 
-func (noSignIn) Ask(context.Context, auth.Prompt) (string, error) { return "", errors.New(howToSignIn) }
-func (noSignIn) Show(auth.Notice)                                 {}
+func (noSignIn) Ask(context.Context, auth.Prompt) (string, error) {
+	return "", errors.New("an editor cannot ask for secrets; use /login in a terminal")
+}
+
+func (noSignIn) Show(auth.Notice) {}
