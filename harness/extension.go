@@ -57,8 +57,8 @@ func (a *API) Report(event string, err error) {
 	if errors.As(err, &sourced) {
 		path = sourced.ExtensionPath()
 	}
-	if event == "load" {
-		a.noteMissing(path, err.Error())
+	if event == "load" && !a.noteMissing(path, err.Error()) {
+		return
 	}
 	a.session.bus.publish(&ExtensionError{Path: path, Event: event, Error: err.Error()})
 }

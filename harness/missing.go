@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,8 +14,16 @@ import (
 // that confirms everything can open the gate, and no run waits for an answer.
 const skipCommand = "skip-broken"
 
+// skippedVariable lists the ids of the faults that the user has accepted, for the agents that
+// this one starts. They load the same extensions, and have no user to enter the command.
+const skippedVariable = "TAU_SKIPPED_FAULTS"
+
 // A loadFault is why an extension is not running.
 type loadFault struct{ path, reason string }
+
+func (f loadFault) id() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.path+"\x00"+f.reason)))
+}
 
 // missingExtensions are those that should be running and are not. Nobody can know
 // whether one of them is a gate, so they all count as gates that block everything.
@@ -39,10 +48,15 @@ func (m *missingExtensions) add(fault loadFault) {
 	m.faults = append(m.faults, fault)
 }
 
-func (m *missingExtensions) skip() {
+// skip accepts the faults so far, and returns their ids.
+func (m *missingExtensions) skip() (ids []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.skipped = slices.Clone(m.faults)
+	for _, fault := range m.skipped {
+		ids = append(ids, fault.id())
+	}
+	return ids
 }
 
 // check returns why no tool or command may run, or nil.
@@ -62,19 +76,26 @@ func (m *missingExtensions) check() error {
 }
 
 // noteMissing shuts the gates for an extension that did not load, and offers the way past it.
-func (a *API) noteMissing(path, reason string) {
+// It does neither, and reports false, if the user of a parent agent has accepted this very fault.
+func (a *API) noteMissing(path, reason string) (counts bool) {
 	if path == sdkPath {
 		path = "an extension"
 	}
-	a.registry.missing.add(loadFault{path, reason})
+	fault := loadFault{path, reason}
+	// The options have the environment as it was at the start, without what this session's own user accepted.
+	if slices.Contains(strings.Fields(a.session.options.Env.Get(skippedVariable)), fault.id()) {
+		return false
+	}
+	a.registry.missing.add(fault)
 	a.For(Source{Path: "builtin:" + skipCommand, Source: "builtin", Scope: "temporary", Origin: "top-level"}).RegisterCommand(Command{
 		Name: skipCommand, Description: "Let tools run without the extensions that did not load",
 		Run: func(context.Context, string) error {
-			a.registry.missing.skip()
+			a.session.Env().Set(skippedVariable, strings.Join(a.registry.missing.skip(), " "))
 			a.session.Warn("Tools now run without the extensions that did not load.")
 			return nil
 		},
 	})
+	return true
 }
 
 func (r *registry) refuseIfMissing() error {

@@ -102,3 +102,23 @@ test("each task can have a worktree, which stays if it holds anything", async (t
 	tau.sh(/git merge \S+/.exec(text)[0]);
 	assert.equal(tau.read("f"), "new\n");
 });
+
+test("/skip-broken reaches a child, but not for a fault that only the child has", async (tau) => {
+	tau.expectErrors = true;
+	const gate = `${tau.agentDir}/extensions/gate.ts`;
+	tau.write(gate, "export default () => {};");
+	tau.write(
+		`${tau.agentDir}/extensions/again.ts`,
+		`export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`,
+	);
+	await tau.prompt("hello");
+	tau.write(`${tau.agentDir}/extensions/typo.ts`, "export default (");
+	tau.write(`${tau.agentDir}/extensions/throws.ts`, `export default () => { throw new Error("no"); };`);
+	await tau.prompt("/again");
+	await tau.prompt("/skip-broken");
+	tau.reply(call("subagent", { tasks: ["make f"] }), call("write", { path: "f", content: "x" }));
+	assert.match((await tau.prompt("delegate"))[0].text, /Task 1: done/);
+	assert.equal(tau.read("f"), "x");
+	tau.write(gate, "export default (");
+	assert.match((await tau.call("subagent", { tasks: ["again"] })).text, /Task 1: failed.*gate\.ts/s);
+});

@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, truncateHead } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import { sessionVariable } from "tau/shell";
 import { Type } from "typebox";
 import { headOf, settleWorktree } from "./subagent/worktree.ts";
 
@@ -156,7 +157,13 @@ async function run(child: Child, launch: Launch, signal: AbortSignal | undefined
 	const agent = spawn(process.env.PI_SUBAGENT_PI_BINARY ?? "pi", [...args, ...own], {
 		cwd,
 		// The key is no argument, because other users can read those.
-		env: { ...process.env, TAU_SUBAGENT: parent, TAU_PARENT_PID: `${process.pid}`, TAU_API_KEY: key ?? "" },
+		env: {
+			...process.env,
+			TAU_SUBAGENT: parent,
+			TAU_PARENT_PID: `${process.pid}`,
+			TAU_API_KEY: key ?? "",
+			TAU_SKIPPED_FAULTS: sessionVariable("TAU_SKIPPED_FAULTS") ?? "",
+		},
 		// The terminal's signal and then this process's would be two, and on a second one Tau exits without tidying up.
 		detached: process.platform !== "win32",
 	});

@@ -40,7 +40,10 @@ func Serve(conn *protocol.Conn, env *environ.Env) *Logs {
 		"agentDir":   protocol.Getter(config.AgentDir),
 		"credential": protocol.Func(storedCredential),
 	})
-	conn.Serve("shell", protocol.Object{"whyNotReadOnly": protocol.Pure(whyNotReadOnly)}) // protocol: shell
+	conn.Serve("shell", protocol.Object{ // protocol: shell
+		"whyNotReadOnly": protocol.Pure(whyNotReadOnly),
+		"variable":       protocol.Pure(env.Get),
+	})
 	conn.Serve("trust", trustObject())
 	conn.Serve("process", processObject(conn))
 	conn.Serve("builtin", protocol.Object{"execute": executeTool(conn)}) // protocol: builtin

@@ -1,8 +1,13 @@
-// tau/shell: what Tau's shell parser can tell an extension.
+// tau/shell: what Tau can tell an extension about the commands that it runs.
 
 import { ask } from "../host/ipc.ts";
 
 /** Returns nothing for a bash script that is known only to read, and otherwise says which part may not. */
 export function whyNotReadOnly(script: string): string | undefined {
 	return ask("shell.whyNotReadOnly", script) || undefined;
+}
+
+/** Returns a variable as the session's commands get it. Unlike `process.env`, it has what Tau has set since the start. */
+export function sessionVariable(name: string): string | undefined {
+	return ask("shell.variable", name) || undefined;
 }
