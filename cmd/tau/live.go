@@ -49,13 +49,13 @@ func ifLive(run func(context.Context, []string) error) func(context.Context, []s
 	}
 }
 
-// listLive warns of what it cannot list, since the rest is still of use.
-func listLive(ctx context.Context) []sessionproc.Process {
+// listLive warns of what it cannot list, since the rest is still of use. It reports whether there was nothing such.
+func listLive(ctx context.Context) (all []sessionproc.Process, complete bool) {
 	all, err := sessionproc.List(ctx)
 	if err != nil {
 		headless.Warn(os.Stderr, err.Error())
 	}
-	return all
+	return all, err == nil
 }
 
 func runPS(ctx context.Context, args []string) error {
@@ -64,7 +64,8 @@ func runPS(ctx context.Context, args []string) error {
 		return cmp.Or(err, errors.New("tau ps takes only --json"))
 	}
 	statuses := []sessionproc.Status{}
-	for _, p := range listLive(ctx) {
+	all, complete := listLive(ctx)
+	for _, p := range all {
 		statuses = append(statuses, p.Status)
 	}
 	if asJSON {
@@ -72,7 +73,9 @@ func runPS(ctx context.Context, args []string) error {
 		return err
 	}
 	if len(statuses) == 0 {
-		headless.Warn(os.Stderr, "no session is live")
+		if complete {
+			headless.Warn(os.Stderr, "no session is live")
+		}
 		return nil
 	}
 	table := newTable()
@@ -114,12 +117,13 @@ func runAttach(ctx context.Context, args []string) error {
 // chooseLive returns "" if the user chose none.
 func chooseLive(ctx context.Context) (id string, err error) {
 	var items []list.Item
-	for _, p := range listLive(ctx) {
+	all, _ := listLive(ctx)
+	for _, p := range all {
 		label := fmt.Sprintf("%-7s  %s", p.State, cmp.Or(p.Name, p.ID))
 		items = append(items, list.Item{Value: p.ID, Label: label, Description: p.CWD + "  " + p.Doing})
 	}
 	if items == nil {
-		return "", errors.New("no session is live; tau -r lists the stored ones")
+		return "", errors.New("there is no session to attach to; tau -r lists the stored ones")
 	}
 	return terminal.Choose(ctx, term.New(os.Stdin, os.Stdout), "Attach to a session", items)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/unixsock"
+	"github.com/tau/tau/internal/dev/testenv"
 )
 
 func (w *world) live() (all []sessionproc.Status) {
@@ -162,6 +163,13 @@ func TestTheSocketIsPrivateAndRefusesAnotherVersion(t *testing.T) {
 	}
 	response, _ := io.ReadAll(conn)
 	wantAll(t, string(response), "409", "this is Tau 99.0.0", "tau kill "+id)
+}
+
+func TestASandboxedCommandFindsNoSocket(t *testing.T) {
+	w := newWorld(t, patiently("tau ps --json"), aitest.Say("looked"))
+	testenv.Need(t, "bwrap")
+	w.run("wait", w.inBackground("--sandbox", "go"))
+	wantAll(t, w.sent(), `"content":"[]`)
 }
 
 func TestDetachingKeepsTheRunAndTheQueue(t *testing.T) {

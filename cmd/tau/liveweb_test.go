@@ -154,6 +154,20 @@ func TestACommandFromThePageKeepsItsSessionAtWork(t *testing.T) {
 	}
 }
 
+func TestAnExtensionsViewWaitsForATerminalAndThePageSaysSo(t *testing.T) {
+	w := newWorld(t)
+	w.extension("picker", `pi.registerCommand("pick", { handler: (_, ctx) =>
+		ctx.ui.custom((tui, theme, keys, done) => ({ render: () => ["a view of its own"], invalidate() {}, handleInput: done })) });`)
+	id := w.inBackground("/pick")
+	w.awaitLive("waiting", func(s sessionproc.Status) bool { return s.State == "waiting" })
+	s := w.serveWeb()
+	address := s.listed("Untitled")
+	s.find(address, "tau attach "+id)
+	w.openPane().enter("$TAU attach " + id).see("a view of its own").press("x")
+	w.run("wait", id)
+	wantNone(t, s.get(address), "tau attach")
+}
+
 func TestOneStreamFollowsASessionFromProcessToProcess(t *testing.T) {
 	said := []string{"said-in-print", "said-when-woken", "said-after-a-crash", "said-after-release", "said-in-print-again"}
 	w := newWorld(t, aitest.Say(said[0]), aitest.Say(said[1]), aitest.Say(said[2]), aitest.Say(said[3]), aitest.Say(said[4]))

@@ -71,12 +71,14 @@ func (p *tabStatus) endRun(state string) {
 }
 
 // block says that a question is open, until unblock is called. Questions may close in any order.
+// One without a kind is only a guess. It shows in the list of live sessions, and the terminal hears nothing.
 func (p *tabStatus) block(kind, message string) (unblock func()) {
 	question := &term.Status{State: "blocked", Kind: kind}
 	question.Message, _, _ = strings.Cut(message, "\n")
 	p.questions = append(p.questions, question)
-	p.tell()
-	p.call(cmp.Or(question.Message, "a question is waiting"))
+	if p.tell(); kind != "" {
+		p.call(cmp.Or(question.Message, "a question is waiting"))
+	}
 	return func() {
 		p.questions = slices.DeleteFunc(p.questions, func(other *term.Status) bool { return other == question })
 		p.tell()
@@ -90,18 +92,20 @@ func (p *tabStatus) call(message string) {
 }
 
 func (p *tabStatus) current() term.Status {
-	if len(p.questions) > 0 {
-		return *p.questions[len(p.questions)-1]
+	for _, question := range slices.Backward(p.questions) {
+		if question.Kind != "" {
+			return *question
+		}
 	}
 	return term.Status{State: cmp.Or(p.state, "idle")}
 }
 
 func (p *tabStatus) tell() {
-	status, question := p.current(), ""
-	p.terminal.SetStatus(status)
+	p.terminal.SetStatus(p.current())
 	p.showTitle()
-	if status.State == "blocked" {
-		question = cmp.Or(status.Message, "a question")
+	var question string
+	if len(p.questions) > 0 {
+		question = cmp.Or(p.questions[len(p.questions)-1].Message, "a question")
 	}
 	if p.process != nil {
 		p.process.SetQuestion(question)

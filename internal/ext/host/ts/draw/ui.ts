@@ -81,6 +81,10 @@ export class Drawing implements DrawingUI {
 					options.onHandle?.(overlay);
 				} else view = this.#views.mount(component, { slot: "dialog" });
 				if (view && options.blocked) notify("screen.block", { ...options.blocked, id: view.id });
+				else if (view && !options.overlay && !("signal" in component)) {
+					// It has the editor's place and no loader's signal, so it probably waits for the user too.
+					notify("screen.block", { kind: "", message: "an extension's view", id: view.id });
+				}
 			};
 			this.#interactions.add(abandon);
 			show().catch(reject);
