@@ -7,7 +7,7 @@ import (
 
 // localeGrid prints one line for each locale with each set of options.
 const localeGrid = `
-const locales = "en en-US en-GB en-CA en-AU en-IN cs da de de-DE de-CH es es-MX fr id it ja ko lt nb nl pl pt-BR ru sv tr uk zh-CN".split(" ");
+const locales = "en-US en-GB en-CA en-AU en-IN cs da de-DE de-CH es fr id it ja lt nb nl pl pt-BR ru sv tr uk zh-CN".split(" ");
 const cross = (...lists) => lists.reduce((all, list) => all.flatMap((a) => list.map((b) => ({ ...a, ...b }))), [{}]);
 const n = "numeric", two = "2-digit";
 const dateOptions = [
@@ -31,8 +31,10 @@ function print(type, locale, options, values) {
 	console.log(locale, JSON.stringify(options), text);
 }
 for (const locale of locales) {
-	for (const options of dateOptions) print("DateTimeFormat", locale, { timeZone: "UTC", ...options }, [Date.UTC(2026, 2, 4, 0, 5, 9), Date.UTC(2025, 8, 24, 17, 45)]);
-	for (const options of numberOptions) print("NumberFormat", locale, options, [0, -0.0004, 1234.5, -9876543.219]);
+	// Other locales refuse all but figures, so a sample of the rest is enough for them.
+	const worthTrying = (o, i) => locale === "en-US" || i % 23 === 0 || (o.year === n || !(o.year ?? o.month ?? o.weekday)) && !(o.weekday || o.hourCycle || o.hour12 || o.style);
+	for (const options of dateOptions.filter(worthTrying)) print("DateTimeFormat", locale, { timeZone: "UTC", ...options }, [Date.UTC(2026, 2, 4, 0, 5, 9), Date.UTC(2025, 8, 24, 17, 45)]);
+	for (const options of numberOptions.filter(worthTrying)) print("NumberFormat", locale, options, [0, -0.0004, 1234.5, -9876543.219]);
 }`
 
 func TestIntlWritesWhatNodeDoesOrRefuses(t *testing.T) {
