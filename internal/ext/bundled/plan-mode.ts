@@ -17,14 +17,7 @@ type State = { resume?: string[] };
 
 export default function (pi: ExtensionAPI) {
 	let state: State = {};
-	const readOnly = () =>
-		pi
-			.getAllTools()
-			.filter(
-				({ name, annotations }) =>
-					READING.includes(name) || ((name === "bash" || annotations?.readOnlyHint) && state.resume?.includes(name)),
-			)
-			.map(({ name }) => name);
+	const readOnly = () => planningTools(pi, state.resume ?? []);
 
 	function enter(next: State, ctx: ExtensionContext) {
 		const previous = state;
@@ -87,6 +80,17 @@ export default function (pi: ExtensionAPI) {
 			pi.sendUserMessage(`${CARRY_OUT}.`, { deliverAs: "followUp" });
 		});
 	});
+}
+
+/** Returns the reading tools, and those of the usual ones that are marked read-only or are checked at each call. */
+function planningTools(pi: ExtensionAPI, usual: string[]): string[] {
+	return pi
+		.getAllTools()
+		.filter(
+			({ name, annotations }) =>
+				READING.includes(name) || ((name === "bash" || annotations?.readOnlyHint) && usual.includes(name)),
+		)
+		.map(({ name }) => name);
 }
 
 function endsWithPlan(ctx: ExtensionContext): boolean {
