@@ -27,7 +27,7 @@ const INTERFACES = {
 	ExtensionAPI: "ExtensionAPI",
 	ExtensionCommandContext: "ExtensionCommandContext",
 	ExtensionToolContext: "ExtensionToolContext",
-	ExtensionUIContext: "ExtensionUIContext",
+	ExtensionUIContext: "TextUI DrawingUI",
 	ToolDefinition: "ToolDefinition",
 	TUI: "Screen",
 	Terminal: "Terminal",
@@ -88,7 +88,7 @@ function declarationsIn(source: string): Map<string, Declaration> {
 	const found = new Map<string, Declaration>();
 	for (const [, name, heritage, body = ""] of source.matchAll(head)) {
 		const { bases = [], members = [] } = found.get(name) ?? {};
-		bases.push(...(heritage.replace(/implements.*/s, "").match(/\b[A-Z]\w+/g) ?? []));
+		bases.push(...(heritage.replace(/implements.*|(?<!Omit|Pick)<[^>]*>/gs, "").match(/\b[A-Z]\w+/g) ?? []));
 		members.push(...[...body.matchAll(member)].map(([, isStatic = "", key]) => isStatic + key));
 		found.set(name, { bases, members });
 	}
@@ -139,7 +139,10 @@ function* memberStates(values: Map<string, unknown>, folder: string): Generator<
 	}
 	for (const [name, [ownName, value]] of compared) {
 		// Fields exist only in an instance, so the source has to tell of them.
-		const declared = membersOf(ownName, ours).map((member) => member.replace("?", ""));
+		const declared = ownName
+			.split(" ")
+			.flatMap((part) => membersOf(part, ours))
+			.map((member) => member.replace("?", ""));
 		const standIns: string[] = new RegExp(`lacks\\(\\s*${ownName},[^)]*`).exec(source)?.[0].match(/\w+/g) ?? [];
 		for (const declaration of membersOf(name, theirs)) {
 			const member = declaration.replace(/^static |\?$/g, "");
@@ -171,17 +174,19 @@ interface Schema {
 	properties?: Record<string, Schema>;
 }
 
-/** Tau has a setting if the Go type of its settings has a field for each part of the name. */
+/** Tau has a setting if the Go type of its settings has a field for each part of the name, or a map for the rest. */
 function settingGaps(folder: string): Gaps {
 	const keysOf = ({ properties = {} }: Schema): string[] =>
 		Object.entries(properties).flatMap(([key, inner]) =>
 			inner.properties ? keysOf(inner).map((rest) => `${key}.${rest}`) : [key],
 		);
-	const fields: string[] = readAll(SOURCE, /config[\\/]\w+(?<!_test)\.go$/).match(/(?<=`json:")\w+/g) ?? [];
+	const source = readAll(SOURCE, /config[\\/]\w+(?<!_test)\.go$/);
+	const fields: string[] = source.match(/(?<=`json:")\w+/g) ?? [];
+	const maps: string[] = source.match(/(?<=map\[\S+ +`json:")\w+/g) ?? [];
 	const keys = keysOf(JSON.parse(readFileSync(join(folder, "schemas/settings.schema.json"), "utf8")));
 	return lackingFrom(
 		keys.filter((key) => key !== "$schema"),
-		(key) => key.split(".").every((part) => fields.includes(part)),
+		(key) => maps.includes(key.split(".")[0]) || key.split(".").every((part) => fields.includes(part)),
 	);
 }
 

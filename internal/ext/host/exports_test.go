@@ -62,3 +62,16 @@ func TestComputedImportsResolveAsWrittenOnesDo(t *testing.T) {
 		w.start().expect("/load ../lib/typed.js ../lib/built.mjs modern", `["typed",".pi","modern"]`)
 	})
 }
+
+func TestACaughtErrorNamesTheMissingFunctionAsTheSourceDoes(t *testing.T) {
+	onBothRuntimes(t, func(t *testing.T, runtime string) {
+		w := newWorld(t, runtime)
+		w.write("agent/lib/made.mjs", `const inner = { tools: {} }; export default inner; export const nothing = undefined;`)
+		w.write("agent/lib/user.mjs", `import Renamed, { nothing as absent } from "./made.mjs";
+			export const calls = [() => { "é🙂"; return Renamed.tools.hook(1); }, () => absent()];`)
+		w.extension("a", "const sample = `\n} catch (e) {\n`; command('sample', () => sample);\n"+
+			`command("messages", async () => (await import("../lib/user.mjs")).calls.map((call) => { try { call(); } catch (error) { return error.message; } }));`)
+		w.start().expect("/messages", `["Renamed.tools.hook is not a function","absent is not a function"]`)
+		w.expect("/sample", `"\n} catch (e) {\n"`)
+	})
+}

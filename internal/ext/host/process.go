@@ -84,6 +84,7 @@ func (p *Process) hostObject() protocol.Object {
 		"waitingForUser": protocol.Setter(p.running.waitingForUser.Store),
 		"setenv":         protocol.Setter(p.setenv),
 		"mapStack":       protocol.Pure(p.bundler.Cache.MapStack),
+		"callee":         protocol.Pure(p.bundler.Cache.Callee),
 		"resolve": protocol.Func(func(_ context.Context, i importing) (string, error) {
 			return bundle.Resolve(i.Specifier, i.Importer, true)
 		}),

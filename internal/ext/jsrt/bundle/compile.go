@@ -63,6 +63,7 @@ func build(options api.BuildOptions, dir string) (script, error) {
 			out.sourceMap = file.Contents
 		}
 	}
+	out.code = showCaught(out)
 	return out, nil
 }
 

@@ -175,6 +175,7 @@ export interface Protocol {
 	"format.skillBlock": { params: [params: string]; result: PiapiSkillBlock | null };
 	"host.build": { params: [params: string]; result: string };
 	"host.buildPart": { params: [params: BundleImportParams]; result: BundlePart };
+	"host.callee": { params: [params: string]; result: string };
 	"host.docsDir": { params: []; result: string };
 	"host.enter": { params: [params: RunningCodeParams]; result: undefined };
 	"host.fault": { params: [params?: ProtocolErrorParams | null]; result: undefined };

@@ -42,6 +42,8 @@ const AgentHooks = Object as unknown as new () => Hooks;
 export class Agent extends AgentHooks {
 	readonly state: AgentState;
 	streamFunction: StreamFn;
+	/** Tau always streams over HTTP, whatever this says. */
+	transport = "auto";
 	steeringMode: QueueMode;
 	followUpMode: QueueMode;
 	readonly #listeners = new Set<Listener>();

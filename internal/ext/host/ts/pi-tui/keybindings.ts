@@ -1,4 +1,5 @@
 import { direct } from "../host/ipc.ts";
+import { lacks } from "../host/lacking.ts";
 import { type KeyId, matchesKey } from "./keys.ts";
 import { look } from "./look.ts";
 
@@ -57,6 +58,8 @@ export class KeybindingsManager {
 		return this.getResolvedBindings();
 	}
 }
+
+lacks(KeybindingsManager, "static:create reload getLoadError");
 
 let current: KeybindingsManager | undefined;
 
