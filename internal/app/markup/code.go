@@ -43,7 +43,7 @@ func (h *Highlighter) Code(code, language string) template.HTML {
 	}
 	h.budget -= len(code)
 	coloured := highlight(code, lexerFor(language))
-	h.done[snippet{code, language}] = coloured
+	h.done[snippet{strings.Clone(code), strings.Clone(language)}] = coloured // they may be parts of a long document
 	return coloured
 }
 
@@ -83,7 +83,7 @@ func lexerFor(language string) chroma.Lexer {
 	found, ok := knownLexers.Load(name)
 	if !ok {
 		found = lexers.Get(name)
-		knownLexers.Store(name, found)
+		knownLexers.Store(strings.Clone(name), found)
 	}
 	lexer, _ := found.(chroma.Lexer)
 	return lexer

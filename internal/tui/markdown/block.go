@@ -4,8 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/text"
@@ -30,14 +31,12 @@ type renderer struct {
 
 func (r renderer) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
-	case *ast.Paragraph, *ast.TextBlock:
-		return text.Wrap(r.inlines(node, r.base), width)
+	case *ast.Paragraph:
+		return text.Wrap(r.checkBox(node)+r.inlines(node, r.base), width)
 	case *ast.Heading:
 		return text.Wrap(r.heading(node), width)
-	case *ast.FencedCodeBlock:
-		return r.codeBlock(node, string(node.Language(r.src)), width)
 	case *ast.CodeBlock:
-		return r.codeBlock(node, "", width)
+		return r.codeBlock(node, width)
 	case *ast.List:
 		return r.list(node, width)
 	case *ast.Blockquote:
@@ -47,15 +46,23 @@ func (r renderer) block(node ast.Node, width int) []string {
 	case *ast.ThematicBreak:
 		return []string{r.Styles.Rule.Apply(strings.Repeat("─", min(width, maxRuleWidth)))}
 	case *ast.HTMLBlock:
-		html := string(node.Lines().Value(r.src))
-		if node.HasClosure() {
-			html += string(node.ClosureLine.Value(r.src))
-		}
-		return text.Wrap(r.base.Apply(strings.TrimRight(html, "\n")), width)
+		return text.Wrap(r.base.Apply(strings.TrimRight(node.Value.Str(r.src), "\n")), width)
 	case *gfm.Table:
 		return r.table(node, width)
 	}
 	return nil
+}
+
+// checkBox returns the box in front of the first paragraph of a task, or "".
+func (r renderer) checkBox(node *ast.Paragraph) string {
+	status, isTask := extension.TaskStatusOf(node.Parent())
+	switch {
+	case !isTask || node.PreviousSibling() != nil:
+		return ""
+	case status == extension.TaskStatusCompleted:
+		return r.Styles.ListBullet.Apply("[x]") + " "
+	}
+	return r.Styles.ListBullet.Apply("[ ]") + " "
 }
 
 func (r renderer) heading(node *ast.Heading) string {
@@ -69,15 +76,17 @@ func (r renderer) heading(node *ast.Heading) string {
 	return style(strings.Repeat("#", node.Level)+" ") + r.inlines(node, style)
 }
 
-func (r renderer) codeBlock(node ast.Node, language string, width int) []string {
-	segments := node.Lines()
-	code := strings.TrimSuffix(string(segments.Value(r.src)), "\n")
+func (r renderer) codeBlock(node *ast.CodeBlock, width int) []string {
+	segments := node.Value.Segments()
+	code := strings.TrimSuffix(string(node.Value.Bytes(r.src)), "\n")
+	language, _ := node.Language(r.src)
+	language = strings.Clone(text.Sanitize(language)) // a character reference can name a control character
 	var styled []string
 	switch {
-	case segments.Len() == 0:
+	case len(segments) == 0:
 	case r.Styles.Highlight == nil:
 		styled = styleLines(code, r.Styles.CodeBlock)
-	case language != "" && segments.At(segments.Len()-1).Stop >= len(r.src): // no closing fence yet
+	case language != "" && segments[len(segments)-1].Stop >= len(r.src): // no closing fence yet
 		styled = r.code.openBlock(snippet{code, language}, r.Styles.Highlight)
 	default:
 		styled = r.code.block(snippet{code, language}, r.Styles.Highlight)

@@ -4,9 +4,9 @@ import (
 	"html"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/text"
@@ -25,34 +25,28 @@ func (r renderer) inlines(parent ast.Node, style tui.Style) string {
 func (r renderer) inline(node ast.Node, style tui.Style) string {
 	switch node := node.(type) {
 	case *ast.Text:
-		run := style.Apply(unescape(node.Value(r.src)))
+		run := style.Apply(unescape(node.Value.Bytes(r.src)))
 		if node.SoftLineBreak() || node.HardLineBreak() {
 			run += "\n"
 		}
 		return run
 	case *ast.CodeSpan:
-		return r.Styles.Code.Apply(r.literal(node))
+		return r.Styles.Code.Apply(node.Value.Value(r.src))
+	case *ast.Strong:
+		return r.emphasized(node, bold, style, r.Styles.Bold)
 	case *ast.Emphasis:
-		if node.Level > 1 {
-			return r.emphasized(node, bold, style, r.Styles.Bold)
-		}
 		return r.emphasized(node, italic, style, r.Styles.Italic)
 	case *gfm.Strikethrough:
 		return r.emphasized(node, struck, style, r.Styles.Strikethrough)
 	case *ast.Link:
-		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination))
+		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination.Bytes(r.src)))
 	case *ast.Image:
-		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination))
+		return r.link(r.inlines(node, r.linkStyle()), unescape(node.Destination.Bytes(r.src)))
 	case *ast.AutoLink:
-		label := string(node.Label(r.src))
+		label := node.Label.Value(r.src)
 		return r.link(r.linkStyle().Apply(label), label)
 	case *ast.RawHTML:
 		return r.rawHTML(node, style)
-	case *gfm.TaskCheckBox:
-		if node.IsChecked {
-			return r.Styles.ListBullet.Apply("[x]") + " "
-		}
-		return r.Styles.ListBullet.Apply("[ ]") + " "
 	}
 	return r.inlines(node, style)
 }
@@ -75,19 +69,9 @@ func (r renderer) emphasized(node ast.Node, kind emphasis, outer, inner tui.Styl
 	return r.inlines(node, within(outer, inner))
 }
 
-func (r renderer) literal(span *ast.CodeSpan) string {
-	var code []byte
-	for node := span.FirstChild(); node != nil; node = node.NextSibling() {
-		if run, ok := node.(*ast.Text); ok {
-			code = append(code, run.Value(r.src)...)
-		}
-	}
-	return strings.ReplaceAll(string(code), "\n", " ")
-}
-
 // rawHTML shows a tag as text, since models write "List<T>" far more often than HTML.
 func (r renderer) rawHTML(node *ast.RawHTML, style tui.Style) string {
-	tag := string(node.Segments.Value(r.src))
+	tag := node.Value.Value(r.src)
 	if tag == "<br>" || tag == "<br/>" || tag == "<br />" {
 		return "\n"
 	}

@@ -7,11 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"github.com/tau/tau/internal/tui"
 	"github.com/tau/tau/internal/tui/mdlimit"
@@ -67,7 +65,7 @@ func (m *Markdown) Invalidate() { *m = Markdown{options: m.options, text: m.text
 func (m *Markdown) Render(width int) []string { return m.cache.Lines(width, m.render) }
 
 var newParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(mdlimit.Option(), goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
+	return mdlimit.NewParser(extension.TableParser, extension.StrikethroughParser, extension.TaskListItemParser)
 })
 
 func (m *Markdown) render(width int) []string {
@@ -107,14 +105,14 @@ func (m *Markdown) render(width int) []string {
 func parse(document string) (root ast.Node, src []byte, hasReferences bool) {
 	src = []byte(document)
 	context := parser.NewContext()
-	root = newParser().Parse(source.NewReader(src), parser.WithContext(context))
-	return root, src, len(context.References()) > 0
+	root = newParser().Parse(src, parser.WithContext(context))
+	return root, src, len(context.LinkDefinitions()) > 0
 }
 
 // settledStart returns where a top-level block's line starts, if parsing can
 // resume there for good: the line is complete, and the one above it is empty.
 func settledStart(block ast.Node, src []byte) (start int, ok bool) {
-	at := block.Pos()
+	at := mdlimit.Start(block)
 	if at < 0 || at > len(src) {
 		return 0, false
 	}

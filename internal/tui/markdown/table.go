@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
 	"github.com/tau/tau/internal/tui/text"
 )
@@ -13,8 +14,9 @@ import (
 const minColumnWidth = 6
 
 func (r renderer) table(node *gfm.Table, width int) []string {
-	rows := r.cells(node)
-	widths, fits := columnWidths(rows, width-3*len(node.Alignments)-1)
+	alignments := alignmentsOf(node)
+	rows := r.cells(node, len(alignments))
+	widths, fits := columnWidths(rows, width-3*len(alignments)-1)
 	if !fits {
 		return records(rows, width)
 	}
@@ -27,7 +29,7 @@ func (r renderer) table(node *gfm.Table, width int) []string {
 	}
 	drawn, wrapped := make([][]string, len(rows)), false
 	for i, row := range rows {
-		drawn[i] = r.row(row, widths, node.Alignments)
+		drawn[i] = r.row(row, widths, alignments)
 		wrapped = wrapped || len(drawn[i]) > 1
 	}
 	lines := []string{rule("┌", "┬", "┐")}
@@ -41,11 +43,24 @@ func (r renderer) table(node *gfm.Table, width int) []string {
 	return append(lines, rule("└", "┴", "┘"))
 }
 
+func alignmentsOf(table *gfm.Table) (alignments []gfm.Alignment) {
+	for node := range table.FirstChild().Children() {
+		if cell, ok := node.(*gfm.TableCell); ok {
+			alignments = append(alignments, cell.Alignment)
+		}
+	}
+	return alignments
+}
+
 // cells returns the styled text of a table, with the header as its first row.
-func (r renderer) cells(node *gfm.Table) (rows [][]string) {
+func (r renderer) cells(table *gfm.Table, columns int) (rows [][]string) {
+	nodes := []ast.Node{table.FirstChild()}
+	if body := table.FirstChild().NextSibling(); body != nil {
+		nodes = slices.AppendSeq(nodes, body.Children())
+	}
 	style := within(r.base, r.Styles.Bold)
-	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
-		cells := make([]string, len(node.Alignments))
+	for _, row := range nodes {
+		cells := make([]string, columns)
 		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
 			cells[i] = r.inlines(cell, style)
 		}

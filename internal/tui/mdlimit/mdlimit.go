@@ -4,22 +4,30 @@
 package mdlimit
 
 import (
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 const maxBytes = 8 << 10
 
-// Option makes an HTML block of each longer line or paragraph outside fenced
-// code. Such a block is not parsed further, and Tau shows it as text.
-func Option() goldmark.Option {
+// NewParser returns a parser that makes an HTML block of each longer line or
+// paragraph outside fenced code. Such a block is not parsed further, and Tau shows it as text.
+func NewParser(extensions ...parser.Extension) parser.Parser {
 	const first, afterTables = 0, 1000
-	return goldmark.WithParserOptions(
-		parser.WithBlockParsers(util.Prioritized(longLine{}, first)),
-		parser.WithParagraphTransformers(util.Prioritized(longParagraph{}, afterTables)))
+	return parser.New(
+		parser.WithExtensions(extensions...),
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](longLine{}, first)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](longParagraph{}, afterTables)))
+}
+
+// Start returns where a block starts in its source, or -1. goldmark's own answer is -1 for a paragraph of one line.
+func Start(block ast.Node) int {
+	if paragraph, ok := block.(*ast.Paragraph); ok && len(paragraph.Source()) > 0 {
+		return paragraph.Source()[0].Start
+	}
+	return block.Pos()
 }
 
 type longLine struct{}
@@ -33,8 +41,8 @@ func (longLine) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
-	block := ast.NewHTMLBlock(ast.HTMLBlockType7)
-	block.Lines().Append(line)
+	block := ast.NewHTMLBlock(ast.HTMLBlockKind7)
+	block.Value.AppendSegment(line)
 	return block, parser.NoChildren
 }
 
@@ -46,12 +54,12 @@ func (longLine) CanAcceptIndentedLine() bool                                 { r
 type longParagraph struct{}
 
 func (longParagraph) Transform(paragraph *ast.Paragraph, _ text.Reader, _ parser.Context) {
-	lines := paragraph.Lines()
-	if lines.Len() == 0 || lines.At(lines.Len()-1).Stop-lines.At(0).Start <= maxBytes {
+	lines := paragraph.Source()
+	if len(lines) == 0 || lines[len(lines)-1].Stop-lines[0].Start <= maxBytes {
 		return
 	}
-	block := ast.NewHTMLBlock(ast.HTMLBlockType7)
-	block.SetLines(lines)
-	block.SetPos(paragraph.Pos())
-	paragraph.Parent().ReplaceChild(paragraph.Parent(), paragraph, block)
+	block := ast.NewHTMLBlock(ast.HTMLBlockKind7)
+	block.Value = text.NewLinesFromSegments(lines)
+	block.SetPos(lines[0].Start)
+	paragraph.Parent().ReplaceChild(paragraph, block)
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+
+	"github.com/tau/tau/internal/tui/mdlimit"
 )
 
 // token is a top-level block, in the form that the marked library gives it.
@@ -21,22 +23,23 @@ type token struct {
 	Depth int    `json:"depth,omitzero"`
 }
 
-func markedDialect() goldmark.Markdown {
-	return goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+func parseGFM(source []byte) ast.Node {
+	return parser.New(parser.WithExtensions(extension.GFMParser)).Parse(source)
 }
 
 func toHTML(_ context.Context, document string) (string, error) {
 	var out strings.Builder
-	err := markedDialect().Convert([]byte(document), &out)
+	source := []byte(document)
+	err := html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer())).Render(&out, source, parseGFM(source))
 	return out.String(), err
 }
 
 func lex(document string) (tokens []token) {
 	source, start := []byte(document), 0
-	for block := markedDialect().Parser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
+	for block := parseGFM(source).FirstChild(); block != nil; block = block.NextSibling() {
 		end := len(document)
 		if next := block.NextSibling(); next != nil {
-			end = max(strings.LastIndexByte(document[:max(next.Pos(), 0)], '\n')+1, start)
+			end = max(strings.LastIndexByte(document[:max(mdlimit.Start(next), 0)], '\n')+1, start)
 		}
 		t := describeBlock(block, source)
 		t.Raw = strings.TrimRight(document[start:end], "\n")
@@ -50,20 +53,20 @@ func lex(document string) (tokens []token) {
 }
 
 func describeBlock(block ast.Node, source []byte) token {
-	t := token{Type: strings.ToLower(block.Kind().String()), Text: strings.TrimSuffix(string(block.Lines().Value(source)), "\n")}
+	t := token{Type: strings.ToLower(block.Kind().String())}
+	var lines text.Lines
 	switch block := block.(type) {
-	case *ast.FencedCodeBlock:
-		if t.Type = "code"; block.Info != nil {
-			t.Lang = string(block.Info.Value(source))
-		}
+	case *ast.Paragraph:
+		lines = text.NewLinesFromSegments(block.Source())
 	case *ast.CodeBlock:
-		t.Type = "code"
+		t.Type, t.Lang, lines = "code", block.Info.Str(source), block.Value
 	case *ast.Heading:
-		t.Depth = block.Level
+		t.Depth, lines = block.Level, text.NewLinesFromSegments(block.Source())
 	case *ast.ThematicBreak:
 		t.Type = "hr"
 	case *ast.HTMLBlock:
-		t.Type = "html"
+		t.Type, lines = "html", block.Value
 	}
+	t.Text = strings.TrimSuffix(lines.Str(source), "\n")
 	return t
 }
