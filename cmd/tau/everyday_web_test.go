@@ -55,6 +55,6 @@ func TestThePageWorksBesideARun(t *testing.T) {
 	b.send("/compact ").see(".notice", "when this turn is over")
 	close(release)
 	b.see(".tool.running .output", "serving").send("leave it running").see("#settled .aside", "the gist").lacks("#buttons", "Stop")
-	b.send("/jobs ").see(".notice", "sleep 600").send("/jobs kill 1")
+	b.send("/jobs ").see(".notice", "sleep 600").send("/jobs kill 1").see(".notice", "was killed")
 	wantAll(t, w.sent(), "the gist", "leave it running")
 }

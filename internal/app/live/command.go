@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
@@ -118,13 +117,7 @@ func (ui waitingUI) SignIn(ctx context.Context, name string) (context.Context, a
 
 // Announce shows what a command did as a notice.
 func (l *Session) Announce(result command.Result) {
-	lines := []string{result.Message}
-	for _, section := range result.Report {
-		for _, row := range section.Rows {
-			lines = append(lines, row[0]+": "+row[1])
-		}
-	}
-	l.Tell("info", strings.TrimSpace(strings.Join(lines, "\n")))
+	l.show(Notice{Level: "info", Text: result.Message, Report: result.Report})
 }
 
 // origin is the session that a copy was made of.

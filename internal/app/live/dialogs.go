@@ -43,6 +43,8 @@ type Notice struct {
 	Level string // "info", "warning" or "error"
 	Text  string
 	Link  string
+	// Report has the facts that follow the text.
+	Report []command.Section
 }
 
 // await shows a question to every watcher until one answers or dismisses it, or ctx ends.
@@ -86,7 +88,7 @@ func (q *Question) accepts(value string) bool {
 func (d *Dialogs) Tell(level, text string) { d.show(Notice{Level: level, Text: text}) }
 
 func (d *Dialogs) show(n Notice) {
-	if n.Text == "" {
+	if n.Text == "" && n.Report == nil {
 		return
 	}
 	n.ID = rand.Text()

@@ -145,6 +145,7 @@ func TestDroppingAMessageFromTheContext(t *testing.T) {
 	r := newRig(t, aitest.Say("A1"), aitest.Say("A2")).start().turn("the walrus", "A1").turn("the seal", "A2")
 	r.submit("/context").see("next request").press(ctrl('d')).see("only a stored message").typing("walrus").press(enter).see("esc back").press(escape)
 	r.press(ctrl('d')).see("Drop this").press(enter).see("Dropped").see("next request").press(escape).expectPrompts("the seal").see("the walrus")
+	r.submit("/undrop").see("Bring back which").press(enter).see("back in the context").expectPrompts("the walrus|the seal")
 }
 
 func TestSearchingSessionsReadsTheirWholeText(t *testing.T) {

@@ -54,6 +54,17 @@ func TestAMessageWaitsForACompaction(t *testing.T) {
 	r.see("[compaction]").await("the prompt", func() bool { return strings.HasSuffix(r.prompts(), "third|fourth") })
 }
 
+func TestCompactingDuringARunLetsItFinish(t *testing.T) {
+	release := make(chan struct{})
+	r := newRig(t, aitest.Say("A1"), aitest.Reply{Content: ai.TextContents("A2"), Wait: release}, aitest.Say("gist"), aitest.Say("gist"))
+	r.settings(`"compaction": {"keepRecentTokens": 1}`)
+	r.start().turn("first", "A1").submit("second").see("A2").submit("/compact").see("when this turn is over")
+	close(release)
+	if r.see("[compaction]").gone("Working"); r.shows("aborted") {
+		t.Errorf("the run was aborted:\n%s", r.screen())
+	}
+}
+
 func TestAnUnknownCommandIsSentOnlyOnTheSecondEnter(t *testing.T) {
 	r := newRig(t).start()
 	r.submit("/mdoel x").see("Did you mean /model?").expectPrompts("").press(enter).expectPrompts("/mdoel x").see("done")

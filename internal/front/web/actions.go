@@ -18,6 +18,7 @@ import (
 // send takes what the user typed: a command of the page, a shell command, or input for the session.
 func (s *Server) send(c call, sess *live.Session) error {
 	text := strings.TrimSpace(c.field("text"))
+	sess.ClearNotices()
 	if run := s.commandIn(sess, text); run != nil {
 		if form := c.r.MultipartForm; form != nil && len(form.File["image"]) > 0 {
 			return errors.New("a command takes no images")
@@ -28,7 +29,6 @@ func (s *Server) send(c call, sess *live.Session) error {
 	if c.field("followUp") != "" {
 		input.Delivery = harness.FollowUp
 	}
-	sess.ClearNotices()
 	err := sess.Do(c.ctx(), func(ctx context.Context, s *app.Session) error {
 		if err := attach(&input, c.r.MultipartForm, picture.Limits{KeepSize: !s.Workspace().Settings.Get().Images.AutoResize}); err != nil {
 			return err

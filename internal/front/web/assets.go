@@ -23,7 +23,7 @@ import (
 var sources embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff, "short": short, "size": size, "splitDiff": splitDiff, "segments": segments, "contains": strings.Contains}
+	funcs := template.FuncMap{"ago": ago, "diff": markup.Diff, "short": short, "size": size, "splitDiff": splitDiff, "segments": segments}
 	return template.Must(template.New("").Funcs(markup.Funcs()).Funcs(funcs).ParseFS(sources, "templates/*.html"))
 })
 

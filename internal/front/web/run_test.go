@@ -57,13 +57,10 @@ func TestJobsAreListedAndKilled(t *testing.T) {
 	b.fill("#editor", "serve it")
 	b.sees(".tool.running .output", "serving")
 	b.say("leave it running", "done")
-	for _, step := range [][2]string{{"/jobs log 1", "serving"}, {"/jobs ", "sleep 600"}} {
+	for _, step := range [][2]string{{"/jobs ", "sleep 600"}, {"/jobs log 1", "serving"}, {"/jobs kill 1", "was killed"}} {
 		b.fill("#editor", step[0])
 		b.sees(".notice", step[1])
 	}
-	b.until("(window.notices = document.querySelector('#board').textContent)")
-	b.fill("#editor", "/jobs kill 1")
-	b.until("notices !== document.querySelector('#board').textContent && !document.querySelector('.notice.error')")
 }
 
 func TestARefusedKeyIsNamedWithItsRemedy(t *testing.T) {

@@ -28,7 +28,7 @@ func TestEveryCommandOfTheTable(t *testing.T) {
 	shows := map[string]string{
 		"model": `value="lab/deep"`, "thinking": `value="high"`, "new": goes, "resume": `"go":"/p/`, "tree": "/tree", "compact": "Summary",
 		"context": "/context", "settings": "/settings/", "scoped-models": "to cycle through", "fork": "/tree", "clone": goes,
-		"name": "has no name", "session": "Tool calls: 0", "jobs": "job", "undrop": "No message has been dropped", "copy": terminalOnly, "export": "/export",
+		"name": "has no name", "session": "Tool calls</dt><dd>0<", "jobs": "job", "undrop": "No message has been dropped", "copy": terminalOnly, "export": "/export",
 		"import": "name the session's file", "login": "/settings/", "logout": "/settings/", "trust": "Trust this project?",
 		"reload": "Reloaded", "hotkeys": terminalOnly, "debug": "Wrote", "help": "try another way", "share": "GitHub", "quit": terminalOnly, "detach": terminalOnly,
 	}

@@ -103,6 +103,8 @@ function apply(update: Update, composer: Composer | undefined): void {
 		const region = document.getElementById(id);
 		if (region) morph(region, parse(html));
 		if (id === "heading") document.title = `${region?.textContent} · Tau`;
+		// The latest notice, or the question, must not hide below earlier notices.
+		if (id === "board") region?.lastElementChild?.scrollIntoView({ block: "nearest" });
 		if (id === "commands") composer?.suggest();
 	}
 	for (const output of document.querySelectorAll(".tool.running > pre")) output.scrollTo(0, output.scrollHeight);
