@@ -93,7 +93,7 @@ func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
 	if !session.InUse(fork) {
 		t.Error("the page does not hold its session")
 	}
-	b.click(".more button", "Release")
+	s.post(sessionURL(fork)+"release", nil)
 	eventually(t, "the release", func() bool { return !session.InUse(fork) })
 	b.say("and back again", "and back again")
 }
