@@ -25,9 +25,12 @@ const ChildCommand = "__extension-host"
 // interruptMethod is the note that the embedded host answers in Go, by ending the JavaScript that is running.
 const interruptMethod = "host.interrupt"
 
-// Serve is the embedded host process, given the arguments after [ChildCommand].
+// Serve is the embedded host process or the compiler, given the arguments after [ChildCommand].
 // It returns the exit code.
 func Serve(args []string) (int, error) {
+	if len(args) == 1 && args[0] == compileArgument {
+		return 0, NewBundler().Serve(os.Stdin, os.Stdout)
+	}
 	// JavaScript has one thread, and each further processor would keep a heap of its own.
 	runtime.GOMAXPROCS(1)
 	return serve(mainFile, args)

@@ -58,7 +58,7 @@ type Host struct {
 
 // New returns a host. The running program must hand [ChildCommand] to [Serve].
 func New(options Options) *Host {
-	return &Host{options: options, bundler: sync.OnceValue(NewBundler)}
+	return &Host{options: options, bundler: sync.OnceValue(newDelegatingBundler)}
 }
 
 // Load implements [harness.Extension].

@@ -14,7 +14,6 @@
 package bundle
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -42,6 +41,9 @@ type Library struct {
 type Bundler struct {
 	Library Library
 	Cache   *Cache
+	// Delegate, if set, gets each build that the cache lacks, and passes it to [Bundler.Serve] in another
+	// process. esbuild starts a goroutine for each file, and behind those a screen would wait for its turn.
+	Delegate func(request []byte) (response []byte, err error)
 }
 
 // Bundle is a built entry file.
@@ -85,14 +87,7 @@ func (b *Bundler) bundle(path string) (manifest, error) {
 	if last, found := b.readManifest(name); found && last.current() {
 		return last, nil
 	}
-	// Few extensions have parts, and the others are smaller and faster if they share nothing.
-	whole := job{Import: Import{Specifier: entry, Importer: entry}}
-	built, err := b.rebuild(name, whole)
-	if errors.Is(err, errHasParts) {
-		whole.shares = true
-		return b.rebuild(name, whole)
-	}
-	return built, err
+	return b.rebuild(name, job{Import: Import{Specifier: entry, Importer: entry}})
 }
 
 func (b *Bundler) manifestName(key string) string {
@@ -103,18 +98,6 @@ func (b *Bundler) readManifest(name string) (last manifest, found bool) {
 	data, found := b.Cache.read(name)
 	found = found && jsonx.Unmarshal(data, &last) == nil
 	return last, found
-}
-
-func (b *Bundler) rebuild(name string, j job) (manifest, error) {
-	out, err := b.link(j)
-	if err != nil {
-		return manifest{}, err
-	}
-	if out.Bundle.File, err = b.Cache.writeScript(out.script); err != nil {
-		return manifest{}, err
-	}
-	b.Cache.remember(name, jsonx.Must(out.manifest))
-	return out.manifest, nil
 }
 
 func realPath(path string) (string, error) {

@@ -179,8 +179,8 @@ func (c *Cache) write(name string, data []byte) error {
 	return os.Rename(file.Name(), name)
 }
 
-// releaseAfter gives memory back to the system soon after a large file has passed. Compiling takes
-// fifty times a script's size, and Go would keep that for minutes, since an idle agent collects nothing.
+// releaseAfter gives memory back to the system soon after a large file has passed. Making or loading
+// one leaves several times its size behind, and Go would keep that for minutes, since an idle agent collects nothing.
 func (c *Cache) releaseAfter(data []byte) {
 	const large = 256 << 10
 	if len(data) > large && c.releasing.CompareAndSwap(false, true) {

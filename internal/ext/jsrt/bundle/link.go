@@ -32,8 +32,8 @@ var errHasParts = errors.New("the bundle has parts")
 // A job is one build. That of a bundle imports its entry file from itself.
 type job struct {
 	Import
-	// shares offers the files to parts, and leaves each import() to one.
-	shares bool
+	// Shares offers the files to parts, and leaves each import() to one.
+	Shares bool `json:"shares"`
 	// trial follows each import() instead. It serves only to learn what the code needs.
 	trial bool
 }
@@ -68,7 +68,7 @@ func (j job) options() api.BuildOptions {
 	options.Bundle = true
 	options.Format = api.FormatESModule // the only one that allows await at the top level
 	start := "import * as entry from %s; __tau.entry = () => entry;"
-	if j.shares {
+	if j.Shares {
 		start = "__tau.entry = () => import(%s);"
 	}
 	options.Stdin = &api.StdinOptions{Contents: fmt.Sprintf(start, quote(j.Specifier)), ResolveDir: filepath.Dir(j.Importer)}
@@ -90,7 +90,7 @@ func (b *Bundler) run(j job) (out linked, err error) {
 	text := string(out.code)
 	out.Inputs, out.Borrowed, out.Bundle.Imports = l.inputs, l.borrowed, entryFirst(importsIn(text), j.Specifier)
 	out.Bundle.NeedsNode = append(needsNode(text), addons(l.inputs)...)
-	if j.shares {
+	if j.Shares {
 		var table []byte
 		out.code, table, out.Bundle.Offered = collectOffers(out.code)
 		out.code = fmt.Appendf(out.code, "__tau.offer([\n%s]);\n", table)
@@ -123,7 +123,7 @@ func (l *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return late(args.Path, ""), nil
 	}
 	if l.leavesToPart(args) {
-		l.hasParts.Store(!l.shares)
+		l.hasParts.Store(!l.Shares)
 		return api.OnResolveResult{Path: partName(args.Path, args.Importer), External: true}, nil
 	}
 	if (strings.IndexAny(args.Path, "./") == 0 || args.Path == args.Importer) && !isBinary(args.Path) {
@@ -189,7 +189,7 @@ func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	source, loader := prepare(args.Path, data)
 	if args.With["type"] == "text" {
 		loader = api.LoaderText
-	} else if l.shares && plain && loader != api.LoaderJSON && loader != api.LoaderText {
+	} else if l.Shares && plain && loader != api.LoaderJSON && loader != api.LoaderText {
 		source = withOffer(args.Path, source)
 	}
 	return api.OnLoadResult{Contents: &source, Loader: loader, ResolveDir: dir}, nil

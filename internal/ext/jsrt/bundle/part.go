@@ -54,7 +54,7 @@ func (b *Bundler) part(i Import) (manifest, error) {
 			break
 		}
 	}
-	return b.rebuild(name, job{Import: i, shares: true})
+	return b.rebuild(name, job{Import: i, Shares: true})
 }
 
 // fits reports whether a part borrows only what is loaded, and brings nothing that is.
