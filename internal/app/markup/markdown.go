@@ -89,9 +89,9 @@ func renderLink(source []byte, node ast.Node, entering bool) string {
 	var target, label string
 	switch n := node.(type) {
 	case *ast.Link:
-		target = string(util.URLEscape([]byte(n.Destination.Value(source))))
+		target = address(n.Destination.Value(source))
 	case *ast.Image:
-		target, label = string(util.URLEscape([]byte(n.Destination.Value(source)))), "Image: "
+		target, label = address(n.Destination.Value(source)), "Image: "
 	case *ast.AutoLink:
 		target, label = n.Destination.Value(source), html.EscapeString(n.Label.Value(source))
 	}
@@ -99,4 +99,9 @@ func renderLink(source []byte, node ast.Node, entering bool) string {
 		return `<a title="` + html.EscapeString(target) + `">` + label
 	}
 	return `<a href="` + html.EscapeString(target) + `" target="_blank" rel="noopener noreferrer">` + label
+}
+
+// address percent-encodes a link's destination. goldmark escapes it for HTML too, which is left to the caller here.
+func address(destination string) string {
+	return html.UnescapeString(string(util.URLEscape([]byte(destination))))
 }
