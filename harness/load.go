@@ -34,7 +34,7 @@ func (l *loader) openWorkspace(dir string, store *session.Session) (*workspace.W
 	}
 	return workspace.Open(workspace.Options{
 		Dir: dir, AgentDir: s.options.AgentDir, Settings: s.options.Settings, Trust: s.options.Trust, Env: s.options.Env,
-		Resources: workspace.Resources(s.options.Resources),
+		Resources: workspace.Resources(s.options.Resources), Protocols: s.options.Protocols,
 	})
 }
 

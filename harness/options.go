@@ -3,11 +3,12 @@ package harness
 import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/session"
 )
 
 // Options configure a session. The zero value is what `tau` does without flags,
-// less the TypeScript and bundled extensions, which the command links.
+// less Bedrock and the TypeScript and bundled extensions, which the command links.
 type Options struct {
 	// Dir is the working directory. It defaults to that of Store, or else the process's.
 	Dir string
@@ -41,6 +42,8 @@ type Options struct {
 	APIKey string
 	// Provider, if set, answers every request, and no credentials are needed.
 	Provider ai.Provider
+	// Protocols are added to the built-in ones. Amazon Bedrock needs bedrock.Protocol() here.
+	Protocols []provider.Protocol
 
 	// MaxTurns, if above zero, fails a run that needs more replies for one message of the user's.
 	MaxTurns int

@@ -128,7 +128,7 @@ func TestVertexUsesDefaultCredentialsAndKeepsTheToken(t *testing.T) {
 		}
 	})
 	server := record(t, "")
-	p, req := provider.New(), newRequest(vertex, server.url)
+	p, req := newProvider(), newRequest(vertex, server.url)
 	req.APIKey, req.Env = "", map[string]string{
 		"GOOGLE_CLOUD_PROJECT": "mine", "GOOGLE_CLOUD_LOCATION": "europe-west4",
 		"GOOGLE_APPLICATION_CREDENTIALS": writeFile(t, "\ufeff"+fmt.Sprintf(
@@ -142,4 +142,9 @@ func TestVertexUsesDefaultCredentialsAndKeepsTheToken(t *testing.T) {
 	}
 	req.Env["GOOGLE_APPLICATION_CREDENTIALS"] = filepath.Join(t.TempDir(), "missing.json")
 	contains(t, complete(t, req).ErrorMessage, "Google Cloud credentials", "missing.json")
+}
+
+func TestBedrockSaysHowToLinkIt(t *testing.T) {
+	reply := ai.Complete(t.Context(), provider.New(), newRequest(bedrock, nowhere))
+	contains(t, reply.ErrorMessage, "bedrock.Protocol()")
 }

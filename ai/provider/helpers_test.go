@@ -16,6 +16,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/ai/provider"
+	amazon "github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/internal/base/jsonx"
 )
 
@@ -99,7 +100,7 @@ func complete(t tester, req *ai.Request) *ai.AssistantMessage {
 	var events []ai.Event
 	var snapshots []string
 	open := map[int]bool{}
-	for event := range provider.New().Stream(context.Background(), req) {
+	for event := range newProvider().Stream(context.Background(), req) {
 		if events = append(events, event); len(events) < 50 {
 			snapshots = append(snapshots, string(jsonx.Must(event.Message)))
 		}
@@ -186,3 +187,7 @@ func contains(t *testing.T, body string, texts ...string) {
 		}
 	}
 }
+
+func newProvider() ai.Provider { return provider.New(amazon.Protocol()) }
+
+func allAPIs() []string { return provider.APIs(amazon.Protocol()) }

@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/dev/testenv"
 )
 
@@ -42,8 +41,8 @@ func anyMessage(api string) *rapid.Generator[ai.Message] {
 func TestTheCacheNeverChangesARequest(t *testing.T) {
 	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
-		api := rapid.SampledFrom(provider.APIs()).Draw(t, "api")
-		p, req := provider.New(), newRequest(api, nowhere)
+		api := rapid.SampledFrom(allAPIs()).Draw(t, "api")
+		p, req := newProvider(), newRequest(api, nowhere)
 		for range 8 {
 			keep := len(req.Messages)
 			if rapid.IntRange(0, 3).Draw(t, "branches") == 0 {
@@ -51,7 +50,7 @@ func TestTheCacheNeverChangesARequest(t *testing.T) {
 			}
 			req.Messages = append(req.Messages[:keep], rapid.SliceOfN(anyMessage(api), 0, 3).Draw(t, "more")...)
 			req.Model.Compat = fmt.Appendf(nil, `{"supportsMidConvoSystemMessages":%t}`, keep > 4)
-			got, want := payload(t, p, req), payload(t, provider.New(), req)
+			got, want := payload(t, p, req), payload(t, newProvider(), req)
 			if got != want || !utf8.ValidString(got) || strings.Contains(got, "ud800") {
 				t.Fatalf("with the cache:\n%s\nwithout:\n%s", got, want)
 			}
@@ -74,7 +73,7 @@ func TestAnyHistoryBecomesOneThatAnthropicAccepts(t *testing.T) {
 				}
 			}
 		}
-		sent := payload(t, provider.New(), newRequest(claude, nowhere, rapid.SliceOfN(anyMessage(claude), 1, 12).Draw(t, "messages")...))
+		sent := payload(t, newProvider(), newRequest(claude, nowhere, rapid.SliceOfN(anyMessage(claude), 1, 12).Draw(t, "messages")...))
 		require := func(ok bool, rule string) {
 			if !ok {
 				t.Fatalf("%s: %s", rule, sent)
@@ -109,7 +108,7 @@ func TestAnyHistoryBecomesOneThatAnthropicAccepts(t *testing.T) {
 
 func TestEachRequestStartsWithTheOneBefore(t *testing.T) {
 	eachAPI(t, func(t *testing.T, api string) {
-		p, req := provider.New(), newRequest(api, nowhere, &ai.SystemMessage{Content: "Rules.", ToolsAdded: []ai.Tool{{Name: "read"}}}, user("go"))
+		p, req := newProvider(), newRequest(api, nowhere, &ai.SystemMessage{Content: "Rules.", ToolsAdded: []ai.Tool{{Name: "read"}}}, user("go"))
 		req.CacheRetention = "none" // cache marks move to the end
 		before := ""
 		for range 4 {
@@ -126,15 +125,15 @@ func TestChangesToTheSystemPrompt(t *testing.T) {
 	req := newRequest(chat, nowhere,
 		&ai.SystemMessage{Sections: ai.Sections{{Name: "style", Text: "Be terse."}}, ToolsAdded: []ai.Tool{{Name: "old"}}}, user("q"),
 		&ai.SystemMessage{Sections: ai.Sections{{Name: "style", Text: "Be warm."}}, ToolsAdded: []ai.Tool{{Name: "new"}}, ToolsRemoved: []ai.ToolReference{{Name: "old"}}})
-	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be warm."}`, "!terse", `"new"`, `!"old"`, `"parameters":{"type":"object","properties":{}}`)
+	contains(t, payload(t, newProvider(), req), `[{"role":"system","content":"Be warm."}`, "!terse", `"new"`, `!"old"`, `"parameters":{"type":"object","properties":{}}`)
 	req.Model.Compat = []byte(`{"supportsMidConvoSystemMessages":true}`)
-	contains(t, payload(t, provider.New(), req), `[{"role":"system","content":"Be terse."}`, `Be warm."}]}`, `"new"`, `!"old"`)
+	contains(t, payload(t, newProvider(), req), `[{"role":"system","content":"Be terse."}`, `Be warm."}]}`, `"new"`, `!"old"`)
 }
 
 func TestASchemaOfAlternativesBecomesOneObject(t *testing.T) {
 	schema := `{"anyOf":[{"properties":{"a":{"type":"string"}}},{"properties":{"b":{"anyOf":[]}}}]}`
 	req := newRequest(claude, nowhere, &ai.SystemMessage{ToolsAdded: []ai.Tool{{Name: "t", Parameters: []byte(schema)}}}, user("q"))
-	contains(t, payload(t, provider.New(), req), `"input_schema":{"type":"object","properties":{"a":{"type":"string"},"b":{}}}`)
+	contains(t, payload(t, newProvider(), req), `"input_schema":{"type":"object","properties":{"a":{"type":"string"},"b":{}}}`)
 }
 
 func TestImagesThatWouldBeRefusedBecomeNotes(t *testing.T) {
@@ -144,7 +143,7 @@ func TestImagesThatWouldBeRefusedBecomeNotes(t *testing.T) {
 			req.Messages = append(req.Messages, ai.NewUserMessage("look", image))
 		}
 		change(req.Model)
-		return payload(t, provider.New(), req)
+		return payload(t, newProvider(), req)
 	}
 	asItIs := func(*ai.Model) {}
 	contains(t, send(func(m *ai.Model) { m.Input = nil }, png), "cannot see images", "!base64")
@@ -171,7 +170,7 @@ func BenchmarkToolLoop(b *testing.B) {
 	file := ai.Text{Text: strings.Repeat("a line of source 12\n", 100)}
 	b.ReportAllocs()
 	for b.Loop() {
-		p, req := provider.New(), newRequest(chat, url)
+		p, req := newProvider(), newRequest(chat, url)
 		for range 300 {
 			req.Messages = append(req.Messages, ai.Complete(b.Context(), p, req), result("x", file))
 		}

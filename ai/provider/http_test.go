@@ -12,7 +12,6 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/ai/provider"
 )
 
 func TestARefusalGivesItsReasonButNoSecret(t *testing.T) {
@@ -93,7 +92,7 @@ func TestAnAbortKeepsWhatHadArrived(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var last ai.Event
-	for last = range provider.New().Stream(ctx, newRequest(claude, server.URL)) {
+	for last = range newProvider().Stream(ctx, newRequest(claude, server.URL)) {
 		if last.Type == ai.EventTextDelta {
 			cancel()
 		}
@@ -101,7 +100,7 @@ func TestAnAbortKeepsWhatHadArrived(t *testing.T) {
 	if got := describe(last.Message); got != "half | aborted" {
 		t.Errorf("got %s", got)
 	}
-	for event := range provider.New().Stream(t.Context(), newRequest(claude, server.URL)) {
+	for event := range newProvider().Stream(t.Context(), newRequest(claude, server.URL)) {
 		if event.Type == ai.EventTextDelta {
 			break // this must end the request too, or the loop never returns
 		}
@@ -153,7 +152,7 @@ func TestHooksAndHeaders(t *testing.T) {
 	req.OnPayload = func(context.Context, []byte) ([]byte, error) { return []byte(`{"replaced":true}`), nil }
 	req.OnResponse = func(_ context.Context, status int, _ http.Header) { steps = append(steps, http.StatusText(status)) }
 	req.OnStreamData = func(_ context.Context, data []byte) { steps = append(steps, string(data[:1])) }
-	for event := range provider.New().Stream(t.Context(), req) {
+	for event := range newProvider().Stream(t.Context(), req) {
 		if event.Type == ai.EventStart {
 			steps = append(steps, " start ")
 		}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 )
 
 // fakeOllama answers as Ollama 0.24.0 does, for a model of at most 8,192 tokens.
@@ -66,7 +65,7 @@ func TestOllamaIsRecognized(t *testing.T) {
 		"not behind a proxy": {"box", "m", true, "compatible", "/v1/chat/completions"},
 		"not in its cloud":   {"ollama", "m:cloud", false, "compatible", "/api/version /api/show /v1/chat/completions /v1/chat/completions"},
 	} {
-		server, p := &fakeOllama{chat: ollamaHi, hidden: c.hidden}, provider.New()
+		server, p := &fakeOllama{chat: ollamaHi, hidden: c.hidden}, newProvider()
 		req := server.request(t)
 		req.Model.Provider, req.Model.ID = c.provider, c.model
 		for range 2 {

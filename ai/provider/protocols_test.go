@@ -16,7 +16,6 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/jsonx"
 )
 
@@ -106,7 +105,7 @@ func (r *recorder) answerWith(body string) {
 }
 
 func eachAPI(t *testing.T, test func(t *testing.T, api string)) {
-	for _, api := range provider.APIs() {
+	for _, api := range allAPIs() {
 		t.Run(api, func(t *testing.T) { test(t, api) })
 	}
 }
@@ -191,7 +190,7 @@ func TestAnUnknownAPIIsNamed(t *testing.T) {
 }
 
 func FuzzStream(f *testing.F) {
-	apis := provider.APIs()
+	apis := allAPIs()
 	for i, api := range apis {
 		f.Add(uint8(i), plannedStream(f, api))
 	}
@@ -200,6 +199,6 @@ func FuzzStream(f *testing.F) {
 		server.answerWith(stream)
 		req := newRequest(apis[int(protocol)%len(apis)], server.url)
 		req.Messages = append(req.Messages, complete(t, req))
-		payload(t, provider.New(), req) // whatever came can be sent back
+		payload(t, newProvider(), req) // whatever came can be sent back
 	})
 }

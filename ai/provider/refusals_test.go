@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/jsonx"
 )
 
@@ -60,7 +59,7 @@ func TestAChatTemplateGetsWhatItInsistsOn(t *testing.T) {
 		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
 		called := said(chat, ai.Thinking{Thinking: "hm", Signature: "reasoning_content"}, readCall("call_1"))
 		req := newRequest(chat, nowhere, user("look"), called, result("call_1"), user("and?"), failed, user("again"))
-		contains(t, payload(t, provider.New(), req), want...)
+		contains(t, payload(t, newProvider(), req), want...)
 	}
 }
 
@@ -94,7 +93,7 @@ func TestWhatAProviderRefusedIsNotSentAgain(t *testing.T) {
 		failed := said(claude)
 		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
 		req := newRequest(claude, nowhere, ai.NewUserMessage("look", png), said(claude, ai.Thinking{Signature: "sealed"}, ai.Text{Text: "ok"}), user("and?"), failed, user("again"))
-		contains(t, payload(t, provider.New(), req), want...)
+		contains(t, payload(t, newProvider(), req), want...)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/jsonx"
 )
 
@@ -62,7 +61,7 @@ func TestSettingsInTheBody(t *testing.T) {
 			t.Fatal(err)
 		}
 		req.Options, req.APIKey = c.options, key
-		contains(t, payload(t, provider.New(), req), c.want...)
+		contains(t, payload(t, newProvider(), req), c.want...)
 	}
 }
 
@@ -71,7 +70,7 @@ func TestToolsAsVendorsTakeThem(t *testing.T) {
 	with := func(api, vendor, id string) string {
 		req := newRequest(api, nowhere, &ai.SystemMessage{ToolsAdded: []ai.Tool{tool}}, user("q"))
 		req.Model.Provider, req.Model.ID = vendor, id
-		return payload(t, provider.New(), req)
+		return payload(t, newProvider(), req)
 	}
 	contains(t, with(gemini, "google", "gemini-3-flash"), `"const":{"anyOf":[{"enum":["a"]},{"enum":[1]}]}`, "!VALIDATED")
 	contains(t, with(chat, "zai", "glm-5.3"), `"tool_stream":true`)
@@ -87,7 +86,7 @@ func TestAModelThatRefusedToStopThinkingIsNotAskedAgain(t *testing.T) {
 	} {
 		failed := said(api)
 		failed.StopReason, failed.ErrorMessage = ai.StopError, refusal
-		contains(t, payload(t, provider.New(), newRequest(api, nowhere, user("q"), failed, user("again"))), "!none", "!disabled")
+		contains(t, payload(t, newProvider(), newRequest(api, nowhere, user("q"), failed, user("again"))), "!none", "!disabled")
 	}
 }
 

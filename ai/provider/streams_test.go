@@ -11,7 +11,6 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
-	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/dev/testenv"
 )
@@ -154,7 +153,7 @@ func TestReasoningIsStoredAsPiDoesAndSentBack(t *testing.T) {
 		if got := reply.Content[0].(ai.Thinking).Signature; got != c.stored {
 			t.Errorf("stored %s, want %s", got, c.stored)
 		}
-		contains(t, payload(t, provider.New(), newRequest(c.api, nowhere, user("q"), reply, user("more"))), c.replayed)
+		contains(t, payload(t, newProvider(), newRequest(c.api, nowhere, user("q"), reply, user("more"))), c.replayed)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tau/tau/ai"
-	"github.com/tau/tau/ai/provider"
 )
 
 func TestSpentQuotasAreNotRetried(t *testing.T) {
@@ -56,7 +55,7 @@ func TestGeminiWithoutAVersionGetsALevel(t *testing.T) {
 	for id, member := range map[string]string{"gemini-helium": "thinkingLevel", "models/gemini-flash-latest": "thinkingLevel", "gemini-2.5-flash": "thinkingBudget"} {
 		req := newRequest(gemini, nowhere)
 		req.Model.ID, req.Thinking = id, ai.ThinkingHigh
-		contains(t, payload(t, provider.New(), req), member)
+		contains(t, payload(t, newProvider(), req), member)
 	}
 }
 
@@ -65,14 +64,14 @@ func TestExtraContentGoesBackAsItCame(t *testing.T) {
 		reply := answer(t, chat, sse(
 			`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"read"},"extra_content":`+extra+`}]}}]}`,
 			`{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"{}"},"extra_content":null}]},"finish_reason":"tool_calls"}]}`))
-		contains(t, payload(t, provider.New(), newRequest(chat, nowhere, user("go"), reply)), `"extra_content":`+extra)
+		contains(t, payload(t, newProvider(), newRequest(chat, nowhere, user("go"), reply)), `"extra_content":`+extra)
 	}
 }
 
 func TestEveryProtocolMendsSchemas(t *testing.T) {
 	system := &ai.SystemMessage{ToolsAdded: []ai.Tool{{Name: "t", Parameters: []byte(`{"type":"object","properties":{"rows":{"type":"array"}}}`)}}}
-	for _, api := range provider.APIs() {
-		contains(t, payload(t, provider.New(), newRequest(api, nowhere, system, user("go"))), `"rows":{"type":"array","items":{}}`)
+	for _, api := range allAPIs() {
+		contains(t, payload(t, newProvider(), newRequest(api, nowhere, system, user("go"))), `"rows":{"type":"array","items":{}}`)
 	}
 }
 
@@ -82,8 +81,8 @@ func TestAChatGPTPlanGetsOnlyWhatItTakes(t *testing.T) {
 	req := newRequest(openAI, nowhere, &ai.SystemMessage{Content: "Be brief.", ToolsAdded: []ai.Tool{{Name: "read"}}},
 		user("go"), said("other", readCall("a")), said(openAI, planned))
 	req.Model.Reasoning, req.Temperature, req.CacheRetention = false, new(0.5), "long"
-	contains(t, payload(t, provider.New(), req), "!namespace", "temperature", "max_output_tokens", "prompt_cache_retention", `"role":"system"`)
+	contains(t, payload(t, newProvider(), req), "!namespace", "temperature", "max_output_tokens", "prompt_cache_retention", `"role":"system"`)
 	req.Model.Compat = []byte(`{"chatgptPlan":true}`)
-	contains(t, payload(t, provider.New(), req), "!temperature", "!max_output_tokens", "!prompt_cache_retention", `!"role":"system"`,
+	contains(t, payload(t, newProvider(), req), "!temperature", "!max_output_tokens", "!prompt_cache_retention", `!"role":"system"`,
 		`"name":"tau","tools":[{"type":"function","name":"read"`, `"call_id":"a","name":"read","namespace":"tau"`)
 }

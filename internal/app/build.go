@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app/debuglog"
 	"github.com/tau/tau/internal/audit/pin"
@@ -33,6 +35,7 @@ func New(options Options) (*Session, error) {
 	}})
 	inner := options.Options
 	inner.Env, inner.Extensions = options.environment(), options.extensions(s.host)
+	inner.Protocols = []provider.Protocol{bedrock.Protocol()}
 	var err error
 	if s.Session, err = harness.New(inner); err != nil {
 		return nil, err

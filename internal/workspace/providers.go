@@ -12,9 +12,9 @@ import (
 	"github.com/tau/tau/internal/base/environ"
 )
 
-// Protocols returns the built-in protocols, which find a cloud's region, project and the like in env.
-func Protocols(env *environ.Env) ai.Provider {
-	protocols := provider.New()
+// Protocols returns the built-in protocols and more, which find a cloud's region, project and the like in env.
+func Protocols(env *environ.Env, more ...provider.Protocol) ai.Provider {
+	protocols := provider.New(more...)
 	return ai.ProviderFunc(func(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 		req := *request
 		req.Env = env.With(req.Env).Added()

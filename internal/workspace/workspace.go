@@ -14,6 +14,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/toolkit/mask"
@@ -31,6 +32,7 @@ type Options struct {
 	Trust         *bool
 	Resources     Resources
 	Env           *environ.Env // what the workspace's own starts from
+	Protocols     []provider.Protocol
 }
 
 // Workspace is safe for concurrent use.
@@ -63,7 +65,7 @@ func Open(options Options) (*Workspace, error) {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
 	}
 	env := options.Env.With(nil)
-	w := &Workspace{Dir: dir, Env: env, flags: options.Resources, wire: Protocols(env), added: map[string]ai.Provider{}}
+	w := &Workspace{Dir: dir, Env: env, flags: options.Resources, wire: Protocols(env, options.Protocols...), added: map[string]ai.Provider{}}
 	w.AgentDir = w.Path(cmp.Or(options.AgentDir, config.AgentDir()))
 	w.Settings = config.Open(w.AgentDir, dir)
 	if err := w.override(options.Settings); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/ext/host/piapi"
 	"github.com/tau/tau/internal/workspace"
@@ -51,7 +52,7 @@ func installVirtual(api *harness.API, space *workspace.Workspace, id string, sta
 	}
 	wire := state.stream
 	if wire == nil {
-		wire = workspace.Protocols(space.Env)
+		wire = workspace.Protocols(space.Env, bedrock.Protocol())
 	}
 	return api.RegisterProvider(id, definition, ai.ProviderFunc(func(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
 		if i := slices.IndexFunc(state.virtual, func(m *virtualModel) bool { return m.ID == req.Model.ID }); i >= 0 {

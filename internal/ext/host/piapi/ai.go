@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/toolkit/toolargs"
 )
@@ -28,7 +29,7 @@ func aiObject() protocol.Object {
 		"models":         protocol.Pure(func(provider string) []*ai.Model { return builtinModels().Models(provider) }),
 		"providers":      protocol.Getter(builtinProviders),
 		"providerList":   protocol.Getter(providerList),
-		"apis":           protocol.Getter(provider.APIs),
+		"apis":           protocol.Getter(func() []string { return provider.APIs(bedrock.Protocol()) }),
 		"keyVariable":    protocol.Pure(keyVariable),
 		"thinkingLevels": protocol.Pure((*ai.Model).ThinkingLevels),
 		"clampThinking":  protocol.Pure(modelAtLevel.clamp),

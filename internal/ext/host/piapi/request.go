@@ -11,6 +11,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/workspace"
@@ -113,6 +114,6 @@ func withEnvironmentKeys(env *environ.Env) ai.Provider {
 			// A server may need no key. One that does says so in its answer.
 			_ = auth.Open("", builtinModels(), config.InMemory("{}"), env).Authorize(ctx, req)
 		}
-		return workspace.Protocols(env).Stream(ctx, req)
+		return workspace.Protocols(env, bedrock.Protocol()).Stream(ctx, req)
 	})
 }

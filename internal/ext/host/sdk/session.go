@@ -8,6 +8,8 @@ import (
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/catalog"
+	"github.com/tau/tau/ai/provider"
+	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/ext/host/piapi"
@@ -60,7 +62,7 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	options := harness.Options{
 		Dir: o.Dir, AgentDir: o.AgentDir, Trust: new(settings.Trusted()), Resources: harness.Resources(nothingToFind()),
 		FixedModel: o.Model, Thinking: o.Thinking, Select: o.selection(), Flags: o.Flags, Env: s.Env,
-		Extensions: []harness.Extension{s.Extension(o.Owner + ".load")},
+		Extensions: []harness.Extension{s.Extension(o.Owner + ".load")}, Protocols: []provider.Protocol{bedrock.Protocol()},
 	}
 	if inherited {
 		options.Provider = s.Parent // it also knows the protocols that its extensions serve

@@ -78,9 +78,9 @@ func locate(req *ai.Request, profileRegion string) (base, region string) {
 	return cmp.Or(base, prefix+region+suffix), region
 }
 
-func signer(provider aws.CredentialsProvider, region string) func(context.Context, *http.Request, []byte) error {
+func signer(source aws.CredentialsProvider, region string) func(context.Context, *http.Request, []byte) error {
 	return func(ctx context.Context, req *http.Request, payload []byte) error {
-		keys, err := provider.Retrieve(ctx)
+		keys, err := source.Retrieve(ctx)
 		if err != nil {
 			return wire.NoCredentials("AWS", err)
 		}

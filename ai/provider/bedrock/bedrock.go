@@ -1,4 +1,5 @@
-// Package bedrock speaks Amazon Bedrock's ConverseStream protocol.
+// Package bedrock speaks Amazon Bedrock's ConverseStream protocol. It is a
+// package apart because it links the AWS SDK, which takes megabytes.
 package bedrock
 
 import (
@@ -7,14 +8,19 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/provider"
 	"github.com/tau/tau/ai/provider/internal/history"
 	"github.com/tau/tau/ai/provider/internal/tuning"
 	"github.com/tau/tau/ai/provider/internal/wire"
 )
 
-// New returns a provider for the API "bedrock-converse-stream". It
-// authenticates with the request's key as a bearer token, or else with the AWS credential chain.
-func New() ai.Provider {
+// Protocol returns the API "bedrock-converse-stream", for [provider.New] or a session's options.
+// It authenticates with the request's key as a bearer token, or else with the AWS credential chain.
+func Protocol() provider.Protocol {
+	return provider.Protocol{API: "bedrock-converse-stream", New: newProvider}
+}
+
+func newProvider() ai.Provider {
 	cache, accounts := new(history.Cache), new(accounts)
 	return wire.Protocol(func(ctx context.Context, req *ai.Request) (*wire.Call, error) {
 		r, err := newRequest(req)
