@@ -17,6 +17,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/internal/app/sessionproc"
+	"github.com/tau/tau/internal/dev/testenv"
 	"github.com/tau/tau/internal/dev/testenv/chromium"
 )
 
@@ -72,6 +73,22 @@ func (b *tab) send(text string) *tab {
 func (p *pane) lacks(w *world, text string) *pane {
 	w.waitFor(text+" to go", func() bool { return !strings.Contains(p.tmux("capture-pane", "-p"), text) })
 	return p
+}
+
+func TestWebRunsExtensionsAndSharesItsSessions(t *testing.T) {
+	w := newWorld(t, aitest.Say("said in the browser"))
+	w.extension("shout", `pi.on("input", (event, ctx) => ({ action: "transform", text: event.text.toUpperCase() + " in " + ctx.mode }));`)
+	s := w.serveWeb("--model", "mock/two")
+	session := s.newSession()
+	s.post(session+"send", "text", "hello")
+	s.follow(session)(settledAs("said in the browser"))
+	wantAll(t, w.sent(), "HELLO in rpc", `"model":"two"`)
+	s.kill()
+	w.waitFor("the run to settle", func() bool { return !strings.Contains(w.try("", "ps").stdout, "working") })
+	w.run("-c", "-p", "and in the terminal")
+	if wantAll(t, w.sent(), "HELLO", "said in the browser"); len(w.sessions()) != 1 {
+		t.Errorf("the session was forked: %v", w.sessions())
+	}
 }
 
 func TestATerminalAndABrowserShareOneSession(t *testing.T) {
@@ -166,6 +183,22 @@ func TestAnExtensionsViewWaitsForATerminalAndThePageSaysSo(t *testing.T) {
 	w.openPane().enter("$TAU attach " + id).see("a view of its own").press("x")
 	w.run("wait", id)
 	wantNone(t, s.get(address), "tau attach")
+}
+
+func TestAForkFromTheBrowserOffersItsFiles(t *testing.T) {
+	testenv.Need(t, "git")
+	writes := func(content string) aitest.Reply {
+		return aitest.Call("write", map[string]any{"path": "cart.go", "content": content})
+	}
+	w := newWorld(t, writes("one"), aitest.Say("A1"), writes("two"), aitest.Say("A2"), aitest.Say("in the fork"))
+	p := w.openPane().enter("$TAU -e builtin:checkpoints first second").see("A2")
+	s := w.serveWeb()
+	b := s.openTab(s.listed("first")).see("#settled", "A2").lacks("#buttons", "Stop")
+	b.until("([...document.querySelectorAll('.user button[formaction=fork]')].at(-1).click(), true)").click(".question button", "Restore")
+	b.until("document.querySelector('#editor').value === 'second'").send("another way").see("#settled", "in the fork")
+	if shown := p.tmux("capture-pane", "-p"); w.read("cart.go") != "one" || !strings.Contains(shown, "A2") || strings.Contains(shown, "another way") {
+		t.Errorf("the file has %q, and the terminal shows:\n%s", w.read("cart.go"), shown)
+	}
 }
 
 func TestOneStreamFollowsASessionFromProcessToProcess(t *testing.T) {

@@ -196,7 +196,8 @@ func (g *gateway) passOn(c call, o *owner, action string) {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.Path, r.Out.URL.RawPath = "http", "session", "/s/"+o.key+"/"+action, ""
 			// The session's extensions and commands have no business with the server's key.
-			r.Out.Header = http.Header{"Content-Type": r.In.Header["Content-Type"]}
+			r.Out.Header.Del("Cookie")
+			r.Out.Header.Del(keyHeader)
 			if r.In.Method == http.MethodGet {
 				sidebar, _ := g.server.frame(c.ctx(), place(o.CWD), "", "/s/"+o.key+"/") // A page does without.
 				putSidebar(r.Out.Header, sidebar.Recent)
