@@ -126,6 +126,8 @@ func TestABackgroundStartThatCannotWorkFails(t *testing.T) {
 	wantAll(t, w.fail("--background", "-p", "go"), "does not go with")
 	wantAll(t, w.fail("--background", "--nonsense=1", "go"), "unknown option")
 	wantAll(t, w.fail("--background", "@missing.txt"), "missing.txt")
+	gone := w.write("gone.jsonl", `{"type":"session","version":3,"id":"gone","timestamp":"2026-01-01T00:00:00Z","cwd":"/no/such/folder"}`+"\n")
+	wantAll(t, w.fail("--background", "--session", gone, "go"), "/no/such/folder is gone", "--fork")
 	w.extension("broken", `throw new Error("out of order");`)
 	wantAll(t, w.fail("--background", "go"), "out of order")
 	if all := w.live(); len(all) != 0 || len(w.model.Requests()) != 0 {

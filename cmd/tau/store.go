@@ -104,15 +104,19 @@ func (c sessionChoice) foreign(path, dir string) string {
 // askToFork returns a function that fails unless the user wants a copy of a foreign session.
 func (a *arguments) askToFork(ctx context.Context) func(path, why string) error {
 	return func(path, why string) error {
+		advice := "to continue in a copy, in this folder, use --fork " + proc.Quote(path)
+		if a.background { // Nobody is there to answer, and only the error reaches whoever started it.
+			return errors.New(why + "; " + advice)
+		}
 		headless.Warn(os.Stderr, why)
 		// A piped answer counts only for an id, as in Pi: with a path, it is the message.
-		if a.mode != "rpc" && !a.background && (isTerminal(os.Stdin) || !isPath(a.session.open)) {
+		if a.mode != "rpc" && (isTerminal(os.Stdin) || !isPath(a.session.open)) {
 			answer, _ := newTerminalUI(false).Ask(ctx, auth.Prompt{Message: "Continue in a copy, in this folder? [y/N]"}) // no answer is no
 			if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
 				return nil
 			}
 		}
-		return fmt.Errorf("to continue in a copy, in this folder, use --fork %s", proc.Quote(path))
+		return errors.New(advice)
 	}
 }
 
