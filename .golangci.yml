@@ -65,8 +65,8 @@ linters:
           list-mode: lax
           deny: *rest
           allow: [&harness github.com/tau/tau/harness, *conversation, *workspace, &tools github.com/tau/tau/tools, *session, *agent, *ai, *toolkit, *base]
-        isolate-and-audit:
-          files: ["**/internal/isolate/**", "**/internal/audit/**", "!$test"]
+        isolate-audit-export:
+          files: ["**/internal/isolate/**", "**/internal/audit/**", "**/internal/export/**", "!$test"]
           deny:
             - &ext { pkg: github.com/tau/tau/internal/ext, desc: it is above this layer }
             - &app { pkg: github.com/tau/tau/internal/app, desc: it is above this layer }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/base/proc"
+	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/workspace"
 	"github.com/tau/tau/internal/workspace/auth"

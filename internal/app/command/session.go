@@ -13,8 +13,8 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/debuglog"
-	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/base/fspath"
+	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/tui/text"
 )
 

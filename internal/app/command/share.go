@@ -17,9 +17,9 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
-	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/base/proc"
 	"github.com/tau/tau/internal/base/scratch"
+	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/session"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/tau/tau/internal/app/export"
+	"github.com/tau/tau/internal/export"
 )
 
 // This file has the commands that move between stored sessions, name them and export them.

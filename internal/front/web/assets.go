@@ -15,8 +15,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/tau/tau/internal/app/markup"
 	"github.com/tau/tau/internal/base/fspath"
+	"github.com/tau/tau/internal/export/markup"
 )
 
 //go:embed templates assets/*.ts assets/*.css assets/*.svg

@@ -12,7 +12,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	"github.com/tau/tau/internal/app/live"
-	"github.com/tau/tau/internal/app/markup"
+	"github.com/tau/tau/internal/export/markup"
 	"github.com/tau/tau/internal/workspace/resource"
 	"github.com/tau/tau/session"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tau/tau/internal/app/markup"
+	"github.com/tau/tau/internal/export/markup"
 	"github.com/tau/tau/internal/front/web/project"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/app/export"
 	"github.com/tau/tau/internal/app/live"
+	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/session"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/app/live"
-	"github.com/tau/tau/internal/app/markup"
+	"github.com/tau/tau/internal/export/markup"
 	"github.com/tau/tau/session"
 )
 

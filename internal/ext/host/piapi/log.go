@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/tau/tau/internal/app/export"
+	"github.com/tau/tau/internal/export"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/session"
 )

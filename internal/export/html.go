@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tau/tau/internal/app/markup"
+	"github.com/tau/tau/internal/export/markup"
 	"github.com/tau/tau/session"
 )
 

@@ -5,8 +5,8 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/tau/tau/internal/app/markup"
 	"github.com/tau/tau/internal/base/crash"
+	"github.com/tau/tau/internal/export/markup"
 	"github.com/tau/tau/session"
 )
 
