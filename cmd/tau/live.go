@@ -166,7 +166,7 @@ func outcomeOf(ctx context.Context, id string) (sessionproc.Outcome, error) {
 func runKill(ctx context.Context, args []string) error {
 	ids, err := parseOptions(args)
 	if err != nil || len(ids) == 0 {
-		return cmp.Or(err, errors.New("name the sessions to end: tau kill ID..."))
+		return cmp.Or(err, errors.New("name the sessions to end: tau kill ID"))
 	}
 	var failures []error
 	for _, id := range ids {

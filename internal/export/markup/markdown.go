@@ -22,7 +22,7 @@ import (
 // highlighterKey is where a document keeps its highlighter, so that all can share one renderer.
 const highlighterKey = "highlighter"
 
-var markdownParser = sync.OnceValue(func() parser.Parser { return mdlimit.NewParser(extension.GFMParser) })
+var markdownParser = sync.OnceValue(func() parser.Parser { return mdlimit.NewParser(extension.NewGFMParser()) })
 
 // markdownRenderer has its own way with the nodes that could otherwise act on the page.
 var markdownRenderer = sync.OnceValue(func() htmlrenderer.Renderer {

@@ -39,7 +39,7 @@ type update struct {
 }
 
 func (u update) isEmpty() bool {
-	return !u.Reset && u.Settled == "" && len(u.Regions)+len(u.Patches) == 0 && u.Draft.IsEmpty() && u.Go == ""
+	return !u.Reset && u.Settled == "" && len(u.Regions)+len(u.Patches) == 0 && u.IsEmpty() && u.Go == ""
 }
 
 // feed makes the updates for one page.

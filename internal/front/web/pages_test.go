@@ -56,7 +56,7 @@ func TestSearchShowsWhatItFound(t *testing.T) {
 	// The two İ are shorter in lower case, and the Ⱥ longer.
 	got, ok := parseQuery("Needle here").find(t.Context(), session.Info{Text: "İİ Ⱥ the NEEDLE \xff here"})
 	if want := (match{"İİ Ⱥ the ", "NEEDLE", " \ufffd here", false}); !ok || got != want {
-		t.Errorf("found %q, want %q", got, want)
+		t.Errorf("found %+v, want %+v", got, want)
 	}
 }
 

@@ -110,12 +110,6 @@ func (b *tab) click(selector, text string) {
 	b.until("(e => (e?.click(), e))([...document.querySelectorAll(%s)].findLast(e => e.textContent.includes(%s)))", selector, text)
 }
 
-// clickFirst is like click, for the first such element.
-func (b *tab) clickFirst(selector, text string) {
-	b.t.Helper()
-	b.until("(e => (e?.click(), e))([...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s)))", selector, text)
-}
-
 // reachable waits until the pointer can hit the first element that matches and has the text, and returns its middle.
 func (b *tab) reachable(selector, text string) (x, y float64) {
 	b.t.Helper()

@@ -65,7 +65,7 @@ func (m *Markdown) Invalidate() { *m = Markdown{options: m.options, text: m.text
 func (m *Markdown) Render(width int) []string { return m.cache.Lines(width, m.render) }
 
 var newParser = sync.OnceValue(func() parser.Parser {
-	return mdlimit.NewParser(extension.TableParser, extension.StrikethroughParser, extension.TaskListItemParser)
+	return mdlimit.NewParser(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser())
 })
 
 func (m *Markdown) render(width int) []string {

@@ -22,7 +22,7 @@ func TestOnlyLongTextIsLeftUnparsed(t *testing.T) {
 		"long code":       {"```\n" + long("- ") + "\n```", "CodeBlock"},
 	} {
 		source := []byte("# Before\n\n" + c.document + "\n\n# After")
-		root := NewParser(extension.TableParser).Parse(source)
+		root := NewParser(extension.NewTableParser()).Parse(source)
 		var kinds []string
 		for block := root.FirstChild(); block != nil; block = block.NextSibling() {
 			kinds = append(kinds, block.Kind().String())
@@ -38,7 +38,7 @@ func TestOnlyLongTextIsLeftUnparsed(t *testing.T) {
 func TestEveryKindOfBlockHasItsStart(t *testing.T) {
 	blocks := []string{"one line", "two\nlines", "# h", "h\n=", "```\nx\n```", "> q", "- a", "---", "a|b\n-|-", "<div>", "[a]: b"}
 	document := strings.Join(blocks, "\n\n")
-	block, want := NewParser(extension.TableParser).Parse([]byte(document)).FirstChild(), 0
+	block, want := NewParser(extension.NewTableParser()).Parse([]byte(document)).FirstChild(), 0
 	for _, written := range blocks {
 		if got := Start(block); got != want {
 			t.Errorf("%q starts at %d, want %d", written, got, want)

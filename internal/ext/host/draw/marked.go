@@ -24,7 +24,7 @@ type token struct {
 }
 
 func parseGFM(source []byte) ast.Node {
-	return parser.New(parser.WithExtensions(extension.GFMParser)).Parse(source)
+	return parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(source)
 }
 
 func toHTML(_ context.Context, document string) (string, error) {
