@@ -37,7 +37,7 @@ type Options struct {
 	// Env returns variables to add for a model's commands, in the form of [Command.Env].
 	Env func() []string
 	// OutputDir is the local folder for the full output of commands that was
-	// cut, and for their logs. It defaults to Tau's private folder for such files.
+	// cut, their logs, and what write replaced. It defaults to Tau's private folder for such files.
 	OutputDir string
 	// Jobs is set by a session, whose model's commands can then yield. Others leave it nil.
 	Jobs *jobs.Table

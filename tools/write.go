@@ -70,7 +70,7 @@ func (s *Set) write(ctx context.Context, args writeArgs) (agent.Result, error) {
 	var copyPath string
 	known := s.seen.whole(file, sum) && isShownAsItIs(old, masker)
 	if len(old) > 0 && !known && !bytes.Equal(old, content) {
-		if copyPath, err = atomicfile.KeepCopy(path, old); err != nil {
+		if copyPath, err = atomicfile.KeepCopy(s.opts.OutputDir, path, old); err != nil {
 			// Not wrapped, because the path in this error is the copy's.
 			return agent.Result{}, errors.New("no copy of its old content can be kept; read all of it first, or use edit: " + err.Error())
 		}

@@ -144,7 +144,7 @@ func overwrite(path string, data []byte) error {
 		return err
 	}
 	// A crash from here on leaves the file mixed, and this copy behind.
-	copyPath, err := KeepCopy(path, old)
+	copyPath, err := KeepCopy("", path, old)
 	if err != nil {
 		return overwriteKnown(path, old, data)
 	}

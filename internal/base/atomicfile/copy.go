@@ -10,9 +10,9 @@ import (
 	"github.com/tau/tau/internal/base/scratch"
 )
 
-// KeepCopy saves what the file at path holds in the private place for temporary
-// files. The copy is on the disk when it returns, so the file may be replaced.
-func KeepCopy(path string, content []byte) (copyPath string, err error) {
+// KeepCopy saves what the file at path holds in dir, or with "" in the private place
+// for temporary files. The copy is on the disk when it returns, so the file may be replaced.
+func KeepCopy(dir, path string, content []byte) (copyPath string, err error) {
 	const maxName = 60
 	name := strings.Map(func(r rune) rune {
 		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-') {
@@ -20,7 +20,7 @@ func KeepCopy(path string, content []byte) (copyPath string, err error) {
 		}
 		return '_' // so that the copy's name needs no quotes in a command
 	}, filepath.Base(path))
-	file, err := scratch.Create("replaced-*-" + name[max(len(name)-maxName, 0):])
+	file, err := scratch.CreateIn(dir, "replaced-*-"+name[max(len(name)-maxName, 0):])
 	if err != nil {
 		return "", err
 	}

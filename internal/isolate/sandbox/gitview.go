@@ -146,14 +146,37 @@ func (v *gitView) skip(ctx context.Context, s skipped) (release func()) {
 		others, _ := v.git(nil, "ls-files", "-z", "--modified", "--", ":/", ":(exclude,literal)"+v.project)
 		changed = append(changed, others...)
 	}
+	dismiss := func() {}
 	if len(changed) > 0 && appendFile(v.journal, changed) == nil {
+		dismiss = v.clearBitsAtDeath()
 		_, _ = v.git(changed, "update-index", "--skip-worktree", "-z", "--stdin")
 	}
 	return func() {
 		defer lock.Close()
+		defer dismiss()
 		if alone, _ := lock.TryLock(); alone {
 			v.clearBits()
 		}
+	}
+}
+
+// clearBitsAtDeath starts a shell that clears the bits if Tau is killed before it calls dismiss.
+// Left set, they would hide the user's changes from their own git. The pause lets the command end first.
+func (v *gitView) clearBitsAtDeath() (dismiss func()) {
+	inner, err := v.inside(exec.Command("xargs", append([]string{"-0", "-n", "1", "git"}, inertGit("update-index", "--no-skip-worktree", "--")...)...), nil)
+	if err != nil {
+		return func() {}
+	}
+	shell := exec.Command("/bin/sh", append([]string{"-c", `read -r line || { sleep 1; "$@" <"$0" && rm "$0"; }`, v.journal}, inner.Args...)...)
+	shell.Dir, shell.Env = inner.Dir, inner.Env
+	proc.Detach(shell)
+	input, err := shell.StdinPipe()
+	if err != nil || shell.Start() != nil {
+		return func() {}
+	}
+	return func() {
+		_, _ = io.WriteString(input, "\n") // it fails if someone has killed the shell
+		_ = shell.Wait()
 	}
 }
 
@@ -177,9 +200,52 @@ func (v *gitView) clearBits() {
 	}
 }
 
+// watchCheckout returns a function to call after a script, which fails if git has left read-only files behind.
+// Git moves to the other commit all the same and exits with 0, and the next `git commit -a` would take their changes back.
+func (v *gitView) watchCheckout(script string) (check func() error) {
+	if !exists(v.gitDir) || !regexp.MustCompile(`\bgit\b.*\s(checkout|switch|merge|pull|rebase|cherry-pick|revert|bisect|--hard)\b`).MatchString(script) {
+		return func() error { return nil }
+	}
+	before := v.readOnlyChanges()
+	return func() error {
+		var stale []string
+		for name := range v.readOnlyChanges() {
+			if !before[name] {
+				stale = append(stale, name)
+			}
+		}
+		if slices.Sort(stale); len(stale) == 0 {
+			return nil
+		}
+		return fmt.Errorf("git could not update files that are read-only in the sandbox, such as %s (%d in all). They look changed now, "+
+			"but only have the content of the commit before. Do not commit them, and tell the user, who can restore them outside", stale[0], len(stale))
+	}
+}
+
+// readOnlyChanges returns the read-only files that differ from the index.
+func (v *gitView) readOnlyChanges() map[string]bool {
+	out, _ := v.git(nil, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	names := map[string]bool{}
+	for line := range strings.SplitSeq(string(out), "\x00") {
+		if len(line) <= len("XY ") || line[1] == ' ' {
+			continue
+		}
+		path := filepath.Join(v.top, line[len("XY "):])
+		if !within(path, v.project) || slices.ContainsFunc(v.tidying.paths, func(fixed string) bool { return within(path, fixed) }) {
+			names[path] = true
+		}
+	}
+	return names
+}
+
+// inertGit returns arguments with which git runs none of the project's programs.
+func inertGit(args ...string) []string {
+	return append([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"}, args...)
+}
+
 // git runs inside, where it sees the files as commands do.
 func (v *gitView) git(input []byte, args ...string) ([]byte, error) {
-	cmd, err := v.inside(exec.Command("git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"}, args...)...), nil)
+	cmd, err := v.inside(exec.Command("git", inertGit(args...)...), nil)
 	if err != nil {
 		return nil, err
 	}

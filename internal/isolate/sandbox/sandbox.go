@@ -212,6 +212,7 @@ func (s *Sandbox) Exec(ctx context.Context, command tools.Command) (int, error) 
 	})
 	skipped := s.git.skippedFor(command.Script)
 	defer s.git.skip(ctx, skipped)()
+	checkFiles := s.git.watchCheckout(command.Script)
 	var code int
 	err = s.policy.watch(func() error {
 		if cmd, err = s.prepare(cmd, slices.Concat(command.Env, s.git.variables(s.env, skipped))); err == nil {
@@ -219,6 +220,9 @@ func (s *Sandbox) Exec(ctx context.Context, command tools.Command) (int, error) 
 		}
 		return err
 	})
+	if err == nil {
+		err = checkFiles()
+	}
 	return code, err
 }
 

@@ -115,3 +115,27 @@ func TestNpmGetsItsSettingsWithoutCredentials(t *testing.T) {
 		t.Errorf("npm gets %q", text)
 	}
 }
+
+func TestACheckoutThatLeavesFilesBehindFails(t *testing.T) {
+	testenv.Need(t, "git")
+	for dir, change := range map[string]string{"": "echo 2 > .pi/SYSTEM.md", "/part": "git rm -q file"} {
+		w := newWorld(t)
+		w.host("git init -q; mkdir .pi part; echo 1 | tee .pi/SYSTEM.md part/f; git add .; git commit -qm one; git checkout -qb near; echo 2 > part/f; git commit -qam two")
+		w.host("git checkout -qb far; " + change + "; git commit -qam three; git checkout -q near~; echo mine > .pi/mine")
+		w.config.Dir += dir
+		w.start()
+		w.allows("git checkout near")
+		if text, ok := w.call(w.Bash(), "command", "git switch far"); ok || !strings.Contains(text, "(1 in all)") {
+			t.Errorf("%s: %s", change, text)
+		}
+	}
+}
+
+func TestTheCopyOfAReplacedFileCanBeRead(t *testing.T) {
+	w := newWorld(t)
+	w.start()
+	text, _ := w.call(w.Write(), "path", "file", "content", "new")
+	_, copyPath, _ := strings.Cut(text, "days in ")
+	w.allows("cp " + copyPath + " file")
+	w.expect("cat file", "text")
+}
