@@ -24,7 +24,10 @@ func (r *run) answerCalls(ctx context.Context, tools []Tool, reply *ai.Assistant
 		groups = slices.Collect(slices.Chunk(jobs, 1))
 	}
 	var results []*ai.ToolResultMessage
-	for _, group := range groups {
+	for i, group := range groups {
+		if i > 0 { // then each group is one job
+			jobs[i].held = jobs[i-1].held || jobs[i-1].unfinished()
+		}
 		results = append(results, r.answerTogether(ctx, group)...)
 	}
 	if r.cutOff++; reply.StopReason != ai.StopLength {

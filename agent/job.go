@@ -13,7 +13,10 @@ import (
 	"github.com/tau/tau/internal/toolkit/toolargs"
 )
 
-const abortedText = "The user stopped the run before this call finished."
+const (
+	abortedText = "The user stopped the run before this call finished."
+	heldText    = "This call did not run, because an earlier one in the same reply is still running. Send it again after that has ended, or now if it does not depend on that."
+)
 
 // job is one tool call on its way from the model's request to a result.
 type job struct {
@@ -22,6 +25,7 @@ type job struct {
 	tools    []Tool
 	tool     *Tool // nil if the model named one that does not exist
 	cutOff   bool  // the reply hit the output limit, so the arguments may be incomplete
+	held     bool  // it had to follow a call that is [Result.Unfinished]
 	observe  func(Result)
 	refused  bool
 	result   Result // for a tool that made the call, which may save it in a file
@@ -102,6 +106,8 @@ func toolNames(tools []Tool) string {
 	return strings.Join(names, ", ")
 }
 
+func (j *job) unfinished() bool { return j.result.Unfinished }
+
 func (j *job) resource() string {
 	if j.refused || j.tool.Resource == nil {
 		return ""
@@ -114,9 +120,12 @@ func (a *Agent) execute(ctx context.Context, j *job) {
 	if j.refused {
 		return
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		j.result = ErrorResult(abortedText)
-	} else {
+	case j.held:
+		j.result = ErrorResult(heldText)
+	default:
 		start := time.Now()
 		j.result = a.invoke(ctx, j)
 		j.duration = max(time.Since(start), time.Microsecond)

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/internal/base/crash"
@@ -22,6 +23,9 @@ type started struct {
 // and a stretch starts only when the one before it is done. Without that,
 // "cp f f.bak" followed by a write of f could copy the new content. Within a
 // stretch all jobs run at once, except those whose resources conflict.
+//
+// A command that yields is not done, and may never be, as with a server. So the
+// stretches after it can neither start nor wait, and go back to the model.
 func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 	finished := make(chan *job, len(jobs))
 	resources := make([]string, len(jobs))
@@ -30,7 +34,7 @@ func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 	}
 	crash.Go(func() {
 		var stretch []started
-		mayHaveMoved := false
+		mayHaveMoved, held := false, false
 		for i, j := range jobs {
 			if j.refused {
 				finished <- j
@@ -41,8 +45,9 @@ func (r *run) start(ctx context.Context, jobs []*job) <-chan *job {
 				for _, earlier := range stretch {
 					<-earlier.done
 				}
-				stretch, mayHaveMoved = nil, true
+				stretch, mayHaveMoved, held = nil, true, slices.ContainsFunc(jobs[:i], (*job).unfinished)
 			}
+			j.held = j.held || held
 			if mayHaveMoved { // a command may have made a link, so that a path now leads elsewhere
 				this.resource = j.resource()
 			}

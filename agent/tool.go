@@ -49,6 +49,8 @@ type Result struct {
 	IsError bool      `json:"isError,omitzero"`
 	// Terminate ends the run after this turn, if every result of the turn sets it.
 	Terminate bool `json:"terminate,omitzero"`
+	// Unfinished says that the work goes on after the call. Calls of the reply that would have had to wait for it do not run.
+	Unfinished bool `json:"-"`
 	// Extra holds further members for the result's message. Models do not see them.
 	Extra map[string]json.RawMessage `json:"-"`
 }

@@ -63,7 +63,7 @@ func (s *Set) bash(ctx context.Context, args bashArgs, call agent.Call) (agent.R
 		status = "Command failed: " + ran.Err.Error()
 	}
 	result := tailDetails(ran.Tail).result(cmp.Or(paragraphs(ran.Tail.Text, cutNote(ran.Tail), ran.Note, status), "(no output)"))
-	result.IsError = status != ""
+	result.IsError, result.Unfinished = status != "", ran.Yielded
 	if ran.Err == nil && !ran.Yielded {
 		seconds := math.Round(time.Since(started).Seconds()*10) / 10
 		result.StructuredContent = jsonx.Must(outcomeOf(ran.Tail, ran.Code, seconds))

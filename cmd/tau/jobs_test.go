@@ -5,14 +5,17 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/internal/dev/testenv"
 )
@@ -207,4 +210,51 @@ func TestGitOpensNoEditorButOneThatTheCommandNames(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(w.dir, "opened")); err == nil {
 		t.Error("the user's editor ran")
 	}
+}
+
+func TestWhatMustFollowAYieldedCommandDoesNotOvertakeIt(t *testing.T) {
+	for name, mode := range map[string]string{"together": "parallel", "one by one": "sequential"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, aitest.Reply{Content: ai.Contents{
+				aitest.ToolCall("bash", map[string]any{"command": untilGo + "; cp f f.bak"}),
+				aitest.ToolCall("write", map[string]any{"path": "f", "content": "new"}),
+				aitest.ToolCall("other", "{}"),
+			}}, patiently("touch go; tau jobs wait 1"), aitest.Say("done"))
+			w.extension("other", `pi.registerTool({name: "other", description: "x", parameters: {type: "object"}, executionMode: "`+mode+`",
+				execute: async () => ({content: [{type: "text", text: "other ran"}]})});`)
+			w.write("f", "old")
+			w.yieldSoon()
+			w.run("-p", "go")
+			if got := w.read("f.bak") + w.read("f"); got != "oldold" || strings.Count(w.sent(), "This call did not run") != 2 {
+				t.Errorf("the files hold %q after %s", got, w.sent())
+			}
+		})
+	}
+}
+
+func TestStartingTheSameServerAgainAndAgainMeetsTheBrake(t *testing.T) {
+	w := newWorld(t, runs(slices.Repeat([]string{untilGo}, 9)...)...)
+	w.yieldSoon()
+	wantAll(t, w.fail("-p", "go"), "the model is in a loop")
+	w.wantRequests(8)
+}
+
+func TestAKillInTheSandboxHidesNoChangeFromGit(t *testing.T) {
+	testenv.Need(t, "bwrap")
+	testenv.Need(t, "git")
+	w := newWorld(t, patiently("git ls-files -t > inside; "+untilGo))
+	git := func(script string) string {
+		cmd := exec.Command("sh", "-c", script)
+		cmd.Dir, cmd.Env = w.dir, w.env
+		out, _ := cmd.Output()
+		return string(out)
+	}
+	git("git init -q; mkdir .pi; echo {} > .pi/mcp.json; git add .; echo >> .pi/mcp.json")
+	tau := w.command("--sandbox", "-p", "go")
+	if err := tau.Start(); err != nil {
+		t.Fatal(err)
+	}
+	w.waitForText(filepath.Join(w.dir, "inside"), "S .pi/mcp.json")
+	_, _ = tau.Process.Kill(), tau.Wait()
+	w.waitFor("the bit to be cleared", func() bool { return git("git ls-files -t") == "H .pi/mcp.json\n" })
 }

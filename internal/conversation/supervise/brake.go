@@ -9,6 +9,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/conversation/outline"
+	"github.com/tau/tau/internal/toolkit/jobs"
 )
 
 const (
@@ -104,9 +105,12 @@ func stepOf(turn *agent.TurnEnd) step {
 	return s
 }
 
-// substance returns a result without the path of its saved output, which is new each time.
+// substance returns a result without what is new each time: the path of its saved output, and the job that it became.
 func substance(result *ai.ToolResultMessage) string {
 	text := result.Content.Text()
+	if result.ToolName == "bash" {
+		text = jobs.WithoutNote(text)
+	}
 	var details struct {
 		Path string `json:"fullOutputPath"`
 	}

@@ -14,6 +14,19 @@ import (
 // maxName is how many characters of a command stand for it.
 const maxName = 80
 
+// How the two kinds of [Result.Note] begin.
+const (
+	leftNote    = "It left processes in the background"
+	yieldedNote = "Still running after"
+)
+
+// WithoutNote returns the text of a result up to its [Result.Note], which is never the same twice.
+func WithoutNote(text string) string {
+	text, _, _ = strings.Cut(text, "["+leftNote)
+	text, _, _ = strings.Cut(text, "["+yieldedNote)
+	return text
+}
+
 // becomeJob gives a command a number and a log, and completes the result of its call.
 func (c *command) becomeJob(result Result) Result {
 	t := c.table
@@ -160,9 +173,9 @@ func (c *command) exitText() string {
 
 // firstNote is all that a model is told about jobs, since the prompt does not mention them.
 func (c *command) firstNote(yielded, served bool, logErr error) string {
-	note := fmt.Sprintf("It left processes in the background, as job %d.", c.number)
+	note := fmt.Sprintf(leftNote+", as job %d.", c.number)
 	if yielded {
-		note = fmt.Sprintf("Still running after %s, as job %d. You will be told when it ends, and it is stopped when Tau exits.", c.age(), c.number)
+		note = fmt.Sprintf(yieldedNote+" %s, as job %d. You will be told when it ends, and it is stopped when Tau exits.", c.age(), c.number)
 	}
 	if logErr != nil {
 		note += " Its later output is lost: " + logErr.Error() + "."
