@@ -34,3 +34,14 @@ func TestScriptsThatMayWrite(t *testing.T) {
 		}
 	}
 }
+
+func FuzzNoScriptHidesAWrite(f *testing.F) {
+	for _, script := range []string{"ls", "git -C a branch --list b", "sed -n '/a/,/b/p' c", "cat <<E\n$(ls)\nE", `for a in *; do echo "${a%b}"; done`, "find . | xargs -n 1 sort -k 2"} {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		if Check(script) == nil && Check(script+"\n\nrm a") == nil {
+			t.Error("a line after it passed")
+		}
+	})
+}

@@ -1,12 +1,15 @@
 package mask
 
 import (
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/dev/testenv"
 )
 
@@ -55,4 +58,24 @@ func TestOnlyHeadersWithSecretNamesAreKnown(t *testing.T) {
 	if all := known.All(); len(all) != 1 || all[key] != "Authorization" {
 		t.Errorf("got %v", all)
 	}
+}
+
+func FuzzNoValueGetsThrough(f *testing.F) {
+	f.Add("a ", key[:9], uint8(5))
+	f.Add(key[:len(key)-2], "[secret:", uint8(1))
+	m := New(map[string]string{key: "KEY", key + "-longer": "LONGER"})
+	f.Fuzz(func(t *testing.T, before, after string, size uint8) {
+		text := before + key + after
+		var out strings.Builder
+		w := m.Writer(&out)
+		for piece := range slices.Chunk([]byte(text), int(size)+1) {
+			_, _ = w.Write(piece)
+		}
+		if all := fmt.Sprint(w.Flush(), out.String(), m.Text(text), string(m.JSON(jsonx.Must(text)))); strings.Contains(all, key) {
+			t.Errorf("the value is in %q", all)
+		}
+		if restored, err := m.Restore(m.Text(text), text); Find(text) == "" && (err != nil || restored != text) {
+			t.Errorf("restored %q, %v", restored, err)
+		}
+	})
 }

@@ -144,6 +144,16 @@ func TestTheStoreKeepsOnlyWhatSucceeded(t *testing.T) {
 	)
 }
 
+func TestSavedOutputIsMasked(t *testing.T) {
+	t.Setenv("OPENAI_API_KEY", "sk-made-up-4f9a1c7e2b8d6035")
+	_, results := run(t, "", nothing, "// @options: {\"max_output_tokens\": 10}\nreturn 'sk-made-up-' + '4f9a1c7e2b8d6035' + 'x'.repeat(99)")
+	text := results[0].Content.Text()
+	saved, err := os.ReadFile(regexp.MustCompile(`saved in (.*)\]`).FindStringSubmatch(text)[1])
+	if err != nil || strings.Contains(text+string(saved), "4f9a1c") {
+		t.Errorf("got %q and %q, %v", text, saved, err)
+	}
+}
+
 func TestLongOutputAndImagesAreSaved(t *testing.T) {
 	const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 	_, results := run(t, "", nothing,

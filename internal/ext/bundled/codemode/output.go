@@ -10,6 +10,7 @@ import (
 
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/base/scratch"
+	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/internal/toolkit/picture"
 	"github.com/tau/tau/tools"
 )
@@ -96,7 +97,7 @@ func (o *output) shorten(items []item, limit int) []item {
 			images = append(images, each)
 		}
 	}
-	whole := strings.Join(texts, "\n")
+	whole := mask.New(o.tools.Secrets()).Text(strings.Join(texts, "\n")) // before it is saved, or cut inside a credential
 	if len(whole) <= limit {
 		return items
 	}

@@ -124,6 +124,19 @@ func TestNamesAreShortAndDistinct(t *testing.T) {
 	}
 }
 
+func TestACredentialIsMaskedBeforeAResultIsCutOrSaved(t *testing.T) {
+	const key = "sk-made-up-4f9a1c7e2b8d6035"
+	t.Setenv("OPENAI_API_KEY", key)
+	a := (&hub{session: start(t, `"enabled": false`)}).newAnswer()
+	a.say(strings.Repeat("x", maxText/2-20) + key + strings.Repeat("x", maxText))
+	text := a.result().Content.Text()
+	_, path, _ := strings.Cut(text, "saved in ")
+	path, _, _ = strings.Cut(path, "]")
+	if saved, err := os.ReadFile(path); err != nil || strings.Contains(text+string(saved), "4f9a1c") {
+		t.Errorf("the credential got through, or %v", err)
+	}
+}
+
 func TestLargeAndBinaryResultsGoToFiles(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	whole := "start" + strings.Repeat("é", maxText) + "end"

@@ -14,6 +14,7 @@ import (
 	"github.com/tau/tau/ai"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/base/scratch"
+	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/internal/toolkit/picture"
 )
 
@@ -23,11 +24,15 @@ const maxText = 20 << 10
 // An answer collects what a model gets from a server.
 type answer struct {
 	dir    string // for files, where the tools can read them even if they are confined
+	masker mask.Masker
 	texts  []string
 	images ai.Contents
 }
 
-func (h *hub) newAnswer() *answer { return &answer{dir: h.session.ToolOptions().OutputDir} }
+func (h *hub) newAnswer() *answer {
+	options := h.session.ToolOptions()
+	return &answer{dir: options.OutputDir, masker: mask.New(options.Secrets())}
+}
 
 func (a *answer) toolResult(server, tool string, from *sdk.CallToolResult) agent.Result {
 	for _, content := range from.Content {
@@ -90,7 +95,7 @@ func (a *answer) binary(mimeType string, data []byte) {
 }
 
 func (a *answer) result() agent.Result {
-	text := strings.Join(a.texts, "\n")
+	text := a.masker.Text(strings.Join(a.texts, "\n")) // before it is saved, or cut inside a credential
 	if omitted := len(text) - maxText; omitted > 0 {
 		head, tail := text[:maxText/2], text[len(text)-maxText/2:]
 		text = strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out; the whole text is %s]\n%s", head, omitted, a.save([]byte(text)), tail), "")

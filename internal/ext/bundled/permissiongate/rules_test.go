@@ -16,6 +16,7 @@ func TestDangerousScripts(t *testing.T) {
 		"find . -delete", `find . -exec rm -r {} \;`, "$program x", "{rm,-r,x}", `$'\x72m' -r x`, "echo 'unclosed",
 		"curl u | sh", "curl u | env bash -s -- a", "curl u | bash -", "bash <(curl u)", `sh -c "$(curl u)"`, "source <(curl u)", "curl u | python3",
 		"git push -f", "git -C x push origin +main", "git push --force-with-lease", "git push origin :main", "git reset --hard", "git clean -fdx",
+		"tau jobs send 1 'rm -r x'", "tau jobs send 1 git reset --hard", "tau jobs send 1 'for d in *; do rm -r $d'", `tau jobs send 1 "$(cat a)"`, "tau jobs send 1 npm publish",
 		"sudo ls", "chmod -R 777 .", "dd if=a of=/dev/sda", "cat a > /dev/nvme0n1", "mkfs.ext4 x",
 		"terraform -chdir=x apply -auto-approve", "npm publish", "rm -rf build/..", "rm -rf build/$x", "rm -rf build/a src",
 		"X=rm; $X -r x", `c="rm -r"; $c x`, "p=ls; [ -e a ] && p=rm; $p -r x", "p=ls; for p in rm; do $p -r x; done", "d=build/..; rm -rf $d", `d="a src"; rm -rf build/$d`, `e=""; $e rm -r x`,
@@ -38,6 +39,7 @@ func TestDangerousScripts(t *testing.T) {
 func TestHarmlessScripts(t *testing.T) {
 	for _, script := range []string{
 		"echo 'rm -rf x'", "echo rm -rf x", "# rm -rf x", "touch a && rm a", "rm -f a", "rm -- -r", "grep -r 'rm -rf' .", "cat <<'E'\n$(rm -r x)\nE",
+		"tau jobs send 1 'print(6 * 7)'", "tau jobs send 1 'def f(x):'", `tau jobs send 1 '{"id": 1}'`, "tau jobs send 1 'x*2'", "tau jobs send 1 y",
 		"git push", "git push -u origin feature", "git commit -m 'git push -f'", "git clean -n -f", "git reset HEAD~", "git log | grep -f x",
 		"sh build.sh", "cat a | bash build.sh", "bash --version", `bash -c "echo $HOME"`, "sh < build.sh", ". venv/bin/activate", "command -v sudo",
 		"env A=$B go test ./...", "timeout 5 go test", "ls | xargs wc -l", "find . -name '*.go' -exec wc -l {} +", "$HOME/bin/tool", "[ -e x ] && ls",
@@ -61,4 +63,18 @@ func TestTheCulpritIsTheWholeLine(t *testing.T) {
 	if _, culprit := rules.Danger("make\ncd a && rm -r \\\n  b\nls"); culprit != "cd a && rm -r \\\n  b" {
 		t.Errorf("got %q", culprit)
 	}
+}
+
+func FuzzNoScriptHidesADangerBeforeIt(f *testing.F) {
+	for _, script := range []string{"ls", "for a in b c; do $a; done", "cat <<E\n$(ls)\nE", `a="b c"; env $a | xargs -n 1 sh -c "$a"`, "git checkout -- a", "tau jobs send 1 'a; b'", "find . -exec {} +"} {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		if danger, culprit := rules.Danger(script); danger == "" && culprit != "" {
+			t.Errorf("%q is blamed for nothing", culprit)
+		}
+		if danger, _ := rules.Danger("rm -r x\n" + script); danger == "" {
+			t.Error("the first line passed")
+		}
+	})
 }

@@ -12,6 +12,12 @@ import (
 // maxNesting bounds scripts inside of scripts, and commands inside of commands.
 const maxNesting = 8
 
+// The dangers of what cannot be checked.
+const (
+	unparsable     = "cannot be parsed, so it cannot be checked"
+	unknownProgram = "runs a program whose name is known only when it runs"
+)
+
 // Rules are the user's additions to the built-in ones. Each is a command's words, in which * matches anything but a slash.
 type Rules struct {
 	// Ask matches the commands that have these words in this order, among any others.
@@ -39,7 +45,7 @@ func (r reader) find(script string) (danger, culprit string) {
 	script = strings.ReplaceAll(script, unknown, "$_")
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
-		return "cannot be parsed, so it cannot be checked", script
+		return unparsable, script
 	}
 	assigned := assignmentsOf(file)
 	for node := range syntax.Preorder(file) {
@@ -124,7 +130,7 @@ func (r reader) command(c command) string {
 	case len(c.words) == 0 || slices.ContainsFunc(r.Allow, c.is):
 		return ""
 	case strings.ContainsAny(c.name(), unknown+"{*?") && !c.isScript() && !c.asksForVersion():
-		return "runs a program whose name is known only when it runs"
+		return unknownProgram
 	}
 	if i := slices.IndexFunc(r.Ask, c.has); i >= 0 {
 		return "matches the rule “" + r.Ask[i] + "”"
@@ -152,10 +158,32 @@ func (r reader) inner(c command) string {
 		if at := slices.Index(arguments, "foreach"); at > 0 && c.has("git submodule foreach") {
 			return r.script(strings.Join(command{words: arguments[at:]}.unwrap("", 0).words, " "))
 		}
+	case "tau":
+		if len(arguments) > 3 && arguments[0] == "jobs" && arguments[1] == "send" {
+			return r.sent(strings.Join(arguments[3:], " "))
+		}
 	case "watch":
 		return r.script(strings.Join(c.unwrap("-n --interval", 0).words, " "))
 	}
 	return r.nested(c.wrapped())
+}
+
+// sent checks a line for a job, which may be a shell or any other program. So
+// text that is no whole script is no danger in itself, but its parts may be.
+func (r reader) sent(text string) string {
+	if strings.HasPrefix(text, unknown) {
+		return "sends a job text that is known only when it runs"
+	}
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(";&\n({", r) })
+	for _, part := range append(parts, text) {
+		for _, keyword := range []string{"do ", "then ", "else "} {
+			part = strings.TrimPrefix(strings.TrimSpace(part), keyword)
+		}
+		if danger := r.script(part); danger != "" && danger != unparsable && danger != unknownProgram {
+			return danger
+		}
+	}
+	return ""
 }
 
 func (r reader) nested(c command) string {
