@@ -15,7 +15,16 @@ import (
 
 // Stream makes the session an [ai.Provider] for any of its models. It fills in
 // credentials and the user's network settings. It stores nothing, and fires no hooks.
+// What it spends counts towards [Options.MaxCost].
 func (s *Session) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	return s.Metered(ai.ProviderFunc(s.stream)).Stream(ctx, req)
+}
+
+// Metered returns a provider that is bound by [Options.MaxCost]. Without that limit, it returns the one given.
+func (s *Session) Metered(provider ai.Provider) ai.Provider { return s.budget.Meter(provider) }
+
+// stream is for the session's own requests, whose cost counts when it is stored.
+func (s *Session) stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
 	provider := s.options.Provider
 	if provider == nil {
 		provider = s.workspace()

@@ -38,7 +38,7 @@ func (j *summaryJob) complete(ctx context.Context, messages []ai.Message, maxTok
 		if err := s.budget.Affords(j.Model, j.answered.Cost.Total+j.retried.Cost.Total); err != nil {
 			return nil, err
 		}
-		reply := ai.Complete(ctx, s, request)
+		reply := ai.Complete(ctx, ai.ProviderFunc(s.stream), request)
 		delay, due := backOff(policy, attempts, ai.Classify(reply, j.Model))
 		if !due {
 			j.answered = j.answered.Add(reply.Usage)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"slices"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
@@ -49,10 +48,5 @@ func (r *run) ask(ctx context.Context, request *ai.Request) iter.Seq[ai.Event] {
 	}
 	r.budget.Enforce()
 	r.warmer.Stop() // a run that was stopped spends nothing more
-	reply := &ai.AssistantMessage{
-		Content: ai.Contents{}, API: request.Model.API, Provider: request.Model.Provider, Model: request.Model.ID, Timestamp: ai.Now(),
-		StopReason: ai.StopError, RawStopReason: supervise.Stopped,
-		ErrorMessage: "The run was stopped: " + reason.Error(), Failure: &ai.Failure{Kind: ai.FailurePermanent},
-	}
-	return slices.Values([]ai.Event{{Type: ai.EventStart, Message: reply}, {Type: ai.EventError, Message: reply}})
+	return supervise.Refusal(request.Model, "The run was stopped: "+reason.Error())
 }

@@ -23,14 +23,14 @@ func (w *warmer) streamTurn(ctx context.Context, req *ai.Request) iter.Seq[ai.Ev
 	s := w.session
 	w.Stop()
 	if s.settings().CacheWarming == "off" {
-		return s.Stream(ctx, req)
+		return s.stream(ctx, req)
 	}
 	return func(yield func(ai.Event) bool) {
 		entry := &cachewarm.Entry{Request: *req, Retention: s.Env().Get("PI_CACHE_RETENTION"), Sent: time.Now()}
 		// The turn's own callbacks also write to the recorder, which belongs to the run.
 		s.registry().hookRequest(&entry.Request.Options, req.Model)
 		warmed := &warmedTurn{Session: s, request: req, registry: s.registry(), sources: s.Store().Context().Sources}
-		for event := range s.Stream(ctx, req) {
+		for event := range s.stream(ctx, req) {
 			if event.Type == ai.EventDone {
 				entry.Usage = event.Message.Usage
 				w.Start(s.life, warmed, entry)
@@ -48,6 +48,11 @@ type warmedTurn struct {
 	request  *ai.Request
 	registry *registry        // a reload or another session has a new one
 	sources  []*session.Entry // of the request's messages
+}
+
+// Stream leaves the cost to [warmedTurn.Record].
+func (w *warmedTurn) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
+	return w.stream(ctx, req)
 }
 
 func (w *warmedTurn) Mode() string { return w.settings().CacheWarming }

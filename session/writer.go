@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/scratch"
 )
 
 // writer keeps a session's file up to date with its entries.
@@ -133,19 +134,22 @@ func (w *writer) moveToFork(reason string) error {
 	return nil
 }
 
-// rescue is the last resort for entries that are only in memory. The temporary folder is often on another disk.
+// rescue is the last resort for entries that are only in memory. The second place is
+// often on another disk. They get a folder of their own, which no sweep removes.
 func (w *writer) rescue(cause error) error {
 	s := w.session
 	s.relocate()
-	path := filepath.Join(os.TempDir(), "tau-rescued-"+rand.Text()+fileSuffix)
-	err := createFile(path, false, func(out io.Writer) error {
+	write := func(out io.Writer) error {
 		_, err := writeLines(out, s.header, s.entries)
 		return err
-	}, func() {})
-	if err != nil {
-		return cause
 	}
-	return fmt.Errorf("%w; all of it is in %s", cause, path)
+	for _, place := range scratch.Places() {
+		path := filepath.Join(place, "rescued", rand.Text()+fileSuffix)
+		if scratch.Secure(place) == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil && createFile(path, false, write, func() {}) == nil {
+			return fmt.Errorf("%w; all of it is in %s", cause, path)
+		}
+	}
+	return cause
 }
 
 // upgrade writes the file anew in the current format.

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/tau/tau/internal/base/scratch"
 	"github.com/tau/tau/session"
 )
 
@@ -109,6 +111,9 @@ func TestSessionThatNeverCouldBeSavedIsRescued(t *testing.T) {
 	blocked := writeFile(t, "a file where the folder should be")
 	t.Setenv("TMPDIR", temp)
 	t.Setenv("TMP", temp)
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, blocked)
+	}
 	s := must(session.New(session.Options{Dir: blocked}))
 	say(s, "a")
 	say(s, "b")
@@ -116,5 +121,10 @@ func TestSessionThatNeverCouldBeSavedIsRescued(t *testing.T) {
 	if !found {
 		t.Fatal("Close names no copy")
 	}
+	old := time.Now().AddDate(-1, 0, 0)
+	if err := errors.Join(os.Chtimes(path, old, old), os.Chtimes(filepath.Dir(path), old, old)); err != nil || !strings.HasPrefix(path, scratch.Places()[1]) {
+		t.Fatal(path, err)
+	}
+	scratch.Sweep()
 	wantTexts(t, open(t, path), "a", "b")
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tau/tau/ai/aitest"
@@ -102,4 +104,27 @@ func TestAnIdlePipeIsExplainedAndStillRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantAll(t, w.sent(), "late words")
+}
+
+func TestWhatAnExtensionSpendsCountsOnce(t *testing.T) {
+	const conversation = `{messages: [{role: "user", content: "aside", timestamp: 1}]}`
+	for name, ask := range map[string]string{
+		"pi-ai":    `(await import("@earendil-works/pi-ai")).complete(ctx.model, ` + conversation + `, {apiKey: "test-key"})`,
+		"registry": `ctx.modelRegistry.complete(ctx.model, ` + conversation + `)`,
+	} {
+		for _, usage := range []string{"undefined", "reply.usage"} {
+			t.Run(name+" reporting "+usage, func(t *testing.T) {
+				call := aitest.Call("ask", "{}")
+				w := newWorld(t, call, aitest.Say("a"), call, aitest.Say("b"), call, aitest.Say("c"))
+				models := filepath.Join(w.agent, "models.json")
+				w.write(models, strings.Replace(w.read(models), `"id":"one"`, `"id":"one","cost":{"input":10000,"output":0,"cacheRead":0,"cacheWrite":0}`, 1))
+				w.extension("ask", `pi.registerTool({name: "ask", description: "x", parameters: {type: "object"}, async execute(_id, _args, _signal, _update, ctx) {
+					const reply = await `+ask+`;
+					return {content: [{type: "text", text: "asked"}], usage: `+usage+`};
+				}});`)
+				wantAll(t, w.fail("--max-cost", "2.5", "-p", "go"), "$3.0000 has been spent") // each request costs a dollar
+				w.wantRequests(3)
+			})
+		}
+	}
 }

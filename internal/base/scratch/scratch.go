@@ -74,10 +74,14 @@ func Save(pattern string, data []byte) (path string, err error) {
 
 // Mkdir makes a new folder in [Dir], whose name starts with kind. The name ends
 // with this process's ID, so that [Sweep] spares the folder while it is in use.
-func Mkdir(kind string) (string, error) {
-	dir, err := Dir()
-	if err != nil {
-		return "", err
+func Mkdir(kind string) (path string, err error) {
+	for _, dir := range Places() { // the first may be there already, on a disk that is now full
+		if err = makePrivate(dir); err != nil {
+			continue
+		}
+		if path, err = os.MkdirTemp(dir, kind+"-*"+ownerMark+strconv.Itoa(os.Getpid())); err == nil {
+			return path, nil
+		}
 	}
-	return os.MkdirTemp(dir, kind+"-*"+ownerMark+strconv.Itoa(os.Getpid()))
+	return "", fmt.Errorf("there is no place for temporary files: %w", err)
 }

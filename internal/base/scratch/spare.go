@@ -19,7 +19,7 @@ func Spares() []string {
 	return spares
 }
 
-// Secure makes one of [Spares] if need be, and fails unless it is this user's alone.
+// Secure makes one of [Spares] or [Places] if need be, and fails unless it is this user's alone.
 func Secure(spare string) error { return makePrivate(spare) }
 
 // Or returns dir, a folder in the user's cache, if a file can be written there.

@@ -28,6 +28,8 @@ type Budget struct {
 	// to the first when its result is stored, so nothing counts twice.
 	spent, running float64
 	enforced       error
+	// asides are the requests in spent that no entry has accounted for yet; see [Budget.Meter].
+	asides []aside
 	// uncounted is set by a reply that came without a cost, after which spent is too low.
 	uncounted error
 }
@@ -45,7 +47,11 @@ func (b *Budget) Charge(data session.Data) {
 	defer b.mu.Unlock()
 	usage, reply := usageOf(data)
 	if usage != nil {
-		b.spent += usage.Cost.Total
+		if from := b.asidesOf(usage, reply); from >= 0 {
+			b.asides = b.asides[:from]
+		} else {
+			b.spent += usage.Cost.Total
+		}
 	}
 	if reply == nil || reply.Failed() {
 		return
@@ -179,8 +185,12 @@ func (m *meter) report(usage *ai.Usage) bool {
 	if m.closed {
 		return false
 	}
-	b.running += usage.Cost.Total - m.cost
-	m.usage, m.cost = usage, usage.Cost.Total
+	cost := usage.Cost.Total
+	if b.asidesOf(usage, nil) >= 0 {
+		cost = 0
+	}
+	b.running += cost - m.cost
+	m.usage, m.cost = usage, cost
 	return b.spent+b.running >= b.MaxCost
 }
 

@@ -30,6 +30,7 @@ type Runner struct {
 // Run runs the tests in a file against extensions, given as for -e. An error
 // means that the file could not be run, or holds no test.
 func (r *Runner) Run(ctx context.Context, file string, extensions []string) error {
+	// Tau's own place for such files is in the home folder, where a test's git could find a repository of dotfiles.
 	scratch, err := os.MkdirTemp("", "tau-test")
 	if err != nil {
 		return err

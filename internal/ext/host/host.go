@@ -108,7 +108,7 @@ func (h *Host) bringUp(ctx context.Context, plan *plan) error {
 }
 
 func (h *Host) spawn(plan *plan) error {
-	process := newProcess(plan, h.bundler(), h.options.WorkspaceOf, h.set.api.Session().Env())
+	process := newProcess(plan, h.bundler(), h.options.WorkspaceOf, h.set.api.Session().Env(), h.set.api.Session().Metered)
 	process.serveExtensionsOf(h.set.api)
 	if h.options.Attach != nil {
 		h.options.Attach(process)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"syscall"
+
+	"github.com/tau/tau/internal/base/scratch"
 )
 
 // openPipes makes the pipes and adds their descriptors to cmd's arguments.
@@ -49,7 +51,7 @@ type pipeListener struct {
 }
 
 func listenForPipes() (*pipeListener, error) {
-	dir, err := os.MkdirTemp("", "tau-pipes-")
+	dir, err := scratch.Mkdir("pipes")
 	if err != nil {
 		return nil, err
 	}

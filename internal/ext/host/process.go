@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/crash"
 	"github.com/tau/tau/internal/base/environ"
@@ -52,12 +53,12 @@ type Process struct {
 	sessions map[*harness.Session]*sessionObject
 }
 
-func newProcess(plan *plan, bundler *bundle.Bundler, workspaceOf WorkspaceOf, env *environ.Env) *Process {
+func newProcess(plan *plan, bundler *bundle.Bundler, workspaceOf WorkspaceOf, env *environ.Env, meter func(ai.Provider) ai.Provider) *Process {
 	p := &Process{
 		Conn: protocol.New(), plan: plan, bundler: bundler, workspaceOf: workspaceOf, env: env,
 		exited: make(chan struct{}), sessions: map[*harness.Session]*sessionObject{},
 	}
-	p.Logs = piapi.Serve(p.Conn, env)
+	p.Logs = piapi.Serve(p.Conn, env, meter)
 	draw.Attach(p.Conn)
 	return p
 }

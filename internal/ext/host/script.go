@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/ext/host/sdk"
@@ -100,7 +101,7 @@ func (s Script) serve(p *Process, built bundle.Bundle) {
 
 // newProgram returns the Go side of a process that has no session but those it makes with the SDK.
 func newProgram(bundler *bundle.Bundler, workspaceOf WorkspaceOf) (*Process, *sdk.Server) {
-	p := newProcess(&plan{}, bundler, workspaceOf, environ.New())
+	p := newProcess(&plan{}, bundler, workspaceOf, environ.New(), func(unlimited ai.Provider) ai.Provider { return unlimited })
 	return p, p.serveSDK(nil)
 }
 

@@ -8,10 +8,12 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/tau/tau/ai"
 	"github.com/tau/tau/harness/prompt"
 	"github.com/tau/tau/internal/base/environ"
 	"github.com/tau/tau/internal/base/jsonfile"
 	"github.com/tau/tau/internal/base/readonly"
+	"github.com/tau/tau/internal/base/scratch"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/workspace/auth"
 	"github.com/tau/tau/internal/workspace/config"
@@ -32,7 +34,8 @@ func Pure() protocol.Objects {
 }
 
 // Serve offers all of the package's objects on conn. It returns the stored sessions that JavaScript opens there.
-func Serve(conn *protocol.Conn, env *environ.Env) *Logs {
+// Requests to models go through what meter makes of a provider.
+func Serve(conn *protocol.Conn, env *environ.Env, meter func(ai.Provider) ai.Provider) *Logs {
 	for name, object := range Pure() {
 		conn.Serve(name, object)
 	}
@@ -41,13 +44,14 @@ func Serve(conn *protocol.Conn, env *environ.Env) *Logs {
 		"credential": protocol.Func(storedCredential),
 	})
 	conn.Serve("shell", protocol.Object{ // protocol: shell
-		"whyNotReadOnly": protocol.Pure(whyNotReadOnly),
-		"variable":       protocol.Pure(env.Get),
+		"whyNotReadOnly":  protocol.Pure(whyNotReadOnly),
+		"variable":        protocol.Pure(env.Get),
+		"temporaryFolder": protocol.Func(func(context.Context, protocol.None) (string, error) { return scratch.Mkdir("extension") }),
 	})
 	conn.Serve("trust", trustObject())
 	conn.Serve("process", processObject(conn))
 	conn.Serve("builtin", protocol.Object{"execute": executeTool(conn)}) // protocol: builtin
-	wire := withEnvironmentKeys(env)
+	wire := meter(withEnvironmentKeys(env))
 	conn.Serve("request", protocol.Object{ // protocol: request
 		"stream": Stream(conn, wire), "compact": summarizeWith(conn, wire), "branchSummary": summarizeBranchWith(conn, wire),
 	})

@@ -47,6 +47,14 @@ func (u foreignUser) Ask(ctx context.Context, prompt auth.Prompt) (answer string
 
 func (u foreignUser) Show(notice auth.Notice) { u.conn.Notify(u.object+".show", notice) }
 
+// metered binds a provider by the limit on cost of the session whose extensions the process runs.
+func (s *Server) metered(provider ai.Provider) ai.Provider {
+	if s.Parent == nil {
+		return provider
+	}
+	return s.Parent.Metered(provider)
+}
+
 // openModels returns the object behind a ModelRuntime.
 func (s *Server) openModels(_ context.Context, source modelsSource) (string, error) {
 	authPath := cmp.Or(source.AuthPath, filepath.Join(config.AgentDir(), "auth.json"))
@@ -64,7 +72,7 @@ func (s *Server) openModels(_ context.Context, source modelsSource) (string, err
 	}
 	space.Auth = auth.Open(authDir, space.Catalog, space.Settings, space.Env)
 
-	object := piapi.Models(s.Conn, func() *workspace.Workspace { return space }, space)
+	object := piapi.Models(s.Conn, func() *workspace.Workspace { return space }, s.metered(space))
 	object.With(protocol.Object{ // protocol: <modelRuntime>
 		"saved":  protocol.Getter(space.Auth.SavedProviders),
 		"setKey": protocol.Setter(func(c providerChange) { space.Auth.SetRuntimeKey(c.Provider, c.Key) }),

@@ -66,6 +66,8 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	}
 	if inherited {
 		options.Provider = s.Parent // it also knows the protocols that its extensions serve
+	} else if metered := s.metered(models); metered != ai.Provider(models) {
+		options.Provider = metered
 	}
 	if o.Log != "" {
 		if options.Store, err = s.Logs.Claim(o.Log); err != nil {

@@ -10,17 +10,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tau/tau/internal/base/scratch"
 )
 
 // Changes calls visit with each uncommitted change below the project's folder, staged or not, new
 // files included. With names it looks only at those files. It writes nothing to the repository.
 func (p Project) Changes(ctx context.Context, window Window, names []string, visit func(Change)) error {
-	scratch, err := os.MkdirTemp("", "tau-changes-")
+	temp, err := scratch.Mkdir("changes")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	g := git{dir: p.Dir, index: filepath.Join(scratch, "index")}
+	defer os.RemoveAll(temp)
+	g := git{dir: p.Dir, index: filepath.Join(temp, "index")}
 	unreadable, err := g.indexWithNewFiles(ctx, names)
 	if err != nil {
 		return err

@@ -271,6 +271,7 @@ export interface Protocol {
 	"sdk.resolveModel": { params: [params: SdkModelNameParams]; result: models.ScopedModel };
 	"sdk.resolveScope": { params: [params: SdkModelPatternsParams]; result: SdkScope };
 	"sdk.runAgent": { params: [params?: SdkAgentRunParams | null]; result: undefined };
+	"shell.temporaryFolder": { params: []; result: string };
 	"shell.variable": { params: [params: string]; result: string };
 	"shell.whyNotReadOnly": { params: [params: string]; result: string };
 	"test.begin": { params: []; result: ExttestFixture };

@@ -11,3 +11,8 @@ export function whyNotReadOnly(script: string): string | undefined {
 export function sessionVariable(name: string): string | undefined {
 	return ask("shell.variable", name) || undefined;
 }
+
+/** Makes a folder among Tau's private temporary files, which are removed after some days if the caller does not. */
+export function temporaryFolder(): string {
+	return ask("shell.temporaryFolder");
+}
