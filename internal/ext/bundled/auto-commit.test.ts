@@ -121,6 +121,16 @@ test("what changes while the model thinks, or through another agent, stays out",
 	assert.equal(tau.sh("git status --porcelain"), "?? by-hand\n?? theirs");
 });
 
+test("a file that is saved during a long command stays out, and the command's own do not", async (tau) => {
+	repository(tau);
+	tau.write("../user", "echo 2 > mine");
+	await bash(tau, "sleep 2.2; sh ../user; touch named $(echo yarn).lock");
+	assert.equal(committed(tau), "A\tnamed\nA\tyarn.lock");
+	assert.match(JSON.stringify(tau.notices), /during the run: mine/);
+	await bash(tau, "sleep 2.2; touch $(seq -f new%g 4)");
+	assert.equal(tau.sh("git status --porcelain"), "M mine");
+});
+
 test("a run that ends in an error commits nothing", async (tau) => {
 	repository(tau);
 	tau.reply(call("write", { path: "half", content: "x" }), { error: "400 refused" });

@@ -3,11 +3,11 @@
 
 import { execFile, spawn } from "node:child_process";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { basename, join, relative, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { temporaryFolder } from "tau/shell";
 
 const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply"];
 const SUBJECT_LENGTH = 72;
@@ -19,6 +19,10 @@ const MIN_COPY_BYTES = 8;
 const SESSION_TAIL = 4 << 20;
 /** The times of files come from a coarser clock than those of sessions. */
 const CLOCK_MS = 20;
+/** A person takes this long to turn to an editor and save, and saves no more files than this. */
+const [HAND_MS, HAND_FILES] = [2000, 3];
+/** Package managers change these without being told to. */
+const MANAGED = /(^|\/)(go\.(mod|sum)|package\.json|(Cargo|pyproject)\.toml|[^/]*[.-]lock[^/]*)$/;
 
 /** A line of `git status`. The name has one character for each byte, since not every name is UTF-8. */
 interface Change {
@@ -47,6 +51,8 @@ interface Run {
 	quiet?: Map<string, string>;
 	/** The agent's replies. */
 	replies: AssistantMessage[];
+	/** When its commands and file tools were running or waiting for consent. */
+	turns: { from: number; to: number }[];
 }
 
 export default function (pi: ExtensionAPI) {
@@ -55,6 +61,7 @@ export default function (pi: ExtensionAPI) {
 
 	let run: Run | undefined;
 	let request = "";
+	let replied = 0;
 
 	pi.on("before_agent_start", (event) => {
 		request = event.prompt ?? "";
@@ -74,7 +81,14 @@ export default function (pi: ExtensionAPI) {
 		if (!run || message.role !== "assistant") return;
 		const { quiet, others, replies } = run;
 		replies.push(message);
+		replied = Date.now();
 		for (const [name, version] of await versions(run)) if (quiet && quiet.get(name) !== version) others.add(name);
+	});
+
+	// Other tools, such as subagents, change files that their calls do not name.
+	pi.on("turn_end", ({ toolResults }) => {
+		const plain = toolResults.every(({ toolName }) => /^(bash|read|write|edit|grep|find|ls)$/.test(toolName));
+		if (plain) run?.turns.push({ from: replied, to: Date.now() });
 	});
 
 	pi.on("agent_settled", async (event, ctx) => {
@@ -94,7 +108,7 @@ async function look(cwd: string): Promise<Run | undefined> {
 	// Its tag is S or a small letter, and those sort last.
 	const skipped = (await git(root, ["ls-files", "-v", "-z"])).split("\0").filter((line) => line > "R");
 	const others = new Set([...names(found), ...skipped.map((line) => line.slice("S ".length))]);
-	return { root, head, stash, began, others, originals: await remember(root, found), replies: [] };
+	return { root, head, stash, began, others, originals: await remember(root, found), replies: [], turns: [] };
 }
 
 async function revision(root: string, name: string): Promise<string> {
@@ -234,7 +248,7 @@ function fromOtherAgents({ root, began, replies }: Run, { cwd, sessionManager }:
 	return (name: string): boolean => {
 		if (theirs.length === 0) return false;
 		const changed = stat(root, name)?.ctimeMs;
-		const mention = new RegExp(`(?<![\\w.-])${basename(text(name)).replace(/[^\w]/g, "\\$&")}(?![\\w.-])`);
+		const mention = mentionOf(name);
 		const isNamed = own.some(({ words }) => mention.test(words));
 		return theirs.some(({ path, words, from, to }) => {
 			if (path !== undefined) return changed !== undefined && real(path) === real(pathOf(root, name));
@@ -242,6 +256,25 @@ function fromOtherAgents({ root, began, replies }: Run, { cwd, sessionManager }:
 			return meanwhile && (!isNamed || mention.test(words));
 		});
 	};
+}
+
+function mentionOf(name: string): RegExp {
+	return new RegExp(`(?<![\\w.-])${basename(text(name)).replace(/[^\w]/g, "\\$&")}(?![\\w.-])`);
+}
+
+/**
+ * Returns the files that the user may have saved while the agent's tools ran. No system says who wrote a file.
+ * But if only a few changed late in a turn, and no call names them, they may well be a person's.
+ */
+async function savedByHand({ root, turns, replies }: Run, changes: Change[]): Promise<string[]> {
+	const words = replies.flatMap((reply) => [...callsIn(reply, 0).values()].map((call) => call.words)).join("\n");
+	const late = turns.map((): string[] => []);
+	await each(names(changes), (name) => {
+		const changed = stat(root, name)?.ctimeMs ?? 0;
+		const files = late[turns.findIndex(({ from, to }) => changed > from + HAND_MS && changed <= to)];
+		if (files && files.length <= HAND_FILES && !MANAGED.test(name) && !mentionOf(name).test(words)) files.push(name);
+	});
+	return late.filter((files) => files.length <= HAND_FILES).flat();
 }
 
 async function status(root: string, ...options: string[]): Promise<Change[]> {
@@ -265,8 +298,12 @@ async function finish(run: Run, message: string, ctx: ExtensionContext) {
 	if (obstacle) return ctx.ui.notify(`Nothing was committed, since ${obstacle}.`, "warning");
 
 	const [isMoved, isShared] = [await fromOriginals(run), fromOtherAgents(run, ctx)];
-	const agents: Change[] = [];
-	await each(fresh, (change) => isMoved(change) || isShared(change.name) || agents.push(change));
+	const own: Change[] = [];
+	await each(fresh, (change) => isMoved(change) || isShared(change.name) || own.push(change));
+	const doubtful = await savedByHand(run, own);
+	if (doubtful.length > 0)
+		ctx.ui.notify(`Not committed, since you may have saved it during the run: ${doubtful.map(text).join(", ")}`);
+	const agents = own.filter(({ name }) => !doubtful.includes(name));
 	if (agents[0] === undefined) return ctx.ui.notify("Nothing was committed, since the changes hold others' work.");
 	if (!(await commit(run.root, agents, message))) return;
 	const count = new Set(names(agents)).size;
@@ -316,7 +353,7 @@ async function commit(root: string, agents: Change[], message: string): Promise<
 	// A hook may format a file that was staged already, so those are among them.
 	const present = names(agents.filter(({ staged, unstaged }) => staged !== "D" && unstaged !== "D"));
 	const [dir, parent] = await Promise.all([gitDir(root), revision(root, "HEAD")]);
-	const scratch = fs.mkdtempSync(join(tmpdir(), "tau-commit-"));
+	const scratch = temporaryFolder();
 	try {
 		const copy = join(scratch, "index");
 		copyIndex(join(dir, "index"), copy);
