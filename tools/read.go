@@ -59,7 +59,7 @@ func (s *Set) read(ctx context.Context, args readArgs) (agent.Result, error) {
 	sum := s.seen.newHash()
 	content := bufio.NewReaderSize(io.TeeReader(file, sum), sniffSize)
 	if head, _ := content.Peek(16); picture.Sniff(head) != "" {
-		return s.readImage(content)
+		return s.readImage(args.Path, content)
 	}
 	if content, err = asText(content); err != nil {
 		return agent.Result{}, err
@@ -90,7 +90,7 @@ func (s *Set) openAlike(ctx context.Context, path string) (io.ReadCloser, string
 	return file, path, err
 }
 
-func (s *Set) readImage(file io.Reader) (agent.Result, error) {
+func (s *Set) readImage(name string, file io.Reader) (agent.Result, error) {
 	data, err := io.ReadAll(io.LimitReader(file, picture.MaxFileSize+1))
 	if err != nil {
 		return agent.Result{}, err
@@ -103,7 +103,7 @@ func (s *Set) readImage(file io.Reader) (agent.Result, error) {
 	if err != nil {
 		return agent.Result{}, err
 	}
-	note = strings.TrimSpace("Image file [" + image.MimeType + "]\n" + note)
+	note = strings.TrimSpace("Image file " + name + " [" + image.MimeType + "]\n" + note)
 	return agent.Result{
 		Content:           ai.Contents{ai.Text{Text: note}, image},
 		StructuredContent: jsonx.Must(map[string]string{"type": "image", "data": image.Data, "mimeType": image.MimeType, "note": note}),

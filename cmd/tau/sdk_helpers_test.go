@@ -76,6 +76,8 @@ func TestHelpersOfTheAgentPackage(t *testing.T) {
 			return [s.getCompactionReserveTokens({ provider: "p", id: "m.1" }), s.getCompactionReserveTokens(), s.getModelThinkingLevel("p", "m.1"), s.getOutputPad(), s.getImageWidthCells(),
 				s.getCodeBlockIndent(), s.getTransport(), s.getFullscreenScrollbar(), s.getTerminalCapabilityOverrides(), s.getOrCreateDeviceId() === s.getOrCreateDeviceId()]; }`,
 			`[5,16384,"low",1,60,"  ","auto","auto",{"images":null},true]`},
+		{`[{}, { defaultThinkingLevel: "low" }].map((given) => pi.SettingsManager.inMemory(given).getDefaultThinkingLevel())`, `[null,"low"]`},
+		{`pi.SettingsManager.inMemory().getProviderRetrySettings()`, `{"maxRetryDelayMs":60000}`},
 		{`{ const { log, root, left, right } = forked(), { entries, commonAncestorId } = pi.collectEntriesForBranchSummary(log, left, right);
 			return [entries.length, commonAncestorId === root, [...pi.prepareBranchEntries(entries).fileOps.read]]; }`, `[1,true,["f"]]`},
 		{`[1, 1000].map((keep) => pi.findCutPoint(forked().log.getBranch(), 0, 2, keep))`,

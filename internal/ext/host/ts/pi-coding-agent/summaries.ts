@@ -77,12 +77,12 @@ function filesTouched(entries: SessionEntry[]) {
 	return fileOps;
 }
 
-/** Returns the latest messages that fit the budget, which has no limit if it is 0. */
+/** Returns the latest messages that fit the budget, which has no limit if it is 0. Tools' results are left out. */
 export function prepareBranchEntries(entries: SessionEntry[], tokenBudget = 0) {
 	const latestFirst: AgentMessage[] = [];
 	let totalTokens = 0;
 	for (const entry of entries.toReversed()) {
-		const messages = sessionEntryToContextMessages(entry).filter(({ role }) => role !== "system");
+		const messages = sessionEntryToContextMessages(entry).filter(({ role }) => role !== "system" && role !== "toolResult");
 		const tokens = tokensOf(messages);
 		if (tokenBudget > 0 && totalTokens + tokens > tokenBudget) break;
 		latestFirst.push(...messages.reverse());

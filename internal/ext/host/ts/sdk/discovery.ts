@@ -32,8 +32,9 @@ export function loadSkillsFromDir({ dir, source }: { dir: string; source: string
 	if (!existsSync(dir)) return { skills: [], diagnostics: [] };
 	// Trust is no question here, since nothing of the project's is looked for.
 	const { skills, diagnostics } = discover({ additionalSkillPaths: [dir], projectTrusted: false });
+	const origin = source === "user" || source === "project" ? { source: "local", scope: source } : { source };
 	return {
-		skills: skills.map((skill) => ({ ...skill, sourceInfo: { ...skill.sourceInfo, source } })),
+		skills: skills.map((skill) => ({ ...skill, sourceInfo: { ...skill.sourceInfo, ...origin } })),
 		diagnostics: diagnostics.filter(({ path }) => path),
 	};
 }

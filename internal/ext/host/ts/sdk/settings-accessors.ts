@@ -3,11 +3,11 @@
 /** A setting's key, and the value that it has if Tau has no default for it. */
 type Accessor = readonly [key: string, fallback?: unknown];
 
-const namedForKey = `sessionDir defaultProvider defaultModel defaultThinkingLevel enabledModels steeringMode followUpMode
-	theme thinkingBudgets httpIdleTimeoutMs hideThinkingBlock shellPath shellCommandPrefix npmCommand quietStartup
+const namedForKey = `sessionDir defaultProvider defaultModel enabledModels steeringMode followUpMode
+	httpIdleTimeoutMs hideThinkingBlock shellPath shellCommandPrefix npmCommand quietStartup
 	defaultProjectTrust enableSkillCommands doubleEscapeAction treeFilterMode showHardwareCursor editorPaddingX
 	autocompleteMaxVisible tuiMode outputPad fullscreenExitOutput fullscreenScrollbar fullscreenCopyOnSelect
-	fullscreenWheelScrollLines lastChangelogVersion trackingId defaultTools`;
+	fullscreenWheelScrollLines lastChangelogVersion trackingId`;
 
 /** By the name that follows "get" and "set". */
 export const accessors: Record<string, Accessor> = {
@@ -25,18 +25,24 @@ export const accessors: Record<string, Accessor> = {
 	ImageAutoResize: ["images.autoResize"],
 	ImageWidthCells: ["terminal.imageWidthCells"],
 	MermaidRenderingMode: ["markdown.mermaid", "streaming"],
-	ProviderRetrySettings: ["retry.provider"],
 	RadiusIntroShown: ["radiusIntroShown", false],
 	RetryEnabled: ["retry.enabled"],
-	RetrySettings: ["retry"],
 	SessionShareDestination: ["sessionShareDestination", "auto"],
 	ShowImages: ["terminal.showImages"],
 	ShowLinkUrls: ["markdown.showLinkUrls", false],
 	ShowTerminalProgress: ["terminal.showTerminalProgress", false],
-	ThemeSetting: ["theme"],
 	Transport: ["transport", "auto"],
 	Warnings: ["warnings", {}],
 	WebSocketConnectTimeoutMs: ["websocketConnectTimeoutMs"],
+};
+
+/** These are undefined until the user sets them, so that a program can tell a choice from a default. */
+export const choices = {
+	DefaultThinkingLevel: "defaultThinkingLevel",
+	DefaultTools: "defaultTools",
+	Theme: "theme",
+	ThemeSetting: "theme",
+	ThinkingBudgets: "thinkingBudgets",
 };
 
 /** These also have a setter for the project's file. */

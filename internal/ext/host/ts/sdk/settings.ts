@@ -1,6 +1,6 @@
 import { ask, type Handle, type Params } from "../host/ipc.ts";
 import { lacks } from "../host/lacking.ts";
-import { accessors, lists } from "./settings-accessors.ts";
+import { accessors, choices, lists } from "./settings-accessors.ts";
 
 type Scope = "global" | "project" | "override";
 type Settings = Record<string, unknown>;
@@ -91,6 +91,17 @@ export class SettingsManager {
 	setRadiusIntroShown = () => this.set("radiusIntroShown", true);
 	setNotice = (key: string, shown: boolean) => this.set(["notices", key], shown);
 
+	getRetrySettings(): Settings {
+		const { provider: _, ...ofAgent } = Object(this.get("retry"));
+		return ofAgent;
+	}
+
+	/** Go's time-out of 0 is none, which to Pi's providers would be at once. */
+	getProviderRetrySettings(): Settings {
+		const { timeoutMs, ...rest } = Object(this.get("retry.provider"));
+		return { ...rest, timeoutMs: timeoutMs || undefined };
+	}
+
 	getNotices(): Record<string, boolean> {
 		const off = { cacheMisses: false, cacheWarming: false, compactionCosts: false, reasoningDrops: false };
 		return { ...off, ...Object(this.getSettings().notices) };
@@ -151,6 +162,8 @@ function defineAccessors(
 
 for (const [name, [key, fallback]] of Object.entries(accessors))
 	defineAccessors(name, key, (settings) => settings.get(key) ?? structuredClone(fallback), ["global"]);
+for (const [name, key] of Object.entries(choices))
+	defineAccessors(name, key, (settings) => (key in settings.getSettings() ? settings.get(key) : undefined), ["global"]);
 for (const [name, key] of Object.entries(lists))
 	defineAccessors(name, key, (settings) => settings.getSettings()[key] ?? [], ["global", "project"]);
 
