@@ -84,7 +84,7 @@ func TestReadKnowsAnImageByItsContent(t *testing.T) {
 	p := newProject(t, files{"picture.dat": data.String(), "cut.png": data.String()[:50], "text.png": "words"})
 	p.Set = tools.New(tools.Options{Dir: p.dir, Images: func() tools.ImageLimits { return tools.ImageLimits{MaxWidth: 10} }})
 	content := p.call(p.Read(), args{"path": "picture.dat"}).Content
-	if images := content.Images(); len(images) != 1 || images[0].MimeType != "image/png" || !strings.Contains(content.Text(), "10x5") {
+	if images := content.Images(); len(images) != 1 || images[0].MimeType != "image/png" || !strings.Contains(content.Text(), "10x5") || !strings.Contains(content.Text(), "picture.dat") {
 		t.Errorf("got %v", content)
 	}
 	p.fails(p.Read(), args{"path": "cut.png"}, "damaged")

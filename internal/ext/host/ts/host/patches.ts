@@ -4,7 +4,7 @@
 // the part of the screen that the class draws into this process, or be reported. A class is watched from
 // when its file is loaded, and so costs nothing to extensions that never touch it.
 
-import { isLacking, type Lacking, lacking } from "./lacking.ts";
+import type { Lacking } from "./lacking.ts";
 import { patchWatch, type Suspects } from "./patch-watch.ts";
 
 /** What can be drawn here in Go's place. All but the last three are the roles of messages. */
@@ -41,6 +41,8 @@ const inVain = new Set<string>();
 /** The parts whose classes have been changed. */
 export const patchedParts = new Set<Part>();
 
+const standIns = () => require("./lacking.ts") as typeof import("./lacking.ts");
+
 /** Reads a member without running its getter. */
 function memberOf(prototype: object, name: string): unknown {
 	const found = Object.getOwnPropertyDescriptor(prototype, name);
@@ -56,7 +58,7 @@ export function watch(owner: Class, parts: readonly Part[] = []): void {
 
 /** Returns a stand-in for a class. Extensions patch one at load, which must not fail, so that is only reported. */
 export function lackingClass(name: string, instead?: string): Lacking {
-	const standIn = lacking(name, instead);
+	const standIn = standIns().lacking(name, instead);
 	const note = (key: string | symbol) => {
 		if (typeof key === "string") inVain.add(`Pi's class ${name}, which Tau does not have`);
 	};
@@ -97,7 +99,7 @@ function compare({ owner, parts, members }: Watched): void {
 		members.set(name, is);
 		// Extensions also leave marks and their own helpers there, which replace nothing.
 		if (was === undefined && !(name in Object.getPrototypeOf(prototype))) continue;
-		if (isLacking(was)) inVain.add(`${className}.${name}, which Tau does not have`);
+		if (standIns().isLacking(was)) inVain.add(`${className}.${name}, which Tau does not have`);
 		else if (parts.length === 0) inVain.add(`${className}, which Tau's own screen and session are not made of`);
 		else for (const part of parts) patchedParts.add(part);
 	}

@@ -1,10 +1,84 @@
 // @earendil-works/pi-coding-agent
 
-export * from "../draw/exports.ts";
+export { CustomEditor } from "../draw/custom-editor.ts";
+export {
+	BorderedLoader,
+	DynamicBorder,
+	ExtensionEditorComponent,
+	ExtensionInputComponent,
+	ExtensionSelectorComponent,
+	truncateToVisualLines,
+} from "../draw/dialogs.ts";
+export { FooterComponent } from "../draw/footer.ts";
+export { keyHint, keyText, rawKeyHint } from "../draw/hints.ts";
+export { LoginDialogComponent } from "../draw/login-dialog.ts";
+export { AssistantMessageComponent, UserMessageComponent } from "../draw/messages.ts";
+export { ModelSelectorComponent } from "../draw/model-selector.ts";
+export {
+	BashExecutionComponent,
+	BranchSummaryMessageComponent,
+	CompactionSummaryMessageComponent,
+	CustomMessageComponent,
+	SkillInvocationMessageComponent,
+} from "../draw/notes.ts";
+export {
+	OAuthSelectorComponent,
+	ShowImagesSelectorComponent,
+	ThemeSelectorComponent,
+	ThinkingSelectorComponent,
+	UserMessageSelectorComponent,
+} from "../draw/selectors.ts";
+export { SessionSelectorComponent } from "../draw/session-selector.ts";
+export {
+	getLanguageFromPath,
+	getMarkdownTheme,
+	getSelectListTheme,
+	getSettingsListTheme,
+	highlightCode,
+	initTheme,
+	renderDiff,
+	Theme,
+} from "../draw/theme.ts";
+export { ToolExecutionComponent } from "../draw/tool-execution.ts";
+export { TreeSelectorComponent } from "../draw/tree-selector.ts";
 export { createEventBus } from "../host/event-bus.ts";
-export * from "../sdk/exports.ts";
+export type { KeybindingsManager } from "../pi-tui/keybindings.ts";
+export { type CreateAgentSessionOptions, createAgentSession } from "../sdk/create.ts";
+export {
+	discoverAndLoadExtensions,
+	formatSkillsForPrompt,
+	loadProjectContextFiles,
+	loadSkills,
+	loadSkillsFromDir,
+	wrapRegisteredTool,
+	wrapRegisteredTools,
+} from "../sdk/discovery.ts";
+export {
+	AuthStorage,
+	CredentialSynchronizationError,
+	ModelRuntime,
+	resolveCliModel,
+	resolveModelScopeWithDiagnostics,
+} from "../sdk/models.ts";
+export { DefaultPackageManager } from "../sdk/packages.ts";
+export { runPrintMode } from "../sdk/print.ts";
+export {
+	createExtensionRuntime,
+	createSyntheticSourceInfo,
+	DefaultResourceLoader,
+	type ResourceLoader,
+} from "../sdk/resources.ts";
+export {
+	AgentSessionRuntime,
+	createAgentSessionFromServices,
+	createAgentSessionRuntime,
+	createAgentSessionServices,
+} from "../sdk/runtime.ts";
+export { AgentSession } from "../sdk/session.ts";
+export { SettingsManager } from "../sdk/settings.ts";
 export type * from "../types/api.ts";
 export type * from "../types/context.ts";
+export type { WorkingIndicatorOptions } from "../types/drawing.ts";
 export type * from "../types/events.ts";
 export type {
 	ModelRoute,

@@ -82,7 +82,9 @@ export function prepareBranchEntries(entries: SessionEntry[], tokenBudget = 0) {
 	const latestFirst: AgentMessage[] = [];
 	let totalTokens = 0;
 	for (const entry of entries.toReversed()) {
-		const messages = sessionEntryToContextMessages(entry).filter(({ role }) => role !== "system" && role !== "toolResult");
+		const messages = sessionEntryToContextMessages(entry).filter(
+			({ role }) => role !== "system" && role !== "toolResult",
+		);
 		const tokens = tokensOf(messages);
 		if (tokenBudget > 0 && totalTokens + tokens > tokenBudget) break;
 		latestFirst.push(...messages.reverse());

@@ -62,7 +62,16 @@ export {
 	KeybindingsManager,
 	setKeybindings,
 } from "./keybindings.ts";
-export * from "./keys.ts";
+export {
+	decodeKittyPrintable,
+	decodePrintableKey,
+	isKeyRelease,
+	isKeyRepeat,
+	Key,
+	type KeyId,
+	matchesKey,
+	parseKey,
+} from "./keys.ts";
 export {
 	colorToOkhsl,
 	formatProgramResume,

@@ -80,7 +80,7 @@ export class Loader {
 	require(specifier: string): unknown {
 		const unit = Object.hasOwn(program.modules, specifier) && program.modules[specifier];
 		const exports = unit ? load(unit) : this.#disk.builtin(specifier.replace(/^node:/, ""));
-		if (!this.#namespaces.has(exports)) this.#namespaces.set(exports, []);
+		if (!this.#namespaces.has(exports)) this.#namespaces.set(exports, unit ? ownNamespaces(exports) : []);
 		return exports;
 	}
 
@@ -150,6 +150,13 @@ export class Loader {
 			},
 		};
 	}
+}
+
+/** A file of the library is an ES module already. It serves as both forms, which spares a copy of hundreds of names. */
+function ownNamespaces(exports: unknown): object[] {
+	const module = exports as object;
+	if (!("default" in module)) Object.defineProperty(module, "default", { value: module });
+	return [module, module];
 }
 
 /** Presents a CommonJS module's exports as `import()` does. */
