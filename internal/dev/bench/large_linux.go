@@ -101,6 +101,6 @@ func checkpoint(s *trial, count int) float64 {
 	if stores := must(filepath.Glob(filepath.Join(s.home, ".pi/agent/checkpoints/*/index"))); len(stores) == 0 {
 		panic("no snapshot was made")
 	}
-	s.callTool(1+turns, "bash", `{"command":"echo more >> d0/e0/file0.go"}`)
+	s.callTool(1+turns, "bash", `{"command":"echo more# >> d0/e0/file0.go"}`)
 	return elapsed(c.prompt) / turns
 }

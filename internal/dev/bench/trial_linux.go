@@ -22,20 +22,20 @@ import (
 type trial struct {
 	program, home string
 	// reply gives the deltas of the model's nth reply, and pause is the time between two.
-	reply   func(n int) []any
-	pause   time.Duration
-	capped  bool // by memoryCap
-	pid     int
-	cleanUp []func()
+	reply    func(n int) []any
+	pause    time.Duration
+	capped   bool // by memoryCap
+	requests atomic.Int64
+	pid      int
+	cleanUp  []func()
 }
 
 func newTrial(program string) *trial {
 	s := &trial{program: program, home: must(os.MkdirTemp("", "bench"))}
 	s.reply = func(int) []any { return []any{words("Finished.")} }
-	var requests atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body) // a client that left gets no answer anyway
-		s.stream(w, s.reply(int(requests.Add(1))-1))
+		s.stream(w, s.reply(int(s.requests.Add(1))-1))
 	}))
 	s.cleanUp = append(s.cleanUp, func() { check(os.RemoveAll(s.home)) }, server.Close)
 	s.write(".pi/agent/models.json", fmt.Sprintf(`{"providers":{"bench":{"baseUrl":%q,"api":"openai-completions","apiKey":"none",

@@ -65,23 +65,30 @@ export default function (pi) {
 	}
 }
 
-// callTool has the model make a call in each of its first replies.
+// callTool has the model make a call in each of its first replies. A # in the
+// arguments stands for the number of the reply, since Tau stops a model that repeats itself.
 func (s *trial) callTool(replies int, name, arguments string) {
 	s.reply = func(n int) []any {
 		if n >= replies {
 			return []any{words("Finished.")}
 		}
-		function := map[string]string{"name": name, "arguments": arguments}
+		function := map[string]string{"name": name, "arguments": strings.ReplaceAll(arguments, "#", fmt.Sprint(n))}
 		return []any{map[string]any{"tool_calls": []any{map[string]any{"index": 0, "id": fmt.Sprint("call", n), "type": "function", "function": function}}}}
 	}
 }
 
 func toolTurns(s *trial, turns int) float64 {
-	s.write("project/file.txt", strings.Repeat("twenty bytes of text\n", 100))
-	s.callTool(turns, "read", `{"path":"file.txt"}`)
+	for i := range turns {
+		s.write(fmt.Sprintf("project/file%d.txt", i), strings.Repeat("twenty bytes of text\n", 100))
+	}
+	s.callTool(turns, "read", `{"path":"file#.txt"}`)
 	c := s.rpc()
 	c.exchange(`{"type":"get_state"}`+"\n", `"response"`)
-	return s.cpu(c.prompt)
+	ms := s.cpu(c.prompt)
+	if s.requests.Load() <= int64(turns) {
+		panic("the run ended early")
+	}
+	return ms
 }
 
 // history stores a conversation of n messages, and returns it still open.
