@@ -70,8 +70,8 @@ var builtins = [...]struct{ id, name, api, baseURL, keyVariable string }{
 }
 
 func builtin(id string) (Provider, bool) {
-	for _, b := range &builtins {
-		if b.id == id {
+	for i := range builtins {
+		if b := &builtins[i]; b.id == id {
 			return Provider{ID: id, Name: b.name, API: b.api, BaseURL: b.baseURL, KeyVariable: b.keyVariable}, true
 		}
 	}

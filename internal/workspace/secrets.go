@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tau/tau/ai"
+	"github.com/tau/tau/ai/catalog"
 	"github.com/tau/tau/internal/base/jsonfile"
 	"github.com/tau/tau/internal/toolkit/mask"
 	"github.com/tau/tau/internal/workspace/auth"
@@ -16,10 +17,11 @@ import (
 // name. It runs no command, so a key that a command prints is known from the
 // first request that uses it.
 func (w *Workspace) Credentials() map[string]string {
-	for _, name := range w.customaryKeyVariables() {
+	providers := w.Catalog.Providers()
+	for _, name := range customaryKeyVariables(providers) {
 		w.Secrets.Add(name, w.Env.Get(name))
 	}
-	for _, provider := range w.Catalog.Providers() {
+	for _, provider := range providers {
 		w.noteConfiguredKey(provider.ID, provider.APIKey, nil)
 	}
 	// The files are read anew, because another process may have refreshed a token.
@@ -36,9 +38,9 @@ func (w *Workspace) Credentials() map[string]string {
 	return w.Secrets.All()
 }
 
-func (w *Workspace) customaryKeyVariables() []string {
+func customaryKeyVariables(providers []catalog.Provider) []string {
 	names := strings.Fields("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_BEARER_TOKEN_BEDROCK AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN")
-	for _, provider := range w.Catalog.Providers() {
+	for _, provider := range providers {
 		names = append(names, provider.KeyVariable)
 	}
 	return names
@@ -48,7 +50,7 @@ func (w *Workspace) customaryKeyVariables() []string {
 // provider may take its credentials: the customary ones, and those that the user's files name.
 func (w *Workspace) KeyVariables() []string {
 	// Amazon's libraries fail on an id without its secret, where they would otherwise try a profile.
-	names := append(w.customaryKeyVariables(), "AWS_ACCESS_KEY_ID")
+	names := append(customaryKeyVariables(w.Catalog.Providers()), "AWS_ACCESS_KEY_ID")
 	for _, provider := range w.Catalog.Providers() {
 		names = append(names, auth.Variables(provider.APIKey)...)
 		for header, text := range w.Catalog.Headers(&ai.Model{Provider: provider.ID}) {
@@ -75,7 +77,7 @@ func (w *Workspace) noteSaved(owner string, credential auth.Credential) {
 }
 
 func (w *Workspace) noteConfiguredKey(owner, text string, env map[string]string) {
-	if strings.HasPrefix(text, "!") {
+	if text == "" || strings.HasPrefix(text, "!") {
 		return
 	}
 	key, _ := auth.Value(context.Background(), text, w.Env.With(env)) // an unset variable holds no secret
