@@ -146,7 +146,7 @@ func (a *arguments) otherFlags() []flag {
 	return []flag{
 		// takeAgentDir applies this one, for subcommands too.
 		{"agent-dir", "", "FOLDER", nil, "Keep settings here, not in ~/.pi/agent", func(string) {}},
-		{"offline", "", "", nil, "Install no missing packages", on(&a.options.Offline)},
+		{"offline", "", "", nil, "Install no missing packages, and connect to a model only to send", on(&a.options.Offline)},
 		{"help", "h", "", nil, "Show this help", on(&a.help)},
 		{"version", "v", "", nil, "Show the version", on(&a.version)},
 	}

@@ -72,6 +72,20 @@ func (w *Workspace) Stream(ctx context.Context, request *ai.Request) iter.Seq[ai
 	}
 }
 
+// ExpectRequest opens the connection that a request to a model will use; see
+// [provider.Connect]. An extension's provider may send its requests elsewhere, and so gets none.
+func (w *Workspace) ExpectRequest(model *ai.Model) {
+	if model == nil || w.Env.IsOn("PI_OFFLINE") {
+		return
+	}
+	w.mu.Lock()
+	_, added := w.added[model.Provider]
+	w.mu.Unlock()
+	if !added && w.Auth.Has(model.Provider) {
+		provider.Connect(model)
+	}
+}
+
 // Encode takes a request as far as its OnPayload, which must fail it. It looks
 // up no credentials. For an extension's own protocol, which might send the
 // request regardless, it does nothing.

@@ -64,6 +64,11 @@ func (e *Env) Get(name string) string {
 	return *value
 }
 
+// IsOn reports whether a variable that is a switch is set to 1, true or yes.
+func (e *Env) IsOn(name string) bool {
+	return slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(e.Get(name)))
+}
+
 // All returns every variable as NAME=value.
 func (e *Env) All() []string { return e.Apply(os.Environ()) }
 

@@ -55,6 +55,7 @@ func newComposer(s *common) *composer {
 	c.own.Keys, c.own.Label, c.own.Border = s.look.Keys, s.status.Label, c.border
 	c.own.MenuStyle = list.SelectStyle{Selected: s.look.Accent, Description: s.look.Muted, Note: s.look.Dim}
 	c.own.Completer, c.own.Replay = newCompleter(s.session), s.screen.Dispatch
+	c.own.OnChange = c.expectPrompt
 	return c
 }
 
@@ -94,6 +95,13 @@ func (c *composer) HandleInput(data string) {
 	}
 	if c.editor != Editor(c.own) || c.belongsToEditor(data) || !c.onKey(data) {
 		c.editor.HandleInput(data)
+	}
+}
+
+// expectPrompt has the model's server connected to while the user writes to the model, and not for a command.
+func (c *composer) expectPrompt(text string) {
+	if text = strings.TrimSpace(text); text != "" && text[0] != '/' && text[0] != '!' && !c.loading {
+		c.session.Workspace().ExpectRequest(c.session.Model())
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +71,7 @@ func (m *Manager) fetchAtStartup(ctx context.Context, root string, source pkgsou
 }
 
 func (m *Manager) offline() bool {
-	return slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(m.Env.Get("PI_OFFLINE")))
+	return m.Env.IsOn("PI_OFFLINE")
 }
 
 func isCommitHash(ref string) bool {

@@ -18,12 +18,11 @@ import (
 
 const connectTimeout = 30 * time.Second
 
-// client is shared, so that every conversation reuses the same connections.
-var client = sync.OnceValue(func() *http.Client {
+// transport is shared, so that every conversation reuses the same connections.
+var transport = sync.OnceValue(func() *earlyTransport {
 	shared := processTransport()
-	return &http.Client{
-		CheckRedirect: sameOriginOnly,
-		Transport: &http.Transport{
+	return &earlyTransport{
+		pool: &http.Transport{
 			Proxy:               shared.Proxy,
 			TLSClientConfig:     shared.TLSClientConfig,
 			DialContext:         dial,
@@ -45,10 +44,11 @@ func WithTransport(ctx context.Context, transport http.RoundTripper) context.Con
 }
 
 func clientFor(ctx context.Context) *http.Client {
-	if transport, ok := ctx.Value(transportKey{}).(http.RoundTripper); ok {
-		return &http.Client{CheckRedirect: sameOriginOnly, Transport: transport}
+	through, ok := ctx.Value(transportKey{}).(http.RoundTripper)
+	if !ok {
+		through = transport()
 	}
-	return client()
+	return &http.Client{CheckRedirect: sameOriginOnly, Transport: through}
 }
 
 // processTransport returns the default client's settings, such as the proxy and more authorities to trust.
