@@ -16,7 +16,7 @@ var (
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("*.md")
-	for _, page := range append(pages, "../README.md", "../AGENTS.md") {
+	for _, page := range append(pages, "../README.md", "../AGENTS.md", "../CHANGELOG.md") {
 		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
 			target, anchor := page, match[2]
 			if match[1] != "" {
