@@ -96,11 +96,8 @@ func (c *chooser) pick(reason string) (catalog.Match, error) {
 	if fixed := c.options.FixedModel; fixed != nil && (reason == "startup" || current == fixed) {
 		return catalog.Match{Model: fixed}, nil
 	}
-	if saved := c.Store().Context().Model; reason != "reload" && saved.ModelID != "" {
-		if match := c.find(saved.Provider, saved.ModelID); match.Model != nil && c.models.usable(match.Model.Provider) {
-			return match, nil
-		}
-		c.warn("The session's model, %s, is unknown or has no credentials.", path.Join(saved.Provider, saved.ModelID))
+	if saved := c.Store().Context().Model; (reason != "reload" || current == nil) && saved.ModelID != "" {
+		return c.insistOn(c.find(saved.Provider, saved.ModelID), "The session's model", saved.Provider, saved.ModelID), nil
 	}
 	if reason != "startup" && current != nil {
 		return catalog.Match{Model: c.models.redescribed(current)}, nil
@@ -128,9 +125,15 @@ func (c *chooser) find(provider, id string) catalog.Match {
 func (c *chooser) byDefault() catalog.Match {
 	settings, scope := c.settings(), c.Scope()
 	if settings.DefaultModel == "" && len(scope) > 0 {
-		return scope[0]
+		at := slices.IndexFunc(scope, func(m catalog.Match) bool { return strings.EqualFold(m.Model.Provider, settings.DefaultProvider) })
+		if at >= 0 || settings.DefaultProvider == "" || len(c.options.Scope) > 0 {
+			return scope[max(at, 0)]
+		}
 	}
 	if settings.DefaultModel == "" && settings.DefaultProvider == "" {
+		if len(c.options.Scope) > 0 || len(settings.EnabledModels) > 0 {
+			return catalog.Match{} // none of the models that the user named is usable, of which chooseScope has warned
+		}
 		// A sign-in that its vendor is expected to refuse comes after every credential that should work.
 		space := c.workspace()
 		if model := space.Catalog.Default(func(provider string) bool { return space.Auth.Status(provider).Ready }); model != nil {
@@ -138,29 +141,30 @@ func (c *chooser) byDefault() catalog.Match {
 		}
 		return catalog.Match{Model: space.Catalog.Default(c.models.usable)}
 	}
-	match, name := c.find(settings.DefaultProvider, settings.DefaultModel), path.Join(settings.DefaultProvider, settings.DefaultModel)
+	match := c.find(settings.DefaultProvider, settings.DefaultModel)
 	at := slices.IndexFunc(scope, func(m catalog.Match) bool { return sameModel(m.Model, match.Model) })
 	switch {
 	case at >= 0:
 		return scope[at]
 	case len(scope) > 0 && len(c.options.Scope) > 0: // the command line outranks the settings
 		return scope[0]
-	case match.Model == nil || !c.models.usable(match.Model.Provider):
-		return c.unusableDefault(match, name)
-	case len(scope) > 0 && slices.Contains(c.workspace().Catalog.Models(match.Model.Provider), match.Model):
-		// The user's own patterns leave it out. They could not have matched a model that is not listed.
-		c.warn("The default model, %s, is not among enabledModels, so %s is used.", name, scope[0].Model.Ref())
-		return scope[0]
 	}
-	return match
+	return c.insistOn(match, "The default model", settings.DefaultProvider, settings.DefaultModel)
 }
 
-// unusableDefault puts no other model in the place of the user's default,
-// since the prompt would then go to a vendor that they did not choose.
-func (c *chooser) unusableDefault(match catalog.Match, name string) catalog.Match {
-	c.warn("The default model, %s, is unknown or has no credentials. Use /login, or choose another with /model or --model.", name)
+// insistOn returns the model that the user chose, and warns if it cannot be used. It puts no other
+// model in its place, since the conversation would then go to a vendor that they did not choose for it.
+func (c *chooser) insistOn(match catalog.Match, role, provider, id string) catalog.Match {
+	if match.Model != nil && c.models.usable(match.Model.Provider) {
+		return match
+	}
+	c.warn("%s, %s, is unknown or has no credentials. Use /login, or choose another with /model or --model.", role, path.Join(provider, id))
 	if c.options.APIKey == "" && c.workspace().Catalog.Default(c.models.usable) == nil {
 		return catalog.Match{} // nothing works yet, which front ends answer with their sign-in
+	}
+	if match.Model == nil && provider != "" && id != "" {
+		// The session opens, so that the user can choose. Requests fail until then, or until the provider appears.
+		match.Model = &ai.Model{Provider: provider, ID: id, Name: id, Input: []string{"text"}}
 	}
 	return match
 }

@@ -40,7 +40,7 @@ func (m *modelChoice) guessNotice() (notice string, due bool) {
 	add(model.Guessed.Cost, "its cost is unknown")
 	notice = fmt.Sprintf("%s is not a listed model: %s. Try tau update --models, or describe it in models.json.", model.Ref(), strings.Join(guesses, "; "))
 	for _, listed := range m.session.workspace().Catalog.Models(model.Provider) {
-		if strings.Contains(listed.ID, model.ID) {
+		if listed.ID != model.ID && strings.Contains(listed.ID, model.ID) {
 			return notice + " A listed model with a longer id is " + listed.ID + ".", true
 		}
 	}

@@ -29,6 +29,9 @@ func (s *Session) newSummary(retryStart SummaryRetryStart) *summaryJob {
 
 func (j *summaryJob) complete(ctx context.Context, messages []ai.Message, maxTokens int) (*ai.AssistantMessage, error) {
 	s, policy := j.session, j.session.settings().Retry
+	if j.Model.Guessed.MaxTokens {
+		maxTokens = 0 // it comes from the guess, and a limit that is too high fails the request
+	}
 	// No later request starts like this one, so writing it to a cache would be wasted.
 	request := &ai.Request{Model: j.Model, Messages: messages, Options: ai.Options{Thinking: j.level, MaxTokens: maxTokens, CacheRetention: "none"}}
 	if registry := s.registry(); registry.wants((*hook.ProviderHeaders)(nil)) {

@@ -35,21 +35,47 @@ func (c *Catalog) guess(provider, id string) (recipe, ai.Model) {
 	return r, assume(id, c.Models(provider), describe(provider, r.file, r.registered))
 }
 
-// supplied returns a model from the supplement, with guesses for what that does not know, or nil.
-func (c *Catalog) supplied(provider, id string, same func(a, b string) bool) *ai.Model {
+// supplemented returns what the supplement has for a provider.
+func (c *Catalog) supplemented(provider string) []ai.Model {
 	c.mu.Lock()
 	supplement := c.supplement
 	c.mu.Unlock()
-	p, known := c.Provider(provider)
-	if supplement == nil || !known || id == "" {
-		return nil
+	if p, known := c.Provider(provider); known && supplement != nil {
+		return supplement(p)
 	}
-	models := supplement(p)
-	i := slices.IndexFunc(models, func(m ai.Model) bool { return same(m.ID, id) })
-	if i < 0 {
-		return nil
+	return nil
+}
+
+// supplied returns a model from the supplement, or nil.
+func (c *Catalog) supplied(provider, id string, same func(a, b string) bool) *ai.Model {
+	models := c.supplemented(provider)
+	if i := slices.IndexFunc(models, func(m ai.Model) bool { return same(m.ID, id) }); i >= 0 && id != "" {
+		return c.withGuesses(provider, models[i])
 	}
-	m := models[i]
+	return nil
+}
+
+// withSupplied adds the supplement's models to those that a provider lists. A list
+// that the user or an extension wrote, or that a server of the user's gave, is whole.
+func (c *Catalog) withSupplied(provider string) []*ai.Model {
+	models := c.Models(provider)
+	c.mu.Lock()
+	r := c.recipe(provider)
+	c.mu.Unlock()
+	if _, isBuiltin := builtin(provider); r.source != nil || r.registered.Models != nil || r.file.Models != nil && !isBuiltin {
+		return models
+	}
+	for _, m := range c.supplemented(provider) {
+		if m.ID != "" && !slices.ContainsFunc(models, func(other *ai.Model) bool { return other.ID == m.ID }) {
+			models = append(models, c.withGuesses(provider, m))
+		}
+	}
+	return models
+}
+
+// withGuesses completes a model of the supplement with guesses for what that does not know.
+func (c *Catalog) withGuesses(provider string, m ai.Model) *ai.Model {
+	p, _ := c.Provider(provider)
 	r, guess := c.guess(provider, m.ID)
 	if m.API == "" { // only a full definition names the protocol
 		m.API, m.BaseURL, m.ThinkingLevelMap = guess.API, guess.BaseURL, guess.ThinkingLevelMap

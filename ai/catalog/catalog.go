@@ -97,7 +97,7 @@ func (c *Catalog) SetSource(id string, list func() []ai.Model) {
 }
 
 // SetSupplement names where to look for an id that a provider does not list.
-// list is called only then. What it does not know of a model, it marks as guessed.
+// list is called only then, and by [Catalog.All]. What it does not know of a model, it marks as guessed.
 func (c *Catalog) SetSupplement(list func(Provider) []ai.Model) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -170,11 +170,11 @@ func (c *Catalog) recipe(id string) recipe {
 	return recipe{id: id, dir: c.dir, source: c.sources[id], file: c.file.byID[id], registered: c.registered.byID[id]}
 }
 
-// All returns the models of the providers that usable accepts. A nil usable accepts all.
+// All returns the models of the providers that usable accepts, with those of the supplement. A nil usable accepts all.
 func (c *Catalog) All(usable func(provider string) bool) (models []*ai.Model) {
 	for _, p := range c.Providers() {
 		if usable == nil || usable(p.ID) {
-			models = append(models, c.Models(p.ID)...)
+			models = append(models, c.withSupplied(p.ID)...)
 		}
 	}
 	return models

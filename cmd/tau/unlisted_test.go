@@ -67,6 +67,7 @@ func TestTheProviderIsAskedAndRemembered(t *testing.T) {
 		wantNone(t, w.run("--model", "openrouter/lab/new-1", "-p", "go").stderr, "listed")
 		wantAll(t, w.sent(), ":4321", `"effort":"medium"`)
 	}
+	wantAll(t, w.run("--list-models", "lab/new").stdout, "lab/new-1")
 	if asked.Load() != 1 {
 		t.Errorf("the provider was asked %d times", asked.Load())
 	}
@@ -79,6 +80,7 @@ func TestPisCacheComesBeforeTheProvider(t *testing.T) {
 		"baseUrl":"http://127.0.0.1:1","headers":{"X-Other":"1"},"contextWindow":500000,"maxTokens":4321,"cost":{"input":1,"output":2}}]}}`)
 	wantNone(t, w.run("--model", "deepseek-v9", "-p", "go").stderr, "listed")
 	wantAll(t, w.sent(), `"max_tokens":4321`)
+	wantAll(t, w.run("--list-models").stdout, "deepseek-v9", "deepseek-flash")
 	if asked.Load() != 0 || w.model.Requests()[0].Header.Get("X-Other") != "" {
 		t.Errorf("asked %d times, with %v", asked.Load(), w.model.Requests()[0].Header)
 	}
@@ -92,6 +94,10 @@ func TestTheDefaultModelIsNotSwapped(t *testing.T) {
 		w.write(settings, `{"defaultProvider":"`+provider+`","defaultModel":"gemini-4-argon","enabledModels":["anthropic/*"]}`)
 		wantAll(t, w.fail("-p", "go"), provider+"/gemini-4-argon", "--model")
 	}
+	w.write(settings, `{"enabledModels":["google/*"]}`)
+	wantAll(t, w.fail("-p", "go"), "google/*")
+	w.write(settings, `{}`)
+	wantAll(t, w.fail("--models", "google/*", "-p", "go"), "google/*")
 	if len(w.model.Requests()) > 0 {
 		t.Fatalf("another vendor got %s", w.sent())
 	}
@@ -100,6 +106,45 @@ func TestTheDefaultModelIsNotSwapped(t *testing.T) {
 		w.run("-p", "go")
 		wantAll(t, w.sent(), `"model":"gpt-5"`)
 	}
+	for _, choice := range []string{`"defaultModel":"claude-opus-5-5","enabledModels":["openai/*"]`, `"enabledModels":["openai/*"]`, `"enabledModels":["openai/*","claude-*"]`} {
+		w.write(settings, `{"defaultProvider":"anthropic",`+choice+`}`)
+		w.run("-p", "go")
+		wantAll(t, w.sent(), `"model":"claude-`)
+	}
+}
+
+func TestASessionsModelIsNotSwapped(t *testing.T) {
+	w := newWorld(t)
+	for earlier, provider := range []string{"google", "gone"} {
+		w.write(filepath.Join(w.agent, "sessions", "some", "t_"+provider+".jsonl"), fmt.Sprintf(`{"type":"session","version":3,"id":%[2]q,"timestamp":"2026-01-01T00:00:00Z","cwd":%[1]q}
+{"type":"model_change","id":"a","parentId":null,"timestamp":"2026-01-01T00:00:00Z","provider":%[2]q,"modelId":"private-1"}
+{"type":"message","id":"b","parentId":"a","timestamp":"2026-01-01T00:00:00Z","message":{"role":"user","content":"a secret","timestamp":1}}
+`, w.dir, provider))
+		wantAll(t, w.fail("--session", provider, "-p", "go"), provider+"/private-1", "--model")
+		e := w.acpEditor("")
+		e.session = provider
+		wantAll(t, e.open("session/load", w.dir), `"currentValue":"`+provider+`/private-1"`)
+		for range 2 { // The second prompt follows a reload.
+			if response := e.response(e.begin("session/prompt", acpPrompt, "go")); response.Error == nil || len(w.model.Requests()) > earlier {
+				t.Fatalf("the prompt gave %s, after %d requests", response.Result, len(w.model.Requests()))
+			}
+		}
+		e.call("session/set_config_option", `{SESSION,"configId":"model","value":"mock/one"}`)
+		e.prompt("go", "end_turn")
+		wantAll(t, w.sent(), "a secret")
+	}
+}
+
+func TestASummarySendsNoGuessedLimit(t *testing.T) {
+	w := newWorld(t)
+	w.vendors("", "deepseek")
+	w.write(filepath.Join(w.agent, "settings.json"), `{"defaultProvider":"deepseek","defaultModel":"deepseek-v99","compaction":{"keepRecentTokens":1}}`)
+	e := w.acpEditor("").inProject()
+	for _, text := range []string{"one", "two", "/compact"} {
+		e.prompt(text, "end_turn")
+	}
+	e.expect("was summarized")
+	wantNone(t, w.sent(), "max_tokens", "max_completion_tokens", `"tools"`)
 }
 
 func TestWhatHasNoEffectIsNamedOnce(t *testing.T) {

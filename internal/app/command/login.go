@@ -75,11 +75,15 @@ func (e Env) SignIn(ctx context.Context, method auth.Method) (Result, error) {
 		return Result{}, fmt.Errorf("could not log in: %w", err)
 	}
 	e.UI.Tell("info", "Logged in to "+connection.Name+".")
+	settings := space.Settings.Get()
+	if e.Session.Model() == nil && connection.Model == "" && settings.DefaultProvider == connection.Provider {
+		connection.Model = settings.DefaultModel
+	}
 	model, err := space.Auth.ModelAfter(connection, e.Session.Model())
 	if model == nil {
 		return Result{}, err
 	}
-	return e.useModel(ctx, catalog.Match{Model: model}, space.Settings.Get().DefaultModel == "")
+	return e.useModel(ctx, catalog.Match{Model: model}, settings.DefaultModel == "")
 }
 
 func (e Env) logout(ctx context.Context, provider string) (Result, error) {

@@ -178,10 +178,9 @@ func (s *Store) serverName(base *url.URL) string {
 	}
 }
 
-// saveServer adds a model to models.json, with its provider if that is new. The file keeps its comments.
+// saveServer adds a model to models.json, with its provider if that is new.
 func (s *Store) saveServer(ctx context.Context, added Connection, base string, contextSize int) error {
-	path := filepath.Join(filepath.Dir(s.path), "models.json")
-	err := jsonfile.Update(ctx, path, 0o600, func(doc *jsonfile.Doc) error {
+	return s.updateModels(ctx, func(doc *jsonfile.Doc) error {
 		keys := []string{"providers", added.Provider}
 		if doc.JSON(keys...) == nil {
 			if err := doc.Set(keys, newProvider(base)); err != nil {
@@ -202,6 +201,30 @@ func (s *Store) saveServer(ctx context.Context, added Connection, base string, c
 		models[i] = jsonx.MergeObjects(models[i], model)
 		return doc.Set(keys, models)
 	})
+}
+
+// settleContextSize asks for the context size of a server's first model if the server does
+// not tell it. That model is the one to go on with; a guess about another is said when it is chosen.
+func (s *Store) settleContextSize(ctx context.Context, provider string, ui UI) error {
+	model := s.models.Default(func(id string) bool { return id == provider })
+	if model == nil || !model.Guessed.ContextWindow {
+		return nil
+	}
+	size, err := askContextSize(ctx, model.ID, ui)
+	if err != nil {
+		return err
+	}
+	return s.updateModels(ctx, func(doc *jsonfile.Doc) error {
+		keys := []string{"providers", provider, "modelOverrides", model.ID}
+		limits := jsonx.Must(map[string]int{"contextWindow": size, "maxTokens": min(size/2, maxServerOutput)})
+		return doc.Set(keys, json.RawMessage(jsonx.MergeObjects(limits, doc.JSON(keys...))))
+	})
+}
+
+// updateModels changes models.json, which keeps its comments, and loads it again.
+func (s *Store) updateModels(ctx context.Context, change func(*jsonfile.Doc) error) error {
+	path := filepath.Join(filepath.Dir(s.path), "models.json")
+	err := jsonfile.Update(ctx, path, 0o600, change)
 	if err == nil {
 		_ = s.models.Load(path) // the faults of other entries were reported at the start
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tau/tau/internal/base/jsonx"
 )
 
 func TestAddingAnOpenAICompatibleServer(t *testing.T) {
@@ -49,5 +51,24 @@ func TestAddingAnOpenAICompatibleServer(t *testing.T) {
 	saved, _ := os.ReadFile(filepath.Join(dir, "models.json"))
 	if text := string(saved); !strings.Contains(text, "// mine") || strings.Contains(text, "server-key") || strings.Count(text, `"id"`) != 3 || strings.Count(text, "baseUrl") != 2 {
 		t.Error(text)
+	}
+}
+
+func TestLoginAsksForTheContextSizeThatAServerDoesNotTell(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"data": [{"id": "org/first"}, {"id": "second"}]}`)
+	}))
+	defer server.Close()
+	for _, provider := range []string{"vllm", "lmstudio", "llama.cpp"} {
+		s := openWith(t, nil)
+		for _, answers := range [][]string{{server.URL, "8k"}, {server.URL}} { // It asks only once.
+			if _, err := s.Connect(t.Context(), provider, TypeAPIKey, &user{answers: answers}); err != nil {
+				t.Fatal(provider, err)
+			}
+		}
+		models := openIn(t, filepath.Dir(s.path)).models.Models(provider)
+		if len(models) != 2 || models[0].ContextWindow != 8000 || models[0].MaxTokens != 4000 || models[0].Guessed.Any() || !models[1].Guessed.ContextWindow {
+			t.Errorf("%s has %s", provider, jsonx.Must(models))
+		}
 	}
 }

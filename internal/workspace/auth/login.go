@@ -123,7 +123,11 @@ func (s *Store) Connect(ctx context.Context, id, methodType string, ui UI) (Conn
 	if id == NewServer && !defined {
 		return s.addServer(ctx, ui)
 	}
-	return Connection{Provider: id, Name: cmp.Or(provider.Name, id)}, s.Login(ctx, id, methodType, ui)
+	err := s.Login(ctx, id, methodType, ui)
+	if err == nil && IsServer(id) {
+		err = s.settleContextSize(ctx, id, ui)
+	}
+	return Connection{Provider: id, Name: cmp.Or(provider.Name, id)}, err
 }
 
 // ModelAfter returns the model to go on with after a sign-in, or nil if the

@@ -21,7 +21,7 @@ import (
 
 const (
 	maxResponseBytes = 16 << 20
-	// unknownContext is assumed where a server does not say.
+	// unknownContext is the guess where a server does not say.
 	unknownContext = 32_768
 )
 
@@ -96,6 +96,7 @@ func (s Server) model(id string, contextWindow int, vision bool) ai.Model {
 		ID: id, API: "openai-completions", BaseURL: s.Root + "/v1", Input: []string{"text"},
 		ContextWindow: cmp.Or(max(contextWindow, 0), unknownContext),
 		Compat:        compat(nil),
+		Guessed:       ai.Guesses{ContextWindow: contextWindow <= 0, MaxTokens: contextWindow <= 0},
 	}
 	model.MaxTokens = min(model.ContextWindow/2, 32_768)
 	if vision {

@@ -29,7 +29,8 @@ type Supplement struct {
 	piStore func() map[string]json.RawMessage
 
 	mu      sync.Mutex
-	answers map[string]answer // by file
+	decoded map[catalog.Provider][]ai.Model // from piStore
+	answers map[string]answer               // by file
 }
 
 // An answer is what a provider said about its models.
@@ -41,7 +42,7 @@ type answer struct {
 
 // NewSupplement returns the supplement for the Pi folder agentDir.
 func NewSupplement(agentDir string) *Supplement {
-	return &Supplement{answers: map[string]answer{}, piStore: sync.OnceValue(func() (byProvider map[string]json.RawMessage) {
+	return &Supplement{decoded: map[catalog.Provider][]ai.Model{}, answers: map[string]answer{}, piStore: sync.OnceValue(func() (byProvider map[string]json.RawMessage) {
 		// The file is Pi's cache. If it is missing or damaged, the provider is asked instead.
 		if text, err := textfile.Read(filepath.Join(agentDir, "models-store.json")); err == nil {
 			_ = jsonx.Unmarshal([]byte(text), &byProvider)
@@ -52,13 +53,22 @@ func NewSupplement(agentDir string) *Supplement {
 
 // Models returns what is known of a provider's models. Pi's come first, as they have prices and thinking levels.
 func (s *Supplement) Models(provider catalog.Provider) []ai.Model {
-	var stored struct {
-		Models []ai.Model `json:"models"`
+	return slices.Concat(s.fromPi(provider), s.answer(provider).Models)
+}
+
+func (s *Supplement) fromPi(provider catalog.Provider) []ai.Model {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, done := s.decoded[provider]; !done {
+		var stored struct {
+			Models []ai.Model `json:"models"`
+		}
+		if jsonx.Unmarshal(s.piStore()[provider.ID], &stored) != nil {
+			stored.Models = nil
+		}
+		s.decoded[provider] = convert(provider, stored.Models)
 	}
-	if jsonx.Unmarshal(s.piStore()[provider.ID], &stored) != nil {
-		stored.Models = nil
-	}
-	return slices.Concat(convert(provider, stored.Models), s.answer(provider).Models)
+	return s.decoded[provider]
 }
 
 // HasAsked reports whether the provider was lately asked because of this id.
