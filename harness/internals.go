@@ -26,3 +26,5 @@ func (a access) AwaitExtensions(ctx context.Context) error {
 }
 
 func (a access) ExpectStart() { a.session.user.startExpected.Store(true) }
+
+func (a access) BudgetStop() error { return a.session.budget.Enforced() }

@@ -36,6 +36,8 @@ type Info struct {
 	FirstAfterFork string
 	// Text is the start of what the user and the model said; [ReadText] gives all of it.
 	Text string
+	// Subagent says that another agent started the session.
+	Subagent bool
 
 	size    int64
 	written time.Time
@@ -132,6 +134,8 @@ func (info *Info) add(line []byte) {
 		if jsonx.Unmarshal(line, &data) == nil {
 			info.Name = oneLine(data.Name)
 		}
+	case TypeCustom:
+		info.Subagent = info.Subagent || info.Text == "" && namesSubagent(line, info.Header.ID)
 	case TypeMessage:
 		info.Messages++
 		if h.isSpeech() {

@@ -7,14 +7,18 @@ import "github.com/tau/tau/internal/base/jsonx"
 func isSubagents(path, id string) (found bool) {
 	_, _ = eachLine(path, nil, func(line []byte) bool { // a file that cannot be read is reported when it is opened
 		h, _ := parseHead(line)
-		var entry struct {
-			CustomType string `json:"customType"`
-			Data       struct {
-				Session string `json:"session"`
-			} `json:"data"`
-		}
-		found = Type(h.kind) == TypeCustom && jsonx.Unmarshal(line, &entry) == nil && entry.CustomType == "tau.subagent" && entry.Data.Session == id
+		found = Type(h.kind) == TypeCustom && namesSubagent(line, id)
 		return !found && !h.isSpeech()
 	})
 	return found
+}
+
+func namesSubagent(line []byte, id string) bool {
+	var entry struct {
+		CustomType string `json:"customType"`
+		Data       struct {
+			Session string `json:"session"`
+		} `json:"data"`
+	}
+	return jsonx.Unmarshal(line, &entry) == nil && entry.CustomType == "tau.subagent" && entry.Data.Session == id
 }

@@ -81,13 +81,41 @@ func TestACPDialogsWithoutForms(t *testing.T) {
 func TestACPAsksForTrustOnceTheEditorKnowsTheSession(t *testing.T) {
 	w := newWorld(t)
 	w.write(".pi/prompts/greet.md", "Greet $1 warmly")
-	for _, answer := range [][2]string{{"reject_once", "/greet Ada"}, {"allow_once", "Greet Ada warmly"}} {
-		e := w.acpEditor("").inProject() // Until this returns, a request fails the test.
-		e.answer = picking(answer[0])
+	for _, answer := range [][2]string{{"not now", "/greet Ada"}, {"once", "Greet Ada warmly"}} {
+		e := w.acpEditor(acpForms).inProject() // Until this returns, a request fails the test.
+		e.answer = func(acpMessage) string { return `{"action":"accept","content":{"answer":"` + answer[0] + `"}}` }
 		e.prompt("/greet Ada", "end_turn")
-		wantAll(t, e.sent("session/request_permission"), "Trust this project?", "greet.md")
+		wantAll(t, e.sent("elicitation/create"), "Trust this project?", "greet.md")
 		wantAll(t, w.sent(), answer[1])
 	}
+}
+
+func TestACPApprovingEverythingTrustsNoProject(t *testing.T) {
+	w := newWorld(t)
+	w.write(".pi/prompts/greet.md", "Greet $1 warmly")
+	e := w.acpEditor("").inProject()
+	e.answer = picking("allow_once")
+	e.prompt("/greet Ada", "end_turn")
+	wantNone(t, w.sent(), "warmly")
+	e.expect("not trusted", "/trust")
+	e.prompt("/trust", "end_turn")
+	e.prompt("/greet Ada", "end_turn")
+	wantAll(t, w.sent(), "Greet Ada warmly")
+}
+
+func TestACPKeepsWhatFollowsAnAnswerInTheTurn(t *testing.T) {
+	w := newWorld(t, aitest.Say("first"), aitest.Say("second"), aitest.Say("third"))
+	w.write(filepath.Join(w.agent, "extensions", "again.ts"), `export default (pi) => {
+		let runs = 0;
+		pi.on("input", () => new Promise((resolve) => setTimeout(resolve, 400)));
+		pi.on("agent_settled", (_event, { ui }) => {
+			if (++runs < 3) void ui.confirm("Again?", "").then(() => ui.confirm("Sure?", "")).then(() => pi.sendUserMessage("again"));
+		});
+	}`)
+	e := w.acpEditor("").inProject()
+	e.answer = picking("Yes")
+	e.prompt("go", "end_turn")
+	wantAll(t, e.text("agent_message_chunk"), "third")
 }
 
 func TestACPPlanMode(t *testing.T) {
@@ -105,8 +133,7 @@ func TestACPPlanMode(t *testing.T) {
 	e.session, e.answer = id, picking("Carry out the plan")
 	wantAll(t, e.open("session/resume", w.dir), `"currentModeId":"plan"`)
 	e.prompt("red", "end_turn")
-	e.expect(`"currentModeId":"default"`)
-	e.expect("Carried")
+	wantAll(t, e.sent("session/update"), `"currentModeId":"default"`, "Carried")
 	if w.read("f") != "x" || e.text("user_message_chunk") != "Carry out the plan." {
 		t.Errorf("the editor got:\n%s", e.sent("session/update"))
 	}

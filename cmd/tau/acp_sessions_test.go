@@ -14,6 +14,7 @@ import (
 
 	"github.com/tau/tau/ai/aitest"
 	actions "github.com/tau/tau/internal/app/command"
+	"github.com/tau/tau/internal/app/sessionproc"
 )
 
 func TestACPSharesSessionsWithTheCommandLine(t *testing.T) {
@@ -64,6 +65,31 @@ func TestACPReopensAndForksASessionWithoutAFile(t *testing.T) {
 	if wantAll(t, w.sent(), `"one"`); e.session == first || len(w.sessions()) != 2 {
 		t.Errorf("the files are %q", w.sessions())
 	}
+}
+
+func TestACPTakesOverAnIdleLiveSession(t *testing.T) {
+	w := newWorld(t, patiently(untilGo), aitest.Say("about walruses"))
+	e := w.acpEditor("")
+	e.session = w.inBackground("go")
+	w.awaitLive("in its command", func(s sessionproc.Status) bool { return strings.HasPrefix(s.Doing, "bash until") })
+	wantAll(t, e.refused(-32603, "session/load", `{SESSION,"cwd":%q,"mcpServers":[]}`, w.dir), "another Tau")
+	w.write("go", "")
+	w.run("wait", e.session)
+	e.open("session/load", w.dir)
+	wantAll(t, e.text("agent_message_chunk"), "about walruses")
+	w.awaitNoneLive()
+}
+
+func TestACPListsNoSubagents(t *testing.T) {
+	w := newWorld(t)
+	for _, id := range []string{"child", "fork"} { // A fork has the child's entry, and is the user's.
+		w.write(filepath.Join(w.agent, "sessions", "some", "t_"+id+".jsonl"), fmt.Sprintf(`{"type":"session","version":3,"id":%q,"timestamp":"2026-01-01T00:00:00Z","cwd":%q}
+{"type":"custom","id":"a","parentId":null,"timestamp":"2026-01-01T00:00:00Z","customType":"tau.subagent","data":{"session":"child"}}
+`, id, w.dir))
+	}
+	list := w.acpEditor("").call("session/list", `{}`)
+	wantAll(t, list, `"fork"`)
+	wantNone(t, list, `"child"`)
 }
 
 func TestACPListsInPages(t *testing.T) {

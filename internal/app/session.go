@@ -5,9 +5,11 @@ package app
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/conversation/backstage"
+	"github.com/tau/tau/internal/conversation/supervise"
 	"github.com/tau/tau/internal/ext/host"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/toolkit/jobs"
@@ -37,6 +39,14 @@ func (s *Session) Jobs() *jobs.Table { return backstage.Of(s.Session).Jobs() }
 
 // CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
 func (s *Session) CacheWarming() string { return backstage.Of(s.Session).CacheWarming() }
+
+// OutOfTurns reports whether the limit on turns has stopped a run since the user last asked for anything.
+func (s *Session) OutOfTurns() bool {
+	return errors.Is(backstage.Of(s.Session).BudgetStop(), supervise.ErrOutOfTurns)
+}
+
+// AwaitDialogs is [host.Host.AwaitDialogs].
+func (s *Session) AwaitDialogs(ctx context.Context) { s.host.AwaitDialogs(ctx) }
 
 // ExpectStart makes input wait for the start instead of failing. It is for a
 // front end that calls Start on another goroutine.

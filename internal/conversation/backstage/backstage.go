@@ -22,6 +22,8 @@ type Access interface {
 	AwaitExtensions(context.Context) error
 	// CacheWarming says what happens next to the provider's prompt cache. It is empty while warming is off.
 	CacheWarming() string
+	// BudgetStop returns why a limit has stopped a run since the user last asked for anything, or nil.
+	BudgetStop() error
 }
 
 // Holder is what a session embeds. Its one method is not exported, so only this package can call it.

@@ -113,8 +113,11 @@ func (b *Budget) Exhausted() error {
 	if err := b.overspent(0); err != nil || b.MaxTurns == 0 || b.turns < b.MaxTurns {
 		return err
 	}
-	return fmt.Errorf("it reached the limit on turns, which is %d (--max-turns)", b.MaxTurns)
+	return fmt.Errorf("%w, which is %d (--max-turns)", ErrOutOfTurns, b.MaxTurns)
 }
+
+// ErrOutOfTurns is wrapped by the error of a budget whose turns are used up.
+var ErrOutOfTurns = errors.New("it reached the limit on turns")
 
 // Enforce notes that a run is being stopped, which counts if the budget is the reason.
 func (b *Budget) Enforce() {

@@ -171,6 +171,20 @@ func (h *Host) countCrash() error {
 	return nil
 }
 
+// AwaitDialogs waits until no extension has a dialog open, and the session has the
+// messages that they sent on getting their answers. A process that ends has nothing to wait for.
+func (h *Host) AwaitDialogs(ctx context.Context) {
+	h.mu.Lock()
+	set := h.set
+	h.mu.Unlock()
+	if set == nil {
+		return
+	}
+	if l, _ := set.state(); l != nil && l.call(ctx, l.name+".answered", nil, nil) == nil {
+		l.session.deliveries.await(ctx)
+	}
+}
+
 // Close ends the processes.
 func (h *Host) Close() error {
 	h.mu.Lock()

@@ -35,11 +35,11 @@ func (t *thread) ask(ctx context.Context, q question) (answer string, ok bool) {
 		return "", false
 	}
 	var err error
-	offered, call := t.server.client.Load().Elicitation, t.calls.find(q.call)
+	call := t.calls.find(q.call)
 	switch {
 	case call != nil && len(q.choices) > 0:
 		answer, ok, err = t.askAtGate(ctx, q, call)
-	case offered != nil && offered.Form != nil:
+	case t.server.hasForms():
 		answer, ok, err = t.askInForm(ctx, q, call)
 	case len(q.choices) > 0 && len(q.choices) <= maxButtons:
 		answer, ok, err = t.askWithButtons(ctx, q)
@@ -52,6 +52,11 @@ func (t *thread) ask(ctx context.Context, q question) (answer string, ok bool) {
 		t.say("warning", fmt.Sprintf("The question %q went unanswered: %v.", q.title, refusal(ctx, err)))
 	}
 	return answer, ok && err == nil
+}
+
+func (s *server) hasForms() bool {
+	offered := s.client.Load().Elicitation
+	return offered != nil && offered.Form != nil
 }
 
 func (q question) wording() string { return strings.TrimSpace(q.title + "\n\n" + q.text) }

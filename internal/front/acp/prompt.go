@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -16,10 +16,6 @@ import (
 	"github.com/tau/tau/harness/hook"
 	"github.com/tau/tau/internal/conversation/supervise"
 )
-
-// linger is how long a turn stays open for an extension that is about to ask
-// the user something, or to act on the answer. What comes later is shown outside a turn.
-const linger = 250 * time.Millisecond
 
 // Prompt answers when the session has nothing more to do. The SDK ends ctx at a
 // session/cancel, and when another prompt for the session arrives.
@@ -37,7 +33,7 @@ func (s *server) Prompt(ctx context.Context, r sdk.PromptRequest) (sdk.PromptRes
 	var outcome outcome
 	unsubscribe := t.session.Subscribe(outcome.observe)
 	if err = t.carryOut(ctx, r.Prompt); err == nil {
-		err = t.settle(ctx)
+		err = t.settle(ctx, &outcome)
 	}
 	reason := sdk.StopReasonCancelled
 	if ctx.Err() != nil {
@@ -96,32 +92,18 @@ func (t *thread) carryOut(ctx context.Context, blocks []sdk.ContentBlock) error 
 // settle waits until the session is idle and no question is open. Plan mode asks
 // its question after the run, and the run that the answer starts belongs in the
 // same turn, because editors offer no way to cancel one outside a turn.
-func (t *thread) settle(ctx context.Context) error {
-	expectMore := t.planning.Load()
-	for {
-		if err := t.session.Wait(ctx); err != nil {
-			return err
-		}
-		open, changed := t.questions.watch()
-		var patience <-chan time.Time
-		if !open && !expectMore {
-			return nil
-		} else if !open {
-			patience = time.After(linger)
-		}
-		select {
-		case <-changed:
-			expectMore = true
-		case <-patience:
-			expectMore = false
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+func (t *thread) settle(ctx context.Context, o *outcome) error {
+	err := t.session.Wait(ctx)
+	for seen := int64(-1); err == nil && seen != o.runs.Load(); err = t.session.Wait(ctx) {
+		seen = o.runs.Load()
+		t.session.AwaitDialogs(ctx)
 	}
+	return err
 }
 
 // outcome is how the runs of a turn ended.
 type outcome struct {
+	runs    atomic.Int64 // how many have ended
 	mu      sync.Mutex
 	last    *ai.AssistantMessage
 	aborted bool
@@ -136,6 +118,7 @@ func (o *outcome) observe(event harness.Event) {
 		o.last, o.worked = event.Message, o.worked || len(event.ToolResults) > 0
 	case *harness.Settled:
 		o.aborted = event.Aborted
+		o.runs.Add(1)
 	}
 }
 
@@ -158,7 +141,7 @@ func (t *thread) stopReason(ctx context.Context, o *outcome) (sdk.StopReason, er
 		return sdk.StopReasonRefusal, t.takeBack(ctx)
 	case !last.Failed():
 		return sdk.StopReasonEndTurn, nil
-	case last.RawStopReason == supervise.Stopped && strings.Contains(last.ErrorMessage, "(--max-turns)"):
+	case last.RawStopReason == supervise.Stopped && t.session.OutOfTurns():
 		t.say("warning", last.ErrorMessage)
 		return sdk.StopReasonMaxTurnRequests, nil
 	}

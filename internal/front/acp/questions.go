@@ -22,34 +22,28 @@ type question struct {
 
 // questions are those that wait for the user.
 type questions struct {
-	mu      sync.Mutex
-	open    map[*context.CancelFunc]bool
-	changed chan struct{}
+	mu   sync.Mutex
+	open map[*context.CancelFunc]bool
+	// asked gets a value when a question opens, unless it still has one.
+	asked chan struct{}
 }
 
 // begin counts a question as open until end is called. Its context ends if it is dismissed.
 func (q *questions) begin(ctx context.Context) (_ context.Context, end func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	q.change(func() { q.open[&cancel] = true })
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.open[&cancel] = true
+	select {
+	case q.asked <- struct{}{}:
+	default:
+	}
 	return ctx, func() {
 		cancel()
-		q.change(func() { delete(q.open, &cancel) })
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		delete(q.open, &cancel)
 	}
-}
-
-func (q *questions) change(change func()) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	change()
-	close(q.changed)
-	q.changed = make(chan struct{})
-}
-
-// watch reports whether any question is open, and returns a channel that closes when one opens or closes.
-func (q *questions) watch() (open bool, changed <-chan struct{}) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return len(q.open) > 0, q.changed
 }
 
 func (q *questions) dismiss() {
@@ -72,6 +66,16 @@ func (t *thread) askDialog(ctx context.Context, dialog harness.Dialog) (string, 
 	q.choices = []command.Choice{{Value: "yes", Label: "Yes"}, {Value: "no", Label: "No"}}
 	answer, _ := t.ask(ctx, q)
 	return "", answer == "yes"
+}
+
+// askTrust asks only in a form. Many clients approve every permission request unseen, which
+// is consent to the model's calls, and not to running whatever code a project brings.
+func (t *thread) askTrust(ctx context.Context, dir string, files []string) bool {
+	if !t.server.hasForms() {
+		t.say("warning", "This project is not trusted, so its .pi folder is ignored. Send /trust to decide.")
+		return false
+	}
+	return command.Env{Session: t.session, UI: commandUI{t}}.AskTrust(ctx, dir, files)
 }
 
 // commandUI is a thread as the [command.UI] of the built-in commands.

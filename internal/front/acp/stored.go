@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/session"
@@ -106,7 +107,11 @@ func (s *server) continuing(id sdk.SessionId) func(folder) (*session.Session, er
 			return nil, missing
 		case s.Session.Ephemeral:
 			return session.View(path)
-		case session.InUse(path):
+		}
+		if owner, live := sessionproc.Owner(s.life, path); live {
+			owner.EndIfUnused(s.life) // It outlives its terminal, and the user would find no Tau to close.
+		}
+		if session.InUse(path) {
 			return nil, fmt.Errorf("the session %s is open in another Tau; close it there, or fork it to continue here", id)
 		}
 		return session.Open(path)
@@ -183,7 +188,7 @@ func (s *server) list(ctx context.Context, cwd *string) (list []sdk.SessionInfo,
 	s.listed = infos
 	s.mu.Unlock()
 	for _, info := range infos {
-		if where := cmp.Or(f.given, info.Header.CWD); where != "" && (cwd == nil || f.holds(info.Header)) {
+		if where := cmp.Or(f.given, info.Header.CWD); where != "" && !info.Subagent && (cwd == nil || f.holds(info.Header)) {
 			list = append(list, sdk.SessionInfo{
 				SessionId: sdk.SessionId(info.Header.ID), Cwd: where,
 				Title: new(title(cmp.Or(info.Name, info.FirstMessage))), UpdatedAt: new(info.Modified.UTC().Format(time.RFC3339)),

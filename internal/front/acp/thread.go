@@ -11,7 +11,6 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/base/crash"
 )
 
@@ -49,7 +48,7 @@ type thread struct {
 
 func newThread(s *server) *thread {
 	t := &thread{server: s, started: make(chan struct{}), announced: make(chan struct{})}
-	t.questions.open, t.questions.changed = map[*context.CancelFunc]bool{}, make(chan struct{})
+	t.questions.open, t.questions.asked = map[*context.CancelFunc]bool{}, make(chan struct{}, 1)
 	t.calls.open, t.calls.used = map[string]*sdk.SessionUpdateToolCall{}, map[string]int{}
 	var end context.CancelFunc
 	t.life, end = context.WithCancel(s.life)
@@ -66,11 +65,10 @@ func newThread(s *server) *thread {
 func (t *thread) start(ctx context.Context) error {
 	t.restorePlanning()
 	t.session.Subscribe(t.observe)
-	_, asked := t.questions.watch()
 	crash.Go(func() {
 		defer close(t.started)
 		// To extensions this is the mode "rpc", which has dialogs and notices but no terminal to draw on.
-		frontend := harness.Frontend{Mode: "rpc", Ask: t.askDialog, AskTrust: command.Env{Session: t.session, UI: commandUI{t}}.AskTrust}
+		frontend := harness.Frontend{Mode: "rpc", Ask: t.askDialog, AskTrust: t.askTrust}
 		if t.startErr = t.session.Start(t.life, frontend); t.startErr == nil {
 			t.startErr = t.server.Started(t.session)
 		}
@@ -78,7 +76,7 @@ func (t *thread) start(ctx context.Context) error {
 	select {
 	case <-t.started:
 		return t.usable()
-	case <-asked:
+	case <-t.questions.asked:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

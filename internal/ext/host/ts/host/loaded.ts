@@ -49,6 +49,8 @@ export class LoadedExtensions implements ExtensionSet {
 	#shutDown = false;
 	/** The extension whose code ran last. */
 	#running = "";
+	/** Is there while dialogs are open, and resolves when the last one closes. */
+	#dialogs: PromiseWithResolvers<void> | undefined;
 	#scope: Scope | undefined;
 	#mode: ExtensionMode | undefined;
 
@@ -134,6 +136,16 @@ export class LoadedExtensions implements ExtensionSet {
 
 	waitingForUser(waiting: boolean): void {
 		notify("host.waitingForUser", waiting);
+		this.#dialogs?.resolve();
+		this.#dialogs = waiting ? Promise.withResolvers() : undefined;
+	}
+
+	/** Resolves when no dialog is open. The timer lets the code that waited for an answer act on it, or ask again. */
+	async #answered(): Promise<void> {
+		do {
+			await this.#dialogs?.promise;
+			await new Promise((resolve) => setTimeout(resolve));
+		} while (this.#dialogs);
 	}
 
 	tool(name: string): ToolDefinition | undefined {
@@ -179,6 +191,7 @@ export class LoadedExtensions implements ExtensionSet {
 	#serve(): () => void {
 		return serve(this.registry, {
 			close: () => this.close(),
+			answered: () => this.#answered(),
 			emit: (event: ExtensionEvent, call) =>
 				event.type === "message_update" ? this.emit(event, call) : this.emit(event, call).finally(this.#noticePatches),
 			prepare: ({ name, args }: Invocation & { args: unknown }) => this.tool(name)?.prepareArguments?.(args),
