@@ -180,8 +180,8 @@ function settingGaps(folder: string): Gaps {
 		Object.entries(properties).flatMap(([key, inner]) =>
 			inner.properties ? keysOf(inner).map((rest) => `${key}.${rest}`) : [key],
 		);
-	const source = readAll(SOURCE, /config[\\/]\w+(?<!_test)\.go$/);
-	const fields: string[] = source.match(/(?<=`json:")\w+/g) ?? [];
+	const source = readAll(SOURCE, /(config[\\/]\w+(?<!_test)|codemode)\.go$/);
+	const fields: string[] = source.match(/(?<=`json:"|Name = ")\w+/g) ?? [];
 	const maps: string[] = source.match(/(?<=map\[\S+ +`json:")\w+/g) ?? [];
 	const keys = keysOf(JSON.parse(readFileSync(join(folder, "schemas/settings.schema.json"), "utf8")));
 	return lackingFrom(

@@ -157,6 +157,23 @@ func TestALoaderRunsEachFactoryOnceAndListsWhatItRegisters(t *testing.T) {
 	}, func(t *testing.T, w *world) { wantAll(t, w.sent(), "sum 3") })
 }
 
+func TestASessionGetsTheBundledExtensionsOfItsLoader(t *testing.T) {
+	wantValues(t, []aitest.Reply{aitest.Call("codemode", map[string]string{"code": "return await tools.add({ a: 20, b: 22 })"}), aitest.Say("done")}, [][2]string{
+		{`{ const open = async (...extensionFactories) => {
+				const resourceLoader = new pi.DefaultResourceLoader({ extensionFactories });
+				await resourceLoader.reload();
+				const settingsManager = pi.SettingsManager.create();
+				settingsManager.applyOverrides({ defaultTools: ["+codemode"] });
+				return (await pi.createAgentSession({ resourceLoader, settingsManager, customTools: [add], sessionManager: pi.SessionManager.inMemory() })).session;
+			};
+			const session = await open(pi.createCodemodeExtension({ mode: "only" }), pi.createToolSearchExtension(), pi.createMcpExtension());
+			await session.prompt("go");
+			const facts = [session.settingsManager.get("codemode.mode"), session.getAllTools().some(({ name }) => name === "tool_search")];
+			await session.dispose();
+			return [...facts, await thrown(() => open(pi.createToolSearchExtension()))]; }`, `["only",true,"In Tau, createToolSearchExtension needs createMcpExtension in the same loader"]`},
+	}, func(t *testing.T, w *world) { wantAll(t, w.sent(), "sum 42") })
+}
+
 func TestASessionTakesMessagesThatAreAssigned(t *testing.T) {
 	wantValues(t, []aitest.Reply{aitest.Say("one"), aitest.Say("two")}, [][2]string{
 		{`{ const { session } = await pi.createAgentSession({ sessionManager: pi.SessionManager.inMemory() });

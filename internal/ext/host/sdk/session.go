@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/tau/tau/agent"
 	"github.com/tau/tau/ai"
@@ -12,6 +13,8 @@ import (
 	"github.com/tau/tau/ai/provider/bedrock"
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/ext/bundled/codemode"
+	"github.com/tau/tau/internal/ext/bundled/mcp"
 	"github.com/tau/tau/internal/ext/host/piapi"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/workspace"
@@ -32,6 +35,7 @@ type sessionOptions struct {
 	Exclude  []string          `json:"excludeTools"`
 	NoTools  string            `json:"noTools"`
 	Flags    map[string]string `json:"flags"`
+	Bundled  []string          `json:"bundled"`
 }
 
 func (o sessionOptions) selection() harness.ToolSelection {
@@ -40,6 +44,17 @@ func (o sessionOptions) selection() harness.ToolSelection {
 		selection.Only, selection.None = *o.Tools, len(*o.Tools) == 0
 	}
 	return selection
+}
+
+// bundled returns the extensions in Go that the program has asked for. Codemode comes first, since mcp switches its tool on.
+func (o sessionOptions) bundled() (list []harness.Extension) {
+	if slices.Contains(o.Bundled, codemode.Name) {
+		list = append(list, harness.ExtensionFunc(codemode.Load))
+	}
+	if slices.Contains(o.Bundled, "mcp") {
+		list = append(list, new(mcp.Extension))
+	}
+	return list
 }
 
 // session is what an AgentSession needs besides the object that its extensions use.
@@ -62,7 +77,7 @@ func (s *Server) openSession(_ context.Context, o sessionOptions) (name string, 
 	options := harness.Options{
 		Dir: o.Dir, AgentDir: o.AgentDir, Trust: new(settings.Trusted()), Resources: harness.Resources(nothingToFind()),
 		FixedModel: o.Model, Thinking: o.Thinking, Select: o.selection(), Flags: o.Flags, Env: s.Env,
-		Extensions: []harness.Extension{s.Extension(o.Owner + ".load")}, Protocols: []provider.Protocol{bedrock.Protocol()},
+		Extensions: append([]harness.Extension{s.Extension(o.Owner + ".load")}, o.bundled()...), Protocols: []provider.Protocol{bedrock.Protocol()},
 	}
 	if inherited {
 		options.Provider = s.Parent // it also knows the protocols that its extensions serve

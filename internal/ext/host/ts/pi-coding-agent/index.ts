@@ -43,6 +43,7 @@ export { ToolExecutionComponent } from "../draw/tool-execution.ts";
 export { TreeSelectorComponent } from "../draw/tree-selector.ts";
 export { createEventBus } from "../host/event-bus.ts";
 export type { KeybindingsManager } from "../pi-tui/keybindings.ts";
+export { createCodemodeExtension, createMcpExtension, createToolSearchExtension } from "../sdk/bundled.ts";
 export { type CreateAgentSessionOptions, createAgentSession } from "../sdk/create.ts";
 export {
 	discoverAndLoadExtensions,
@@ -130,12 +131,9 @@ export {
 export { detectSupportedImageMimeTypeFromFile, formatDimensionNote, resizeImage } from "./images.ts";
 export {
 	ArminComponent,
-	createCodemodeExtension,
 	createLocalPowerShellOperations,
-	createMcpExtension,
 	createPowerShellTool,
 	createPowerShellToolDefinition,
-	createToolSearchExtension,
 	ExtensionRunner,
 	getExamplesPath,
 	getPowerShellConfig,

@@ -17,11 +17,6 @@ export const ExtensionRunner = lackingClass("ExtensionRunner");
 export const InteractiveMode = lackingClass("InteractiveMode");
 export const SettingsSelectorComponent = lackingClass("SettingsSelectorComponent");
 
-// Bundled extensions, which belong to the command
-export const createCodemodeExtension = lacking("createCodemodeExtension", startTau);
-export const createMcpExtension = lacking("createMcpExtension", startTau);
-export const createToolSearchExtension = lacking("createToolSearchExtension", startTau);
-
 // PowerShell
 export const createLocalPowerShellOperations = lacking("createLocalPowerShellOperations", useBash);
 export const createPowerShellTool = lacking("createPowerShellTool", useBash);

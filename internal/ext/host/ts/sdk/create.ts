@@ -3,7 +3,7 @@ import type { ToolDefinition } from "../types/api.ts";
 import type { Model, ScopedModel, ThinkingLevel } from "../types/models.ts";
 import { Link } from "./link.ts";
 import { ModelRuntime } from "./models.ts";
-import { DefaultResourceLoader, type ResourceLoader } from "./resources.ts";
+import { DefaultResourceLoader, type LoadExtensionsResult, type ResourceLoader } from "./resources.ts";
 import { AgentSession } from "./session.ts";
 import { SettingsManager } from "./settings.ts";
 
@@ -32,6 +32,16 @@ export function defaultModels(agentDir?: string): Promise<ModelRuntime> {
 	);
 }
 
+/** Returns the names of the Go extensions that a loader has, and applies their options. */
+function bundledIn({ extensions }: LoadExtensionsResult, settings: SettingsManager): string[] {
+	const all = extensions.flatMap(({ bundled }) => bundled ?? []);
+	const names = all.map(({ name }) => name);
+	if (names.includes("tool-search") && !names.includes("mcp"))
+		throw new Error("In Tau, createToolSearchExtension needs createMcpExtension in the same loader");
+	for (const one of all) settings.applyOverrides(one.settings ?? {});
+	return names;
+}
+
 export async function createAgentSession(options: CreateAgentSessionOptions = {}) {
 	const { agentDir, sessionManager, model, thinkingLevel, excludeTools, noTools } = options;
 	const cwd = options.cwd ?? sessionManager?.getCwd() ?? process.cwd();
@@ -51,6 +61,7 @@ export async function createAgentSession(options: CreateAgentSessionOptions = {}
 	};
 	const extensionsResult = resourceLoader.getExtensions();
 	await link.open({
+		bundled: bundledIn(extensionsResult, settingsManager),
 		...{ cwd, agentDir, model, thinkingLevel, excludeTools, noTools },
 		tools: options.tools,
 		flags: Object.fromEntries([...extensionsResult.runtime.flagValues].map(([name, value]) => [name, String(value)])),

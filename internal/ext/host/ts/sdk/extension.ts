@@ -13,6 +13,7 @@ import type {
 	ToolDefinition,
 } from "../types/api.ts";
 import type { SourceInfo } from "../types/session.ts";
+import type { Bundled, MarkedFactory } from "./bundled.ts";
 
 export interface RegisteredTool {
 	definition: ToolDefinition;
@@ -59,6 +60,7 @@ export class LoadedExtension {
 	readonly path: string;
 	readonly resolvedPath: string;
 	readonly sourceInfo: SourceInfo;
+	readonly bundled: Bundled | undefined;
 	readonly handlers = new Map<string, Handler[]>();
 	readonly tools = new Map<string, RegisteredTool>();
 	readonly commands = new Map<string, CommandOptions & { name: string; sourceInfo: SourceInfo }>();
@@ -70,10 +72,11 @@ export class LoadedExtension {
 	readonly #surroundings: Surroundings;
 	#takeOver: ((pi: ExtensionAPI) => void) | undefined;
 
-	constructor(sourceInfo: SourceInfo, run: ExtensionFactory, surroundings: Surroundings) {
+	constructor(sourceInfo: SourceInfo, run: MarkedFactory, surroundings: Surroundings) {
 		this.path = sourceInfo.path;
 		this.resolvedPath = sourceInfo.path;
 		this.sourceInfo = sourceInfo;
+		this.bundled = run.bundled;
 		this.#run = run;
 		this.#surroundings = surroundings;
 	}
