@@ -1,6 +1,7 @@
 package ai
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -56,10 +57,7 @@ func (ToolCall) isContent()       {}
 func (UnknownContent) isContent() {}
 
 // MarshalJSON implements [json.Marshaler].
-func (c Text) MarshalJSON() ([]byte, error) {
-	type fields Text
-	return jsonx.Tagged("type", "text", fields(c))
-}
+func (c Text) MarshalJSON() ([]byte, error) { return jsonx.Marshal(c) }
 
 // MarshalJSON implements [json.Marshaler].
 func (c Thinking) MarshalJSON() ([]byte, error) {
@@ -68,10 +66,7 @@ func (c Thinking) MarshalJSON() ([]byte, error) {
 }
 
 // MarshalJSON implements [json.Marshaler].
-func (c Image) MarshalJSON() ([]byte, error) {
-	type fields Image
-	return jsonx.Tagged("type", "image", fields(c))
-}
+func (c Image) MarshalJSON() ([]byte, error) { return jsonx.Marshal(c) }
 
 // MarshalJSON implements [json.Marshaler].
 func (c ToolCall) MarshalJSON() ([]byte, error) {
@@ -119,33 +114,9 @@ func blocksOf[T Content](c Contents) []T {
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (c *Contents) UnmarshalJSON(data []byte) error {
-	if isJSONString(data) {
-		var text string
-		err := jsonx.Unmarshal(data, &text)
-		*c = TextContents(text)
-		return err
-	}
-	return decodeList((*[]Content)(c), data, decodeContent)
-}
+func (c *Contents) UnmarshalJSON(data []byte) error { return jsonx.Unmarshal(data, c) }
 
 func isJSONString(data []byte) bool { return len(data) > 0 && data[0] == '"' }
-
-func decodeList[T any](list *[]T, data []byte, decode func([]byte) (T, error)) error {
-	var items []json.RawMessage
-	if err := jsonx.Unmarshal(data, &items); err != nil || items == nil {
-		*list = nil
-		return err
-	}
-	*list = make([]T, len(items))
-	for i, item := range items {
-		var err error
-		if (*list)[i], err = decode(item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func decodeContent(data []byte) (Content, error) {
 	kind, err := jsonx.Tag(data, "type")
@@ -162,7 +133,7 @@ func decodeContent(data []byte) (Content, error) {
 	case "toolCall":
 		return decodeBlock[ToolCall](data)
 	}
-	return UnknownContent(data), nil
+	return UnknownContent(bytes.Clone(data)), nil
 }
 
 func decodeBlock[T Content](data []byte) (Content, error) {

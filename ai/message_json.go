@@ -11,9 +11,7 @@ import (
 type Messages []Message
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (m *Messages) UnmarshalJSON(data []byte) error {
-	return decodeList((*[]Message)(m), data, DecodeMessage)
-}
+func (m *Messages) UnmarshalJSON(data []byte) error { return jsonx.Unmarshal(data, m) }
 
 // DecodeMessage decodes a message of any role.
 func DecodeMessage(data []byte) (Message, error) {
@@ -25,7 +23,12 @@ func DecodeMessage(data []byte) (Message, error) {
 	if message == nil {
 		return &UnknownMessage{RoleName: role, JSON: bytes.Clone(data)}, nil
 	}
-	if err := jsonx.UnmarshalRounding(data, message); err != nil {
+	if own, ok := message.(json.Unmarshaler); ok {
+		err = own.UnmarshalJSON(data) // a decoder would first read all of it once more, to find its end
+	} else {
+		err = jsonx.UnmarshalRounding(data, message)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return message, nil
@@ -60,22 +63,13 @@ func (m *SystemMessage) MarshalJSON() ([]byte, error) {
 }
 
 // MarshalJSON implements [json.Marshaler].
-func (m *UserMessage) MarshalJSON() ([]byte, error) {
-	type fields UserMessage
-	return jsonx.Tagged("role", m.Role(), (*fields)(m))
-}
+func (m *UserMessage) MarshalJSON() ([]byte, error) { return jsonx.Marshal(m) }
 
 // MarshalJSON implements [json.Marshaler].
-func (m *AssistantMessage) MarshalJSON() ([]byte, error) {
-	type fields AssistantMessage
-	return jsonx.Tagged("role", m.Role(), (*fields)(m))
-}
+func (m *AssistantMessage) MarshalJSON() ([]byte, error) { return jsonx.Marshal(m) }
 
 // MarshalJSON implements [json.Marshaler].
-func (m *ToolResultMessage) MarshalJSON() ([]byte, error) {
-	type fields ToolResultMessage
-	return jsonx.Tagged("role", m.Role(), (*fields)(m))
-}
+func (m *ToolResultMessage) MarshalJSON() ([]byte, error) { return jsonx.Marshal(m) }
 
 // MarshalJSON implements [json.Marshaler].
 func (m *BashMessage) MarshalJSON() ([]byte, error) {

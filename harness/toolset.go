@@ -131,7 +131,7 @@ func (t *toolSet) isActive(tool Tool) bool {
 func (t *toolSet) filter(keep func(Tool) bool) []Tool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var kept []Tool
+	kept := make([]Tool, 0, len(t.tools))
 	for _, tool := range t.tools {
 		if keep(tool) {
 			kept = append(kept, tool)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tau/tau/ai"
@@ -40,6 +41,7 @@ func (w *Workspace) Credentials() map[string]string {
 
 func customaryKeyVariables(providers []catalog.Provider) []string {
 	names := strings.Fields("ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN AWS_BEARER_TOKEN_BEDROCK AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_CONTAINER_AUTHORIZATION_TOKEN")
+	names = slices.Grow(names, len(providers))
 	for _, provider := range providers {
 		names = append(names, provider.KeyVariable)
 	}
@@ -95,12 +97,17 @@ type notingCredentials struct {
 }
 
 func (n notingCredentials) Stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event] {
-	n.workspace.Credentials() // first, since it knows better names
-	known := &n.workspace.Secrets
-	known.Add(req.Model.Provider, req.APIKey)
+	var sent mask.Known
+	sent.Add(req.Model.Provider, req.APIKey)
 	for _, values := range []map[string]string{req.Headers, req.Env} {
 		for name, value := range values {
-			known.AddIfSecret(name, value)
+			sent.AddIfSecret(name, value)
+		}
+	}
+	for value, name := range sent.All() {
+		if known := &n.workspace.Secrets; !known.Has(value) {
+			n.workspace.Credentials() // first, since it knows better names
+			known.Add(name, value)
 		}
 	}
 	return n.Provider.Stream(ctx, req)

@@ -14,7 +14,9 @@ const refusalsMember = "tauRefusals"
 // They tell what later requests to the same model must leave out.
 func Refusals(m *ai.AssistantMessage) (refusals []string) {
 	if stored := m.Extra[refusalsMember]; stored != nil {
-		_ = jsonx.Unmarshal(stored, &refusals) // without them the provider is asked again
+		var earlier []string                  // declared here, so that the many replies without any allocate nothing
+		_ = jsonx.Unmarshal(stored, &earlier) // without them the provider is asked again
+		refusals = earlier
 	}
 	if m.StopReason == ai.StopError {
 		refusals = append(refusals, m.ErrorMessage)

@@ -6,6 +6,7 @@
 package jsonx
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -65,18 +66,24 @@ func Must(v any) []byte {
 // Tagged encodes v, which must encode as an object, with the member key:tag
 // in front. Neither key nor tag may need escaping.
 func Tagged(key, tag string, v any) ([]byte, error) {
-	body, err := Marshal(v)
-	if err != nil {
+	out, _ := buffers.Get().(*bytes.Buffer)
+	out.Reset()
+	out.WriteString(`{"` + key + `":"` + tag + `"`)
+	joint := out.Len()
+	if err := MarshalWrite(out, v); err != nil {
 		return nil, err
 	}
-	out := make([]byte, 0, len(key)+len(tag)+len(body)+6)
-	out = append(out, `{"`...)
-	out = append(out, key...)
-	out = append(out, `":"`...)
-	out = append(out, tag...)
-	out = append(out, '"')
-	if len(body) > len("{}") {
-		out = append(out, ',')
+	data := out.Bytes()
+	if data[joint] = ','; len(data) == joint+len("{}") {
+		data = append(data[:joint], '}')
 	}
-	return append(out, body[1:]...), nil
+	if len(data) > maxPooled {
+		return data, nil // a large buffer is given away, and so is neither copied nor kept
+	}
+	defer buffers.Put(out)
+	return bytes.Clone(data), nil
 }
+
+const maxPooled = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -48,6 +48,14 @@ func IsSecretName(name string) bool {
 	return slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) })
 }
 
+// Has reports whether a value has been noted.
+func (k *Known) Has(value string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	_, known := k.names[value]
+	return known
+}
+
 // All returns the credentials in the form that [New] takes.
 func (k *Known) All() map[string]string {
 	k.mu.Lock()
