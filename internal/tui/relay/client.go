@@ -67,6 +67,8 @@ type relaying struct {
 	conn io.Writer
 	// released says that the program wants no more keys.
 	released bool
+	// reading is held during each read of the terminal.
+	reading sync.Mutex
 
 	mu          sync.Mutex // A rescue comes from another goroutine.
 	modes       modes
@@ -139,7 +141,10 @@ func (r *relaying) take() error {
 	}
 	crash.Go(func() { r.passKeys(keys) })
 	r.stopReading = func() {
-		keys.Cancel()
+		if keys.Cancel() {
+			r.reading.Lock() // A read that is still under way could take a key that is meant for the shell.
+			defer r.reading.Unlock()
+		}
 		_ = xterm.Restore(r.In.Fd(), cooked)
 	}
 	return nil
@@ -149,7 +154,9 @@ func (r *relaying) passKeys(keys cancelreader.CancelReader) {
 	defer keys.Close()
 	buffer := make([]byte, 16<<10)
 	for {
+		r.reading.Lock()
 		n, err := keys.Read(buffer)
+		r.reading.Unlock()
 		if n > 0 {
 			r.send(frame{kindInput, buffer[:n]})
 		}
