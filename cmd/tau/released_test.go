@@ -100,5 +100,6 @@ func TestTheReleasedManualsExamplesRun(t *testing.T) {
 	wantAll(t, w.run("run", w.write("agent.ts", g.next("ts"))).stdout, "MIT.")
 	wantAll(t, w.sent(), "private")
 	wantAll(t, w.run("ext", "test", "-e", filepath.Join(w.agent, "extensions", "gate.ts"), w.write("gate.test.ts", g.next("ts"))).stdout, "1 passed, 0 failed")
-	w.openPane().enter("$TAU").see("(mock) one").enter("/note seals").see("seals").enter("/dice").see("space rolls").press("k").see("You kept")
+	wantAll(t, w.try(`{"type":"prompt","message":"/note seals"}`+"\n", "--mode", "rpc").stdout, `"message":"seals"`)
+	w.openPane().enter("$TAU").see("(mock) one").enter("/dice").see("space rolls").press("k").see("You kept")
 }

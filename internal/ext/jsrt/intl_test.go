@@ -47,9 +47,11 @@ func TestIntlWritesWhatNodeDoesOrRefuses(t *testing.T) {
 	if len(gotLines) != len(wantLines) {
 		t.Fatalf("%d lines, want %d: %s", len(gotLines), len(wantLines), got[max(0, len(got)-500):])
 	}
+	// Before version 22, Node follows an older edition of the standard for hour12.
+	_, oldNode := onNode(t, library(`process.exit(parseInt(process.versions.node) < 22 ? 1 : 0);`))
 	written := 0
 	for i, line := range gotLines {
-		if strings.HasSuffix(line, " refused") {
+		if strings.HasSuffix(line, " refused") || oldNode != 0 && strings.Contains(line, `"hour12"`) {
 			continue
 		}
 		if written++; line != wantLines[i] {
