@@ -142,7 +142,7 @@ func TestACPPlanMode(t *testing.T) {
 
 func TestACPSignIn(t *testing.T) {
 	w := newWorld(t)
-	w.write(filepath.Join(w.agent, "models.json"), `{"providers":{"mock":{"baseUrl":"`+w.model.URL+`","api":"openai-completions","apiKey":"$MOCK_KEY","models":[{"id":"one"}]}}}`)
+	w.write(filepath.Join(w.agent, "models.json"), `{"providers":{"mock":{"baseUrl":"`+w.model.URL+`","api":"openai-completions","apiKey":"$MOCK_KEY","models":[{"id":"first"},{"id":"one"}]}}}`)
 	plain, terminal := w.acpEditor(""), w.acpEditor(`"auth":{"terminal":true}`)
 	wantAll(t, string(plain.seen[0].Result), `"id":"saved"`)
 	wantAll(t, string(terminal.seen[0].Result), `"type":"terminal"`, `"args":["--login"]`)
@@ -159,7 +159,7 @@ func TestACPSignIn(t *testing.T) {
 			number = before
 		}
 	}
-	if got := w.try(number+"\ntyped-key\n", "acp", "--login"); got.code != 0 {
+	if got := w.try(number+"\ntyped-key\n", "acp", "--login"); got.code != 0 || !strings.Contains(got.stderr, "Model: mock/one") { // That is the user's default.
 		t.Fatalf("the sign-in gave %+v", got)
 	}
 	plain.call("authenticate", `{"methodId":"saved"}`)
