@@ -103,34 +103,34 @@ func TestEditProperty(t *testing.T) {
 }
 
 // The model quotes a stretch of lines as it sees them, and keeps, changes, removes
-// or adds to each. Every line that it keeps or does not quote must keep all its bytes.
+// or adds to each. Every line that it keeps or does not quote must keep all its bytes and its place.
 func TestAnEditChangesNoByteOutsideTheLinesThatDiffer(t *testing.T) {
 	p := newProject(t, nil)
 	asSeen := strings.NewReplacer("“", `"`, "—", "-", "\u00a0", " ", "e\u0301", "é", "\xe9", "\uFFFD")
 	word := rapid.SliceOfN(rapid.SampledFrom([]string{"a", " ", "\t", "“", "—", "\u00a0", "e\u0301", "😀", "\xe9."}), 0, 4)
-	newLine := regexp.MustCompile(`(?m)^new[ \t]*\r?\n`)
+	newLine := regexp.MustCompile(`new[ \t]*\r?\n`) // it may take the blanks and the end of the line that it replaces
 	testenv.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.IntRange(1, 10).Draw(t, "lines")
 		first := rapid.IntRange(0, count-1).Draw(t, "first")
 		last := rapid.IntRange(first, count-1).Draw(t, "last")
-		var before, kept string
+		before := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM")
+		want := before
 		var old, replacement []string
-		added := 0
 		for i := range count {
 			body := fmt.Sprintf("<%d %s>", i, strings.Join(word.Draw(t, "word"), ""))
 			line := body + rapid.SampledFrom([]string{"\n", "\r\n", "  \n", "\t\r\n"}).Draw(t, "end")
 			before += line
 			if i < first || i > last {
-				kept += line
+				want += line
 				continue
 			}
 			old = append(old, asSeen.Replace(body))
 			for _, step := range rapid.SampledFrom([]string{"k", "", "n", "nk", "kn", "nn"}).Draw(t, "keep or new") {
 				if step == 'k' {
-					kept, replacement = kept+line, append(replacement, asSeen.Replace(body))
+					want, replacement = want+line, append(replacement, asSeen.Replace(body))
 				} else {
-					added, replacement = added+1, append(replacement, "new")
+					want, replacement = want+"new\n", append(replacement, "new")
 				}
 			}
 		}
@@ -139,10 +139,12 @@ func TestAnEditChangesNoByteOutsideTheLinesThatDiffer(t *testing.T) {
 		if len(replacement) == 0 {
 			end, newText = "\n", ""
 		}
+		unfinished := rapid.SampledFrom([]string{"", "“last” ", "\r"}).Draw(t, "last line")
+		before, want = before+unfinished, want+unfinished
 		p.save("f", before)
 		result := p.call(p.Edit(), oneEdit(strings.Join(old, "\n")+end, newText))
-		if got := p.content("f"); newLine.ReplaceAllString(got, "") != kept || len(newLine.FindAllString(got, -1)) != added {
-			t.Fatalf("got %q, want %q and %d new lines (%s)", got, kept, added, result.Content.Text())
+		if got := p.content("f"); newLine.ReplaceAllString(got, "new\n") != want {
+			t.Fatalf("got %q, want %q (%s)", got, want, result.Content.Text())
 		}
 	})
 }

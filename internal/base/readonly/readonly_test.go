@@ -1,6 +1,9 @@
 package readonly
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestScriptsThatOnlyRead(t *testing.T) {
 	for _, script := range []string{
@@ -40,7 +43,8 @@ func FuzzNoScriptHidesAWrite(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		if Check(script) == nil && Check(script+"\n\nrm a") == nil {
+		// The line would be the text of a here-document that is still open.
+		if !strings.Contains(script, "<<") && Check(script) == nil && Check(script+"\n\nrm a") == nil {
 			t.Error("a line after it passed")
 		}
 	})
