@@ -12,6 +12,7 @@ import (
 	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/base/atomicfile"
 	"github.com/tau/tau/internal/base/jsonx"
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // unsent is what the user has written that is neither in the session's file nor in
@@ -93,9 +94,9 @@ func (l *Session) recoverUnsent() {
 		return
 	}
 	var draft command.Draft
-	data, err := os.ReadFile(l.unsentFile())
+	text, err := textfile.Read(l.unsentFile())
 	if err == nil {
-		err = jsonx.Unmarshal(data, &draft)
+		err = jsonx.Unmarshal([]byte(text), &draft)
 	}
 	if err == nil {
 		l.HandBack(draft)

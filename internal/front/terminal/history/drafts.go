@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tau/tau/internal/base/textfile"
 )
 
 // Drafts is the path of a folder with the texts that were not sent when their sessions ended.
@@ -32,13 +34,13 @@ const draftEnd = "\n\n"
 
 // Take returns and removes an owner's draft, which is "" if there is none.
 func (d Drafts) Take(owner string) (string, error) {
-	data, err := os.ReadFile(d.path(owner))
+	text, err := textfile.Read(d.path(owner))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
-	return strings.TrimSuffix(string(data), draftEnd), os.Remove(d.path(owner))
+	return strings.TrimSuffix(text, draftEnd), os.Remove(d.path(owner))
 }
 
 func appendTo(path string, data []byte) error {

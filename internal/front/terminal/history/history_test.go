@@ -38,3 +38,13 @@ func TestTheFileStaysBounded(t *testing.T) {
 		t.Errorf("%d bytes, starting with %.5q", info.Size(), here[0])
 	}
 }
+
+func TestADraftThatAnEditorSavedComesBackClean(t *testing.T) {
+	drafts := Drafts(t.TempDir())
+	if err := os.WriteFile(drafts.path("a"), []byte("\ufeffone\r\ntwo\r\n\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := drafts.Take("a"); text != "one\ntwo" || err != nil {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
