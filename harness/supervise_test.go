@@ -45,6 +45,7 @@ func TestWhatIsNoAnswerIsSentBack(t *testing.T) {
 		{aitest.Say(`<tool_call>{"name": "mkdir", "arguments": {}}</tool_call>`), "no such tool"},
 		{aitest.Say(`<tool_call>{"name": "count", "argum`), "could not be read"},
 		{aitest.Say("```json\n" + written + "\n```"), "did not run"},
+		{aitest.Say(`[bash(command="ls")]`), "written as Python"},
 		{aitest.Say("Counting comes first.\n<function=count>\n</function>"), "did not run"},
 	} {
 		calls := 0

@@ -101,6 +101,8 @@ func writtenCallFault(text string, tools []agent.Tool) *fault {
 		return &fault{summary: fmt.Sprintf("was a call to %q, and there is no such tool", name)}
 	case errors.Is(err, textcall.ErrUnreadable):
 		return &fault{"was a tool call written as text that could not be read", "Its arguments must be a valid JSON object."}
+	case hasTool(tools, textcall.PythonName(text)):
+		return &fault{"was a tool call written as Python, which did not run", quoting}
 	case err == nil, trailing && (!strings.HasSuffix(prose, ":") || announcesCall(prose)): // after a colon it is an example
 		return &fault{"had a tool call written as text, which did not run", quoting}
 	}

@@ -62,6 +62,18 @@ func Fenced(text string) (code string, ok bool) {
 	return code, opens && closes
 }
 
+// PythonName returns the name in a text such as [read(path="a.go")], which is how
+// Llama and Gemma write a call, or "". The arguments of that form are not read.
+func PythonName(text string) string {
+	text = strings.Trim(text, "[] \t\r\n")
+	name, arguments, _ := strings.Cut(text, "(")
+	first, _, named := strings.Cut(arguments, "=")
+	if !named || !isName(strings.TrimSpace(first)) || !strings.HasSuffix(text, ")") {
+		return ""
+	}
+	return name
+}
+
 // CutTrailing returns the prose of a text that goes on with calls, from the start
 // of a line to its end. Calls in a code block do not count, nor does plain JSON.
 func CutTrailing(text string) (prose string, ok bool) {

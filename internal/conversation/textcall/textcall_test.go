@@ -70,6 +70,16 @@ func TestGivesNoCallThatIsQuotedOrBroken(t *testing.T) {
 	}
 }
 
+func TestRecognisesACallWrittenAsPython(t *testing.T) {
+	for text, want := range map[string]string{
+		`bash(command="ls")`: "bash", "[read(\n path='a'), read(path='b')]\n": "read", "read(2)": "", "read(fd, n=1)": "", `bash(command="ls") lists it.`: "",
+	} {
+		if got := PythonName(text); got != want {
+			t.Errorf("%s gives %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for text := range readable {
 		f.Add(text)
@@ -94,5 +104,6 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 		CutTrailing(text)
+		PythonName(text)
 	})
 }
