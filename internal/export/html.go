@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the page
 	"html/template"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -15,6 +16,11 @@ import (
 
 // maxHighlighted is how many bytes of code an export colours. The rest stays plain.
 const maxHighlighted = 1 << 20
+
+// garbageRoom is how much garbage an export may leave between two collections. Rendering
+// makes many times the session's size in garbage while little stays alive, so without
+// this room the collector runs all the time, and takes a quarter of the export's time.
+const garbageRoom = 32 << 20
 
 var (
 	//go:embed page.html
@@ -30,6 +36,8 @@ var page = sync.OnceValue(func() *template.Template {
 // HTML writes a session as one page without scripts: the current branch, and
 // then the others, folded. It holds a few messages in memory at a time.
 func HTML(w io.Writer, s *session.Session) error {
+	// Memory that is never touched costs nothing, but the collector counts it when it plans its next run.
+	defer runtime.KeepAlive(make([]byte, garbageRoom))
 	out := bufio.NewWriterSize(w, 64<<10)
 	err := page().ExecuteTemplate(out, "start", struct {
 		Title  string
