@@ -36,9 +36,9 @@ func TestAPatchThatCannotWorkIsReportedOnce(t *testing.T) {
 		A.AssistantMessageComponent.prototype.render = () => { throw new Error("bad patch"); };`)
 	p := w.openPane()
 	p.tmux("resize-window", "-x", "200", "-y", "50")
-	p.enter("$TAU").see("drawer.ts patches Pi's class InteractiveMode").see("drawer.ts patches Markdown.renderTable")
+	p.enter("$TAU").see("drawer.ts patches InteractiveMode, Markdown.renderTable, which")
 	p.enter("go").see("bad patch").see("still readable")
-	if screen := p.tmux("capture-pane", "-p"); strings.Count(screen, "has no effect") != 2 || strings.Count(screen, "bad patch") != 1 {
-		t.Errorf("want two warnings and one fault:\n%s", screen)
+	if screen := p.tmux("capture-pane", "-p"); strings.Count(screen, " patches ") != 1 || strings.Count(screen, "bad patch") != 1 {
+		t.Errorf("want one warning and one fault:\n%s", screen)
 	}
 }

@@ -60,7 +60,7 @@ export function watch(owner: Class, parts: readonly Part[] = []): void {
 export function lackingClass(name: string, instead?: string): Lacking {
 	const standIn = standIns().lacking(name, instead);
 	const note = (key: string | symbol) => {
-		if (typeof key === "string") inVain.add(`Pi's class ${name}, which Tau does not have`);
+		if (typeof key === "string") inVain.add(name);
 	};
 	const handler: ProxyHandler<object> = {
 		get(...use) {
@@ -83,11 +83,10 @@ function check(loaded: Suspects, path: string): void {
 	for (const one of watched) compare(one);
 	patchWatch.draws = patchedParts.size > 0;
 	if (patchedParts.size > before) loaded.changed();
-	for (const what of inVain) {
-		const message = `${path} patches ${what}, so that part of it has no effect.`;
-		if (!told.has(message)) loaded.warn(message);
-		told.add(message);
-	}
+	if (inVain.size === 0) return;
+	const message = `${path} patches ${[...inVain].join(", ")}, which has no effect on Tau's own screen and session.`;
+	if (!told.has(message)) loaded.warn(message);
+	told.add(message);
 	inVain.clear();
 }
 
@@ -99,8 +98,7 @@ function compare({ owner, parts, members }: Watched): void {
 		members.set(name, is);
 		// Extensions also leave marks and their own helpers there, which replace nothing.
 		if (was === undefined && !(name in Object.getPrototypeOf(prototype))) continue;
-		if (standIns().isLacking(was)) inVain.add(`${className}.${name}, which Tau does not have`);
-		else if (parts.length === 0) inVain.add(`${className}, which Tau's own screen and session are not made of`);
+		if (parts.length === 0 || standIns().isLacking(was)) inVain.add(`${className}.${name}`);
 		else for (const part of parts) patchedParts.add(part);
 	}
 }
