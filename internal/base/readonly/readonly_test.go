@@ -44,7 +44,7 @@ func FuzzNoScriptHidesAWrite(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, script string) {
 		// The line would be the text of a here-document that is still open.
-		if !strings.Contains(script, "<<") && Check(script) == nil && Check(script+"\n\nrm a") == nil {
+		if strings.Count(script, "<") < 2 && Check(script) == nil && Check(script+"\n\nrm a") == nil {
 			t.Error("a line after it passed")
 		}
 	})

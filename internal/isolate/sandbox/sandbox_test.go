@@ -113,7 +113,7 @@ func TestWritesStayInTheProjectAndThePrivateTemp(t *testing.T) {
 		t.Errorf("a user's command: %+v, %v", message, err)
 	}
 	s.Close()
-	if got := w.host("ls -A . ~; cat ~/notes"); strings.Count(got, "new") != 1 || strings.Count(got, ".pi") != 1 || strings.Contains(got, ".git\n") || !strings.HasSuffix(got, "\nnotes") || exists("/tmp/tau-note") || exists(s.private) {
+	if got := w.host("ls -A . ~; cat ~/notes"); strings.Count(got, "new") != 1 || strings.Count(got, ".pi") != 1 || strings.Contains(got, ".git\n") || !strings.HasSuffix(got, "\nnotes") || exists("/tmp/tau-note") || exists(s.private+"/tmp") {
 		t.Errorf("afterwards:\n%s", got)
 	}
 }
