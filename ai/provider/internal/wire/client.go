@@ -67,18 +67,16 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 	return bulkConn{conn}, nil
 }
 
-// bulkConn sends a body in large writes from a shared buffer. A plain
-// connection would allocate a small one for each request, and make many more system calls.
+// bulkConn sends a body from where its parts lie, in a few system calls. A plain
+// connection would copy the whole conversation through a small buffer for each request.
 type bulkConn struct{ net.Conn }
 
-type bulkBuffer [256 << 10]byte
-
-var bulkBuffers = sync.Pool{New: func() any { return new(bulkBuffer) }}
-
 func (c bulkConn) ReadFrom(r io.Reader) (int64, error) {
-	buffer, _ := bulkBuffers.Get().(*bulkBuffer)
-	defer bulkBuffers.Put(buffer)
-	return io.CopyBuffer(struct{ io.Writer }{c.Conn}, r, buffer[:]) // the wrapper hides the connection's own ReadFrom
+	// net/http limits a body to its stated length, which hides its WriteTo. SetBody states the true length.
+	if limited, ok := r.(*io.LimitedReader); ok {
+		r = limited.R
+	}
+	return io.Copy(c.Conn, r)
 }
 
 // sameOriginOnly keeps keys and the conversation from servers that the user
