@@ -8,7 +8,7 @@ import (
 
 // Every start pays for every linked package's initialisation, so a new dependency must not add much.
 func TestLittleIsAllocatedBeforeMain(t *testing.T) {
-	const limit, ownLimit = 1_800_000, 4096 // the test binary links a little more than tau does
+	const limit, ownLimit = 1_400_000, 4096 // the test binary links a little more than tau does
 	w := newWorld(t)
 	w.env = append(w.env, "GODEBUG=inittrace=1")
 	total := 0
