@@ -172,10 +172,10 @@ func (p *policy) rules() ([]rule, error) {
 // watch runs a tool, and disarms the forbidden files that appear meanwhile.
 // It does not delete them, because the user may have made one at the same time.
 func (p *policy) watch(tool func() error) error {
-	absent := slices.DeleteFunc(slices.Clone(p.forbidden), exists)
-	errs := []error{tool()}
-	for _, path := range absent {
-		if exists(path) && !isInert(path) {
+	present := slices.DeleteFunc(slices.Concat(p.forbidden, p.worktreeConfigs()), func(path string) bool { return !exists(path) })
+	errs := []error{tool(), p.mendWorktrees()}
+	for _, path := range slices.Concat(p.forbidden, p.worktreeConfigs()) {
+		if exists(path) && !slices.Contains(present, path) && !isInert(path) {
 			aside := path + ".refused-" + rand.Text()[:6]
 			errs = append(errs, fmt.Errorf("the sandbox does not allow %s, and has moved it to %s", path, aside), os.Rename(path, aside))
 		}

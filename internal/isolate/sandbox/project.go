@@ -142,19 +142,6 @@ func (p *policy) protectInner(dir string) error {
 	return err
 }
 
-// worktreeRules protects the git folders of Tau's worktrees as [policy.protectInner] does, and is
-// asked before each command, since a subagent may have got a worktree after the policy was made.
-func (p *policy) worktreeRules() (rules []rule) {
-	made, _ := os.ReadDir(filepath.Join(config.MainCheckout(p.repository.top), config.WorktreesDir))
-	all := filepath.Join(p.repository.commonDir, "worktrees")
-	for _, entry := range made {
-		if git := filepath.Join(all, entry.Name()); exists(filepath.Join(git, "commondir")) && fspath.Real(git) == git {
-			rules = append(rules, rule{path: all, access: writable}, rule{path: git, access: writable}, rule{path: filepath.Join(git, "commondir"), access: readable})
-		}
-	}
-	return rules
-}
-
 // forbid fixes a path that may not exist.
 func (p *policy) forbid(path string) {
 	p.fix(path)

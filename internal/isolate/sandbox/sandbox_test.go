@@ -271,3 +271,21 @@ func TestRefusesWhatItCannotEnforce(t *testing.T) {
 	}
 	refuses(w.config, "no namespaces")
 }
+
+func TestAWorktreeThatIsMadeDuringACommandCannotBeRedirected(t *testing.T) {
+	testenv.Need(t, "git")
+	w := newWorld(t)
+	w.host("git init -q; git commit -q --allow-empty -m one; mkdir -p .pi/tau-worktrees; touch .pi/kept")
+	w.start()
+	made := make(chan struct{})
+	go func() {
+		defer close(made)
+		w.host("until test -e begun; do sleep 0.05; done; git worktree add -q .pi/tau-worktrees/a; touch made")
+	}()
+	w.blocks("touch begun; until test -e made; do sleep 0.05; done; cd .git/worktrees/a; echo /elsewhere > commondir; echo > config.worktree")
+	<-made
+	w.blocks("echo > .git/worktrees/a/config.worktree")
+	if got := w.host("cd .git/worktrees/a; cat commondir; test ! -e config.worktree || echo there"); got != "../..\n" {
+		t.Errorf("got %q", got)
+	}
+}
