@@ -3,6 +3,8 @@ package markup
 import (
 	"strings"
 	"testing"
+
+	"github.com/tau/tau/ai"
 )
 
 func TestMarkdownStaysInert(t *testing.T) {
@@ -32,5 +34,13 @@ func TestHighlighterKeepsToItsBudget(t *testing.T) {
 	first := h.Code("var a int", "dir/main.go")
 	if !strings.Contains(string(first), "hl-keyword") || h.Code("var a int", "dir/main.go") != first || h.Code("var b int", "go") != "var b int" {
 		t.Fatalf("first = %q", first)
+	}
+}
+
+func TestAScriptShowsAsCodeWithTheToolsThatItCalled(t *testing.T) {
+	call := ai.ToolCall{Name: "codemode", Arguments: []byte(`{"code":"first\nsecond"}`)}
+	result := &ai.ToolResultMessage{Details: []byte(`{"calls":[{"name":"read"},{"name":"bash"},{"name":"read"}]}`)}
+	if tool := (Renderer{}).tool(call, result); tool.Subject != "read, bash" || tool.Input != "first\nsecond" {
+		t.Errorf("got %+v", tool)
 	}
 }

@@ -3,6 +3,7 @@ package markup
 import (
 	"cmp"
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,7 @@ type arguments struct {
 	Command string `json:"command"`
 	Pattern string `json:"pattern"`
 	Content string `json:"content"`
+	Code    string `json:"code"`
 }
 
 func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
@@ -54,7 +56,27 @@ func (r Renderer) tool(call ai.ToolCall, result *ai.ToolResultMessage) *Tool {
 	if t.Diff == "" {
 		t.Input = r.input(call, args)
 	}
+	if call.Name == "codemode" && result != nil {
+		t.Subject = scriptCalls(result.Details)
+	}
 	return t
+}
+
+// scriptCalls names the tools that a script of codemode has called, each once.
+func scriptCalls(details []byte) string {
+	var script struct {
+		Calls []struct {
+			Name string `json:"name"`
+		} `json:"calls"`
+	}
+	_ = jsonx.Unmarshal(details, &script) // Without them, the script itself still shows.
+	var names []string
+	for _, call := range script.Calls {
+		if !slices.Contains(names, call.Name) {
+			names = append(names, call.Name)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // input returns what the subject does not show of a call.
@@ -64,6 +86,8 @@ func (r Renderer) input(call ai.ToolCall, args arguments) template.HTML {
 		return ""
 	case "write":
 		return r.Highlighter.Code(args.Content, args.Path)
+	case "codemode":
+		return r.Highlighter.Code(args.Code, "script.js")
 	case "bash":
 		if fitsOnALine(args.Command) {
 			return ""
