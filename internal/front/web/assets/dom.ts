@@ -14,7 +14,8 @@ export function parse(html: string): DocumentFragment {
 export function toast(message: string): void {
 	const element = byId("toast", HTMLElement);
 	if (!element) return;
-	element.textContent = message;
+	// A command or a file's name at the start keeps its spelling.
+	element.textContent = message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
 	element.hidden = message === "";
 	element.onclick = () => toast("");
 }
