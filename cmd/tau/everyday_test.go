@@ -28,6 +28,14 @@ func TestAFlagOfAnExtensionThatIsOffOffersIt(t *testing.T) {
 	wantNone(t, w.read(filepath.Join(w.agent, "settings.json")), "plan-mode")
 }
 
+func TestACommandOnTheCommandLineOffersItsExtension(t *testing.T) {
+	w := newWorld(t, aitest.Say("It is planned"))
+	id := w.inBackground("/plan the port")
+	w.openPane().enter("$TAU attach " + id).see("Turn on plan-mode?").press("Enter").see("It is planned")
+	wantAll(t, w.sent(), "You are planning", "the port")
+	wantAll(t, w.run("wait", w.inBackground("diff the two")).stdout, "done")
+}
+
 func TestUndoIsOfferedAndThenTakesAPromptBack(t *testing.T) {
 	testenv.Need(t, "git")
 	w := newWorld(t, aitest.Call("write", map[string]string{"path": "f", "content": "new line\n"}), aitest.Say("It is written"))

@@ -95,13 +95,35 @@ func (e Env) OfferFlags(ctx context.Context, given map[string]string) error {
 		if !isExtra || slices.ContainsFunc(e.Session.Flags(), func(f harness.Flag) bool { return f.Name == flag }) {
 			continue
 		}
-		if err := e.turnOn(ctx, x, "--"+flag); errors.Is(err, harness.ErrCancelled) {
-			return x.howToTurnOn("--" + flag) // To go on without --plan would let the model write.
-		} else if err != nil {
+		if err := e.require(ctx, x, "--"+flag); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// OfferCommands is like [Env.OfferFlags] for the commands among the messages of the command line.
+func (e Env) OfferCommands(ctx context.Context, inputs []harness.Input) error {
+	for _, input := range inputs {
+		name, _, isCommand := Parse(input.Text)
+		x, isExtra := findExtra(func(x extra) bool { return slices.Contains(x.commands, name) })
+		if !isCommand || !isExtra || has(e.Session.Commands(), name) {
+			continue
+		}
+		if err := e.require(ctx, x, "/"+name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// require fails if the user leaves the extension off, since to go on without plan-mode would let the model write.
+func (e Env) require(ctx context.Context, x extra, wanted string) error {
+	err := e.turnOn(ctx, x, wanted)
+	if errors.Is(err, harness.ErrCancelled) {
+		return x.howToTurnOn(wanted)
+	}
+	return err
 }
 
 // ExplainFlag returns how to turn on the bundled extension that has an option, or nil if none has it.

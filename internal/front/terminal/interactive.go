@@ -93,6 +93,9 @@ func (u *ui) start(options Options) error {
 			return err
 		}
 	}
+	if err := u.attachment.startEnv().OfferCommands(u.life, first); err != nil {
+		return err
+	}
 	if u.session.Model() == nil && !u.attachment.process.InBackground() {
 		u.report(u.show(u.env.Welcome(u.life)))
 	}
