@@ -45,11 +45,6 @@ func runACP(ctx context.Context, argv []string) error {
 		return a.signIn(ctx)
 	}
 	a.prepareProcess()
-	// Sessions work in other folders than the one to which these paths are relative.
-	resources := &a.options.Resources
-	for _, paths := range []*[]string{&resources.Extensions, &resources.Skills, &resources.Templates} {
-		*paths = app.AbsoluteSources(*paths)
-	}
 	return acp.Serve(ctx, acp.Options{
 		In: os.Stdin, Out: os.Stdout, Errors: os.Stderr, Session: a.options, LoginArgs: []string{loginFlag},
 		Started: func(s *app.Session) error {

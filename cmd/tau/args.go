@@ -10,6 +10,7 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
 	action "github.com/tau/tau/internal/app/command"
+	"github.com/tau/tau/internal/base/fspath"
 	"github.com/tau/tau/internal/base/typo"
 )
 
@@ -65,7 +66,28 @@ func parseArguments(argv []string) (*arguments, error) {
 			return nil, err
 		}
 	}
+	a.anchorPaths()
 	return a, a.check()
+}
+
+// anchorPaths makes paths start from where the user typed them. The session may work in another
+// folder, where the same path would be missing, or be code that the user has not trusted.
+func (a *arguments) anchorPaths() {
+	r := &a.options.Resources
+	for _, paths := range []*[]string{&r.Extensions, &r.Skills, &r.Templates, &r.Themes} {
+		*paths = app.AbsoluteSources(*paths)
+	}
+	r.SystemPrompt = absoluteIfFile(r.SystemPrompt)
+	for i, value := range r.AppendSystemPrompt {
+		r.AppendSystemPrompt[i] = absoluteIfFile(value)
+	}
+}
+
+func absoluteIfFile(textOrPath string) string {
+	if fspath.IsDir(textOrPath) {
+		return textOrPath
+	}
+	return app.AbsoluteSources([]string{textOrPath})[0]
 }
 
 // isOption tells options from messages such as "- first item" and "---".

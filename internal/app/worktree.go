@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/tau/tau/internal/isolate/worktree"
@@ -19,25 +18,10 @@ func (o Options) InWorktree(ctx context.Context, branch string) (Options, error)
 	if err != nil {
 		return o, err
 	}
-	sandboxed, _ := o.sandboxed()
-	if o.Dir, err = worktree.Enter(ctx, worktree.Options{Dir: from, Branch: branch, NoHooks: sandboxed}); err != nil {
-		return o, err
-	}
-	// Paths on the command line start from where the user typed them. The other values are names or text.
-	anchored := func(values ...string) (result []string) {
-		for _, value := range values {
-			if _, err := os.Stat(config.ResolvePath(from, value)); err == nil && value != "" {
-				value = config.ResolvePath(from, value)
-			}
-			result = append(result, value)
-		}
-		return result
-	}
-	r := &o.Resources
-	r.Extensions, r.Skills, r.Templates, r.Themes = anchored(r.Extensions...), anchored(r.Skills...), anchored(r.Templates...), anchored(r.Themes...)
-	r.SystemPrompt, r.AppendSystemPrompt = anchored(r.SystemPrompt)[0], anchored(r.AppendSystemPrompt...)
 	if o.SessionDir != "" {
 		o.SessionDir = config.ResolvePath(from, o.SessionDir)
 	}
-	return o, nil
+	sandboxed, _ := o.sandboxed()
+	o.Dir, err = worktree.Enter(ctx, worktree.Options{Dir: from, Branch: branch, NoHooks: sandboxed})
+	return o, err
 }
