@@ -80,9 +80,9 @@ func runPS(ctx context.Context, args []string) error {
 	}
 	table := newTable()
 	fmt.Fprintln(table, "ID\tSTATE\tNAME\tMODEL\tCOST\tFOLDER\tDOING")
-	for _, s := range statuses {
+	for _, s := range all {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t$%.3f\t%s\t%s\n",
-			cell(s.ID), s.State, text.Truncate(cell(s.Name), 30, "…"), cell(s.Model), s.Cost, cell(s.CWD), text.Truncate(cell(s.Doing), 60, "…"))
+			cell(s.ID), s.State, text.Truncate(cell(cmp.Or(s.Name, s.FirstMessage)), 30, "…"), cell(s.Model), s.Cost, cell(s.CWD), text.Truncate(cell(s.Doing), 60, "…"))
 	}
 	return table.Flush()
 }
@@ -119,7 +119,7 @@ func chooseLive(ctx context.Context) (id string, err error) {
 	var items []list.Item
 	all, _ := listLive(ctx)
 	for _, p := range all {
-		label := fmt.Sprintf("%-7s  %s", p.State, cmp.Or(p.Name, p.ID))
+		label := fmt.Sprintf("%-7s  %s", p.State, text.Truncate(text.OneLine(cmp.Or(p.Name, p.FirstMessage, p.ID)), 40, "…"))
 		items = append(items, list.Item{Value: p.ID, Label: label, Description: p.CWD + "  " + p.Doing})
 	}
 	if items == nil {
@@ -130,14 +130,16 @@ func chooseLive(ctx context.Context) (id string, err error) {
 
 func runWait(ctx context.Context, args []string) error {
 	ids, err := parseOptions(args)
-	if err != nil || len(ids) != 1 {
+	if err != nil || len(ids) != 1 || ids[0] == "" {
 		return cmp.Or(err, errors.New("name one session: tau wait ID"))
 	}
 	outcome, err := outcomeOf(ctx, ids[0])
 	if err != nil {
 		return err
 	}
-	if outcome.CutShort {
+	if outcome.Failure != "" {
+		return errors.New(outcome.Failure)
+	} else if outcome.CutShort {
 		return errors.New("the session ended before its run did")
 	}
 	return headless.Conclude(outcome.Reply, headless.Options{Out: os.Stdout, Terminal: isTerminal(os.Stdout)})
@@ -153,6 +155,8 @@ func outcomeOf(ctx context.Context, id string) (sessionproc.Outcome, error) {
 		return p.Wait(ctx)
 	} else if !errors.Is(err, sessionproc.ErrNotLive) {
 		return sessionproc.Outcome{}, err
+	} else if outcome, ok := sessionproc.OutcomeOfUnsaved(id); ok {
+		return outcome, nil
 	}
 	store, err := new(arguments).viewNamed(cmp.Or(sessionproc.RecordedFile(id), id))
 	if err != nil {

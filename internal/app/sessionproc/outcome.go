@@ -17,6 +17,12 @@ type Outcome struct {
 	Reply *ai.AssistantMessage `json:"reply"`
 	// CutShort says that the session's process ended in the middle of the run.
 	CutShort bool `json:"cutShort"`
+	// Failure says why a message of the command line did not go through.
+	Failure string `json:"failure,omitzero"`
+}
+
+func (o Outcome) failed() bool {
+	return o.CutShort || o.Failure != "" || o.Reply != nil && o.Reply.Failed()
 }
 
 // outcomeOf judges a history. One that ends with anything but a reply that
@@ -28,7 +34,7 @@ func outcomeOf(store *session.Session) (outcome Outcome) {
 			return Outcome{CutShort: true}
 		case "assistant":
 			reply, _ := entry.Message().(*ai.AssistantMessage)
-			return Outcome{reply, reply == nil || reply.StopReason == ai.StopToolUse}
+			return Outcome{Reply: reply, CutShort: reply == nil || reply.StopReason == ai.StopToolUse}
 		}
 	}
 	return Outcome{}
@@ -38,8 +44,10 @@ func outcomeOf(store *session.Session) (outcome Outcome) {
 // --session-dir said, and whether the run was over when the process ended.
 type record struct {
 	File     string `json:"file"`
-	Leaf     string `json:"leaf"` // CutShort holds for the history that ends with this entry.
+	Unsaved  bool   `json:"unsaved"` // Nothing was said, so the file was never made.
+	Leaf     string `json:"leaf"`    // The rest holds for the history that ends with this entry.
 	CutShort bool   `json:"cutShort"`
+	Failure  string `json:"failure"`
 }
 
 const recordPrefix = "ended-"
@@ -50,9 +58,10 @@ func recordPath(id string) (string, error) {
 }
 
 // writeRecord ignores a failure, since the session's file says nearly as much.
-func writeRecord(store *session.Session, cutShort bool) {
+func writeRecord(store *session.Session, cutShort bool, failure string) {
 	if path, err := recordPath(store.Header().ID); err == nil && store.Path() != "" {
-		_ = os.WriteFile(path, jsonx.Must(record{store.Path(), store.Leaf().ID(), cutShort}), 0o600)
+		_, missing := os.Stat(store.Path())
+		_ = os.WriteFile(path, jsonx.Must(record{store.Path(), missing != nil, store.Leaf().ID(), cutShort, failure}), 0o600)
 	}
 }
 
@@ -71,7 +80,13 @@ func RecordedFile(id string) string { return readRecord(id).File }
 func OutcomeOfEnded(store *session.Session) Outcome {
 	outcome := outcomeOf(store)
 	if r := readRecord(store.Header().ID); r.File != "" && r.Leaf == store.Leaf().ID() {
-		outcome.CutShort = r.CutShort
+		outcome.CutShort, outcome.Failure = r.CutShort, r.Failure
 	}
 	return outcome
+}
+
+// OutcomeOfUnsaved is like [OutcomeOfEnded] for a session that left no file, and reports whether it was one.
+func OutcomeOfUnsaved(id string) (Outcome, bool) {
+	r := readRecord(id)
+	return Outcome{CutShort: r.CutShort, Failure: r.Failure}, r.Unsaved
 }

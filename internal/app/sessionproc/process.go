@@ -117,7 +117,11 @@ func (p Process) Wait(ctx context.Context) (Outcome, error) {
 	if err == nil || ctx.Err() != nil {
 		return outcome, err
 	}
-	store, err := session.View(p.File) // The process ended first.
+	// The process ended first, or left the session.
+	if outcome, ok := OutcomeOfUnsaved(p.ID); ok {
+		return outcome, nil
+	}
+	store, err := session.View(p.File)
 	if err != nil {
 		return Outcome{CutShort: true}, nil
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
+	"github.com/tau/tau/internal/app/command"
 	"github.com/tau/tau/internal/app/live"
 	"github.com/tau/tau/internal/app/sessionproc/headstart"
 	"github.com/tau/tau/internal/base/jsonx"
@@ -136,8 +137,8 @@ func (s *Self) Prepare(session *app.Session, service Service) {
 		Warn: session.Warn, OwnProcesses: true,
 	})
 	srv := &server{
-		activity: &activity{session: session, pool: pool, live: pool.Share(session, program{s}), changed: make(chan struct{})},
-		setUp:    service.SetUp, host: s.host, stop: s.stop, since: time.Now(), fromBrowser: s.opening != nil,
+		tracker: &tracker{session: session, pool: pool, live: pool.Share(session, program{s}), changed: make(chan struct{})},
+		setUp:   service.SetUp, host: s.host, stop: s.stop, since: time.Now(), fromBrowser: s.opening != nil,
 		pages: sync.OnceValue(func() http.Handler { return service.Pages(pool) }),
 	}
 	srv.idle = &idleTimer{expire: s.exitIfUnused, limit: func() time.Duration {
@@ -190,9 +191,18 @@ func (s *Self) Begin(ctx context.Context, inputs ...harness.Input) error {
 	}
 	// An extension's command can take any time, and the starter must return soon.
 	defer time.AfterFunc(submitTime, func() { s.reportListed(srv) }).Stop()
-	for _, input := range inputs {
+	for i, input := range inputs {
+		if i > 0 { // As in print mode, a message counts on the success of those before it.
+			if s.reportListed(srv); srv.session.Wait(ctx) != nil || srv.outcome().failed() {
+				for _, unsent := range inputs[i:] {
+					srv.live.HandBack(command.Draft{Text: unsent.Text, Images: unsent.Images})
+				}
+				break
+			}
+		}
 		input.Delivery = harness.FollowUp
 		if _, err := srv.session.Submit(ctx, input); err != nil {
+			srv.change(func() { srv.failure = err.Error() }) // The starter may have gone.
 			return err
 		}
 	}
@@ -241,7 +251,7 @@ func (s *Self) Exit(code int, failure error) {
 	s.aside.Wait()
 	if srv := s.server.Load(); srv != nil {
 		if s.left.Load() {
-			writeRecord(srv.session.Store(), srv.cutShort.Load())
+			writeRecord(srv.session.Store(), srv.cutShort.Load(), srv.lastFailure())
 		}
 		srv.unlist()
 	}

@@ -28,7 +28,7 @@ const maxSubmitted = 64 << 20
 
 // server answers on a session's socket.
 type server struct {
-	*activity
+	*tracker
 	host  *relay.Host
 	stop  func(syscall.Signal) bool
 	since time.Time
@@ -153,12 +153,18 @@ func (s *server) status() Status {
 }
 
 func (s *server) serveWait(w http.ResponseWriter, r *http.Request) {
+	awaited, since := s.session.Store(), ai.Now()
 	if err := s.wait(r.Context()); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	outcome := outcomeOf(s.session.Store())
-	outcome.CutShort = s.cutShort.Load() || outcome.CutShort && outcome.Reply == nil
+	outcome := s.outcome()
+	// After /new or /resume, the client must read the file that it knows, unless the work went on in the new session.
+	if s.session.Store() != awaited && (outcome.Reply == nil || outcome.Reply.Timestamp < since) {
+		http.Error(w, "the process has moved to another session", http.StatusGone)
+		return
+	}
+	outcome.CutShort = outcome.CutShort || s.cutShort.Load()
 	_ = jsonx.MarshalWrite(w, outcome)
 }
 

@@ -16,11 +16,11 @@ import (
 	"github.com/tau/tau/internal/tui/text"
 )
 
-// activity knows what a session is doing.
+// tracker follows what a session is doing.
 //
 // A session counts as working from the start of its process until its first
 // messages are submitted. Otherwise tau wait could slip in between and find it idle.
-type activity struct {
+type tracker struct {
 	session *app.Session
 	// live is that session as pages see it, in pool.
 	live *live.Session
@@ -31,38 +31,60 @@ type activity struct {
 	question string // empty unless one is open
 	calls    []call // the tool calls that are running
 	retrying bool
+	// failure says why the first messages did not all go through, until another run begins.
+	failure string
 	// changed is closed, and replaced, when started or question changes.
 	changed chan struct{}
 }
 
 type call struct{ id, summary string }
 
-func (a *activity) hasStarted() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.started
+func (t *tracker) hasStarted() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.started
 }
 
-func (a *activity) change(do func()) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+// outcome judges the last run of a session that is idle.
+func (t *tracker) outcome() Outcome {
+	outcome := outcomeOf(t.session.Store())
+	outcome.CutShort = outcome.CutShort && outcome.Reply == nil
+	outcome.Failure = t.lastFailure()
+	return outcome
+}
+
+func (t *tracker) lastFailure() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.failure
+}
+
+func (t *tracker) change(do func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	do()
-	close(a.changed)
-	a.changed = make(chan struct{})
+	close(t.changed)
+	t.changed = make(chan struct{})
 }
 
-func (a *activity) follow(event harness.Event) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+func (t *tracker) follow(event harness.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	switch e := event.(type) {
 	case *agent.ToolStart:
-		a.calls = append(a.calls, call{e.ToolCallID, summarize(e)})
+		t.calls = append(t.calls, call{e.ToolCallID, summarize(e)})
 	case *agent.ToolEnd:
-		a.calls = slices.DeleteFunc(a.calls, func(c call) bool { return c.id == e.ToolCallID })
+		t.calls = slices.DeleteFunc(t.calls, func(c call) bool { return c.id == e.ToolCallID })
 	case *harness.RetryStart:
-		a.retrying = true
-	case *agent.TurnStart, *harness.Settled:
-		a.calls, a.retrying = nil, false
+		t.retrying = true
+	case *agent.TurnStart:
+		t.calls, t.retrying, t.failure = nil, false, ""
+	case *harness.Settled:
+		t.calls, t.retrying = nil, false
+	case *harness.ExtensionError:
+		if e.Event == "command" && !t.started {
+			t.failure = "the command failed: " + e.Error
+		}
 	}
 }
 
@@ -82,27 +104,27 @@ func brief(s string) string {
 }
 
 // state returns the state, and a few words on it.
-func (a *activity) state() (state, doing string) {
-	a.mu.Lock()
-	started, question, calls, retrying := a.started, a.question, slices.Clone(a.calls), a.retrying
-	a.mu.Unlock()
-	if asked := a.live.Questions(); question == "" && len(asked) > 0 { // A command of a page has asked it.
+func (t *tracker) state() (state, doing string) {
+	t.mu.Lock()
+	started, question, calls, retrying := t.started, t.question, slices.Clone(t.calls), t.retrying
+	t.mu.Unlock()
+	if asked := t.live.Questions(); question == "" && len(asked) > 0 { // A command of a page has asked it.
 		question = cmp.Or(asked[0].Title, "a question")
 	}
-	switch jobs := a.session.Jobs().Running(); {
+	switch jobs := t.session.Jobs().Running(); {
 	case question != "":
 		return Waiting, brief(question)
-	case !started:
-		return Working, "starting"
-	case a.session.Compacting():
+	case t.session.Compacting():
 		return Working, "compacting the context"
 	case len(calls) > 0:
 		return Working, calls[0].summary
 	case retrying:
 		return Working, "waiting to retry"
-	case !a.session.Idle():
+	case !t.session.Idle():
 		return Working, "replying"
-	case a.live.HasTasks():
+	case !started:
+		return Working, "starting"
+	case t.live.HasTasks():
 		return Working, "running your command"
 	case jobs > 0:
 		return Idle, fmt.Sprintf("commands running: %d", jobs)
@@ -111,23 +133,23 @@ func (a *activity) state() (state, doing string) {
 }
 
 // atRest reports whether nothing would be lost if the process ended.
-func (a *activity) atRest() bool {
-	state, doing := a.state()
-	return state == Idle && doing == "" && len(a.pool.Guests()) == 0
+func (t *tracker) atRest() bool {
+	state, doing := t.state()
+	return state == Idle && doing == "" && len(t.pool.Guests()) == 0
 }
 
 // wait returns when the session is idle.
-func (a *activity) wait(ctx context.Context) error {
+func (t *tracker) wait(ctx context.Context) error {
 	for {
-		if err := a.session.Wait(ctx); err != nil {
+		if err := t.session.Wait(ctx); err != nil {
 			return err
 		}
-		a.mu.Lock()
-		changed, liveChanged := a.changed, a.live.Changed()
-		blocked := !a.started || a.question != ""
-		a.mu.Unlock()
-		if !blocked && !a.live.HasTasks() {
-			return a.session.Wait(ctx)
+		t.mu.Lock()
+		changed, liveChanged := t.changed, t.live.Changed()
+		blocked := !t.started || t.question != ""
+		t.mu.Unlock()
+		if !blocked && !t.live.HasTasks() {
+			return t.session.Wait(ctx)
 		}
 		select {
 		case <-changed:
