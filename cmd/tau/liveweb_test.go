@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -172,17 +173,46 @@ func TestACommandFromThePageKeepsItsSessionAtWork(t *testing.T) {
 }
 
 func TestAnExtensionsViewWaitsForATerminalAndThePageSaysSo(t *testing.T) {
-	w := newWorld(t)
-	w.extension("picker", `pi.registerCommand("pick", { handler: (_, ctx) =>
-		ctx.ui.custom((tui, theme, keys, done) => ({ render: () => ["a view of its own"], invalidate() {}, handleInput: done })) });`)
-	id := w.inBackground("/pick")
-	w.awaitLive("waiting", func(s sessionproc.Status) bool { return s.State == "waiting" })
+	for _, options := range []string{"{}", "{ overlay: true }"} {
+		t.Run(options, func(t *testing.T) {
+			w := newWorld(t)
+			w.extension("picker", `pi.registerCommand("pick", { handler: (_, ctx) =>
+			ctx.ui.custom((tui, theme, keys, done) => ({ render: () => ["a view of its own"], invalidate() {}, handleInput: done }), `+options+`) });`)
+			id := w.inBackground("/pick")
+			w.awaitLive("waiting", func(s sessionproc.Status) bool { return s.State == "waiting" })
+			s := w.serveWeb()
+			address := s.listed("Untitled")
+			s.find(address, "tau attach "+id)
+			w.openPane().enter("$TAU attach " + id).see("a view of its own").press("x")
+			w.run("wait", id)
+			wantNone(t, s.get(address), "tau attach")
+		})
+	}
+}
+
+func TestUndoGivesThePromptBackWhereItWasTyped(t *testing.T) {
+	testenv.Need(t, "git")
+	w := newWorld(t, aitest.Say("A1"), aitest.Say("A2"))
+	p := w.openPane().enter("$TAU -e builtin:checkpoints first second").see("A2").press("-l", "my draft")
 	s := w.serveWeb()
-	address := s.listed("Untitled")
-	s.find(address, "tau attach "+id)
-	w.openPane().enter("$TAU attach " + id).see("a view of its own").press("x")
-	w.run("wait", id)
-	wantNone(t, s.get(address), "tau attach")
+	b := s.openTab(s.listed("first")).see("#settled", "A2").lacks("#buttons", "Stop")
+	b.send("/undo").click(".question button", "Take it back").until("document.querySelector('#editor').value === 'second'")
+	p.see("is taken back").see("\nmy draft").press("C-u").enter("/undo").see("Take back “first”?").press("Down", "Enter").see("\nfirst")
+}
+
+func TestPathsOnTheCommandLineHoldInOtherProjects(t *testing.T) {
+	w := newWorld(t)
+	other := t.TempDir()
+	for dir, mark := range map[string]string{w.dir: "MINE", other: "THEIRS"} {
+		w.write(filepath.Join(dir, "x.ts"), `export default pi => pi.on("input", () => ({ action: "transform", text: "code-`+mark+`" }));`)
+		w.write(filepath.Join(dir, "rules.md"), "rules-"+mark)
+	}
+	s := w.serveWeb("-e", "./x.ts", "--append-system-prompt", "rules.md")
+	_, opened := s.tryPost("/open", "path", other)
+	address := s.post(regexp.MustCompile(`/p/\w+/`).FindString(opened) + "new")
+	s.post(address+"send", "text", "hello")
+	s.follow(address)(settledAs("done"))
+	wantAll(t, w.sent(), "code-MINE", "rules-MINE")
 }
 
 func TestAForkFromTheBrowserOffersItsFiles(t *testing.T) {

@@ -28,6 +28,7 @@ type Session struct {
 	origin   atomic.Pointer[origin] // set while this is a copy; see [Session.runInCopy]
 	unsent   unsent
 	terminal Terminal // nil unless the session is shared; see [Pool.Share]
+	taken    sync.Map // the events that [Session.Took] has yet to be asked about
 
 	// Replacing the backing closes the old one's file, from which entries are read
 	// on demand. So whoever reads entries shares backingMu, and whoever replaces the
@@ -169,8 +170,11 @@ func (l *Session) observe(s *app.Session, event harness.Event) {
 	l.show(noticeOf(event))
 	switch e := event.(type) {
 	case *harness.EditorText:
-		if !l.inTerminal() {
+		if !l.inTerminal() || l.runsWatchersCommand() {
 			l.HandBack(command.WithItsImages(s.Store(), e.Text))
+			if l.terminal != nil {
+				l.taken.Store(e, true)
+			}
 		}
 	case *harness.QueueUpdate:
 		l.changeUnsent(func(u *unsent) { u.queued = command.DraftOf(*e) })

@@ -65,6 +65,26 @@ func (l *Session) HasTasks() bool {
 	return len(l.tasks) > 0
 }
 
+// runsWatchersCommand reports whether a task other than a shell command is under way. Only watchers start those.
+func (l *Session) runsWatchersCommand() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	others := len(l.tasks)
+	for _, shell := range l.state.shells {
+		if !shell.Done {
+			others--
+		}
+	}
+	return others > 0
+}
+
+// Took reports whether text for the editor has become a draft, and so is not the terminal's
+// to show. It has if no terminal was there, or a page's command such as /undo gave it.
+func (l *Session) Took(e *harness.EditorText) bool {
+	_, taken := l.taken.LoadAndDelete(e)
+	return taken
+}
+
 // inTerminal reports whether a terminal shows the session.
 func (l *Session) inTerminal() bool { return l.terminal != nil && l.terminal.Attached() }
 

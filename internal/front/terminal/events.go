@@ -197,7 +197,7 @@ func (f *eventView) followDisplay(event harness.Event) {
 	case *harness.Title:
 		f.tabStatus.SetTitle(e.Title)
 	case *harness.EditorText:
-		if !f.attachment.isAway() { // Otherwise it waits for the first page or terminal that comes.
+		if shared := f.attachment.process.Live(); shared == nil || !shared.Took(e) {
 			f.composer.editor.SetText(e.Text)
 		}
 	}

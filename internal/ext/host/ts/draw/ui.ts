@@ -81,8 +81,7 @@ export class Drawing implements DrawingUI {
 					options.onHandle?.(overlay);
 				} else view = this.#views.mount(component, { slot: "dialog" });
 				if (view && options.blocked) notify("screen.block", { ...options.blocked, id: view.id });
-				else if (view && !options.overlay && !("signal" in component)) {
-					// It has the editor's place and no loader's signal, so it probably waits for the user too.
+				else if (view && waitsForKeys(component, options)) {
 					notify("screen.block", { kind: "", message: "an extension's view", id: view.id });
 				}
 			};
@@ -216,4 +215,11 @@ export class Drawing implements DrawingUI {
 function overlayOptions(component: Component, { overlayOptions: given }: CustomOptions): OverlayOptions {
 	if (given) return typeof given === "function" ? given() : given;
 	return "width" in component && typeof component.width === "number" ? { width: component.width } : {};
+}
+
+/** Guesses whether a view waits for the user. A loader has a signal, and an overlay with a handle may be hidden at any time. */
+function waitsForKeys(component: Component, options: CustomOptions): boolean {
+	if ("signal" in component) return false;
+	if (!options.overlay) return true;
+	return !!component.handleInput && !options.onHandle && !overlayOptions(component, options).nonCapturing;
 }
