@@ -45,6 +45,8 @@ type Hooks struct {
 	TransformContext func(ctx context.Context, messages []ai.Message) []ai.Message
 	// FinishMessage returns the form in which a finished message is kept. It must keep the role.
 	FinishMessage func(ctx context.Context, message ai.Message) ai.Message
+	// UnknownTool may return the error text for a call of a tool that the turn does not have.
+	UnknownTool func(ctx context.Context, name string) string
 	// BeforeToolCall runs after validation. It may rewrite use.Arguments, or
 	// block the call by returning the result to give instead.
 	BeforeToolCall func(ctx context.Context, use *ToolUse) *Result

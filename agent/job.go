@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,7 +64,7 @@ func (a *Agent) admit(ctx context.Context, j *job) {
 	a.emit(ctx, &ToolStart{CallInfo: j.CallInfo, Args: j.call.Arguments})
 	var refusal *Result
 	if err := j.validate(ctx); err != nil {
-		refusal = new(ErrorResult(err.Error()))
+		refusal = new(ErrorResult(cmp.Or(a.redirect(ctx, j), err.Error())))
 	} else if a.Hooks.BeforeToolCall != nil && ctx.Err() == nil {
 		refusal = a.Hooks.BeforeToolCall(ctx, &j.ToolUse)
 	}
@@ -71,6 +72,13 @@ func (a *Agent) admit(ctx context.Context, j *job) {
 		j.refused, j.result = true, *refusal
 		a.end(ctx, j)
 	}
+}
+
+func (a *Agent) redirect(ctx context.Context, j *job) string {
+	if j.tool != nil || j.cutOff || a.Hooks.UnknownTool == nil {
+		return ""
+	}
+	return a.Hooks.UnknownTool(ctx, j.ToolName)
 }
 
 func (j *job) validate(ctx context.Context) (err error) {

@@ -79,7 +79,7 @@ var errDryRun = errors.New("this is a dry run")
 // body even if no extension looks at that.
 func (r *DryRun) Request(ctx context.Context, encode bool, pending ...ai.Message) *Draft {
 	s, draft := r.session, &Draft{CompactionDue: r.session.compactor.due()}
-	loop := agent.Agent{History: new(agent.Memory), Setup: s.prompter.setup(s.prompter.withCurrentTools(r.prompt))}
+	loop := agent.Agent{History: new(agent.Memory), Setup: s.prompter.setup(ctx, s.prompter.withCurrentTools(r.prompt))}
 	for _, message := range s.history.Messages() {
 		loop.History.Append(message)
 	}

@@ -96,6 +96,12 @@ type Tool struct {
 	Exposure         Exposure
 	// Inactive keeps the tool from the model until it is selected by name.
 	Inactive bool
+	// Undeclarable says that providers reject the tool's schema. It is never active, but other tools can call it.
+	Undeclarable bool
+	// Present, if set, is asked before each turn in which the tool is active.
+	Present func(ctx context.Context) Presentation
+	// Redirect, if set, may give the error text for the model's call of an undeclared tool, while this one is active.
+	Redirect func(ctx context.Context, name string) string
 	// Metadata is a JSON object of further members for listings of tools, such as "annotations".
 	Metadata json.RawMessage
 	// Source is set when the tool is registered.

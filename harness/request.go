@@ -42,8 +42,9 @@ func (s *Session) stream(ctx context.Context, req *ai.Request) iter.Seq[ai.Event
 }
 
 // setup returns what the next turn sends besides the conversation.
-func (p *prompter) setup(options *prompt.Options) agent.Setup {
+func (p *prompter) setup(ctx context.Context, options *prompt.Options) agent.Setup {
 	s := p.session
+	declared, options := p.present(ctx, options)
 	settings := s.settings()
 	s.loop.Steering.SetAllAtOnce(settings.SteeringMode == "all")
 	s.loop.FollowUps.SetAllAtOnce(settings.FollowUpMode == "all")
@@ -51,7 +52,7 @@ func (p *prompter) setup(options *prompt.Options) agent.Setup {
 		Model:   s.Model(),
 		Options: ai.Options{Thinking: s.Thinking(), SessionID: s.Store().Header().ID},
 		Prompt:  options.Sections(),
-		Tools:   agentTools(slices.DeleteFunc(s.registry().tools.active(), func(t Tool) bool { return slices.Contains(options.HiddenTools, t.Name) })),
+		Tools:   agentTools(declared),
 	}
 	s.registry().hookRequest(&setup.Options, setup.Model)
 	return setup

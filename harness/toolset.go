@@ -114,7 +114,7 @@ func (t *toolSet) register(tool Tool) {
 func (t *toolSet) isActive(tool Tool) bool {
 	chosen, decided := t.chosen[tool.Name]
 	switch {
-	case tool.Exposure == ExposeHidden:
+	case tool.Exposure == ExposeHidden || tool.Undeclarable:
 		return false
 	case decided:
 		return chosen

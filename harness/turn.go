@@ -21,6 +21,7 @@ func (r *run) hooks() agent.Hooks {
 			return shaped
 		},
 		FinishMessage: r.finishMessage,
+		UnknownTool:   r.calls.redirect,
 		BeforeToolCall: func(ctx context.Context, use *agent.ToolUse) *agent.Result {
 			return r.recorder.gated(ctx, use, r.calls.gate)
 		},
@@ -37,7 +38,7 @@ func (r *run) prepareTurn(ctx context.Context, setup *agent.Setup) {
 	if r.turns++; r.turns > 1 {
 		r.compactIfFull(ctx)
 	}
-	*setup = r.prompter.setup(r.prompter.current())
+	*setup = r.prompter.setup(ctx, r.prompter.current())
 	r.recorder.watchPayload(&setup.Options)
 	setup.Tools = r.budget.Watch(setup.Tools)
 	r.model, r.tools = setup.Model, setup.Tools

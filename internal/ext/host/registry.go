@@ -30,6 +30,9 @@ type registration struct {
 	Inactive         bool             `json:"inactive"`
 	Sequential       bool             `json:"sequential"`
 	Prepares         bool             `json:"prepares"`
+	Presents         bool             `json:"presents"`
+	Redirects        bool             `json:"redirects"`
+	Reaches          bool             `json:"reaches"`
 	HasPath          bool             `json:"hasPath"`
 }
 
@@ -126,14 +129,21 @@ func (set *extensionSet) registerTool(g registration) {
 			return prepared, nil
 		}
 	}
-	set.api.For(g.Source).RegisterTool(harness.Tool{
+	registered := harness.Tool{
 		Tool: tool, Label: g.Label, PromptSnippet: g.PromptSnippet, PromptGuidelines: g.PromptGuidelines,
 		Exposure: g.Exposure, Inactive: g.Inactive, Metadata: g.Metadata,
-	})
+	}
+	set.offerLoadout(g, &registered)
+	set.api.For(g.Source).RegisterTool(registered)
 }
 
 // execute leaves what a tool throws on purpose as it is: that is how tools tell the model of a failure.
 func (set *extensionSet) execute(ctx context.Context, g registration, call agent.Call) (result agent.Result, err error) {
+	if g.Reaches {
+		if set.awaitReached(ctx, g, call.Arguments); ctx.Err() != nil {
+			return result, context.Cause(ctx)
+		}
+	}
 	l, err := set.link(ctx)
 	if err != nil {
 		return result, err

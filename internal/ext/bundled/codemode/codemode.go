@@ -50,6 +50,7 @@ func Load(_ context.Context, api *harness.API) error {
 	api.RegisterTool(harness.Tool{
 		Tool:  agent.Tool{Tool: ai.Tool{Name: Name, Description: description, Parameters: []byte(schema)}, Execute: e.execute},
 		Label: Name, Exposure: harness.ExposeModelOnly, Inactive: true,
+		Metadata: []byte(`{"reachesTools":[]}`), // a script waits for what it calls
 	})
 	harness.On(api, e.beforeRun)
 	return nil

@@ -20,10 +20,17 @@ import (
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/dev/testenv"
+	"github.com/tau/tau/internal/ext/bundled/codemode"
 )
 
 // start opens a session with one server, "docs", whose entry has more members.
 func start(t *testing.T, members string, replies ...aitest.Reply) *harness.Session {
+	t.Helper()
+	return startAfter(t, nil, members, replies...)
+}
+
+// startAfter loads other extensions first.
+func startAfter(t *testing.T, others []harness.Extension, members string, replies ...aitest.Reply) *harness.Session {
 	t.Helper()
 	server := sdk.NewServer(&sdk.Implementation{Name: "docs"}, &sdk.ServerOptions{Instructions: "Cite pages."})
 	for name, parameter := range map[string]string{"findPages": "query", "delete-page": "id", "odd": "$filter"} {
@@ -44,7 +51,7 @@ func start(t *testing.T, members string, replies ...aitest.Reply) *harness.Sessi
 	testenv.WriteFiles(t, dir, map[string]string{"mcp.json": fmt.Sprintf(`{"mcpServers": {"docs": {"url": %q, %s}}}`, remote.URL, members)})
 	session, err := harness.Open(t.Context(), harness.Options{
 		Dir: dir, AgentDir: dir, Ephemeral: true, FixedModel: aitest.Model(), Provider: aitest.NewProvider(replies...),
-		Extensions: []harness.Extension{new(Extension)},
+		Extensions: append(others, new(Extension)),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -152,5 +159,33 @@ func TestLargeAndBinaryResultsGoToFiles(t *testing.T) {
 	}
 	if got := new(answer).toolResult("s", "t", &sdk.CallToolResult{StructuredContent: map[string]any{"n": json.Number("1")}}).Content.Text(); got != `{"n":1}` {
 		t.Error(got)
+	}
+}
+
+func TestAToolThatProvidersRejectIsLeftToScripts(t *testing.T) {
+	session := startAfter(t, []harness.Extension{harness.ExtensionFunc(codemode.Load)}, `"description": "d"`,
+		aitest.Call(searchName, map[string]any{"query": "odd"}),
+		aitest.Call(scriptTool, map[string]any{"code": `return (await tools.mcp__docs__odd({$filter: "x"})).content[0].text`}),
+		aitest.Say("done"))
+	results := prompt(t, session, "go")
+	if !strings.Contains(results[0], "only a codemode script") || !strings.Contains(results[1], "ran odd") {
+		t.Errorf("got %q", results)
+	}
+	if session.SetActiveTools([]string{"read", "mcp__docs__odd"}); !slices.Equal(session.ActiveTools(), []string{"read"}) {
+		t.Errorf("the active tools are %q", session.ActiveTools())
+	}
+}
+
+func TestAReplacementIsSwitchedOnOnlyIfItReachesTools(t *testing.T) {
+	for metadata, want := range map[string]string{`{"reachesTools": "all"}`: "codemode", `{}`: "tool_search"} {
+		own := harness.ExtensionFunc(func(_ context.Context, api *harness.API) error {
+			tool := harness.Tool{Inactive: true, Metadata: []byte(metadata)}
+			tool.Name = scriptTool
+			api.RegisterTool(tool)
+			return nil
+		})
+		if got := active(startAfter(t, []harness.Extension{own}, `"exposure": "codemode"`)); got != want {
+			t.Errorf("%s: got %q, want %q", metadata, got, want)
+		}
 	}
 }

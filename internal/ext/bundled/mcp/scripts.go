@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tau/tau/harness"
+	"github.com/tau/tau/internal/base/jsonx"
 	"github.com/tau/tau/internal/ext/mcpclient"
 )
 
@@ -18,17 +19,35 @@ const scriptTool = "codemode"
 // offerWays switches on the tools by which the model reaches those that are not declared.
 func (h *hub) offerWays(set *mcpclient.Set) {
 	tools := h.session.Tools()
+	wanted := !set.NoAutoCodemode && slices.ContainsFunc(set.Entries, func(e mcpclient.Entry) bool { return e.WantsCodemode() })
 	// Registering it again, unlike activating it, leaves the last word to the user's choice of tools.
 	if i := slices.IndexFunc(tools, func(t harness.Tool) bool { return t.Source.Path == "builtin:"+scriptTool }); i >= 0 {
-		tools[i].Inactive = set.NoAutoCodemode || !slices.ContainsFunc(set.Entries, func(e mcpclient.Entry) bool { return e.WantsCodemode() })
+		tools[i].Inactive = !wanted
 		h.api.For(tools[i].Source).RegisterTool(tools[i])
+	} else if wanted {
+		h.switchOnReplacement(scriptTool)
 	}
 	h.search.register(slices.ContainsFunc(set.Entries, h.needsSearch))
 }
 
+// switchOnReplacement activates another extension's tool of this name, if that says that it reaches other tools.
+func (h *hub) switchOnReplacement(name string) {
+	for _, tool := range h.session.Tools() {
+		var said struct {
+			Reaches any `json:"reachesTools"`
+		}
+		if tool.Name == name && jsonx.Unmarshal(tool.Metadata, &said) == nil && said.Reaches != nil {
+			tool.Inactive = false
+			h.api.For(tool.Source).RegisterTool(tool)
+		}
+	}
+}
+
+func (h *hub) runsScripts() bool { return slices.Contains(h.session.ActiveTools(), scriptTool) }
+
 // needsSearch reports whether a server has tools that the model is to find with tool_search. Where no script can run, all are.
 func (h *hub) needsSearch(entry mcpclient.Entry) bool {
-	return entry.Exposes(mcpclient.Deferred) || entry.Exposes(mcpclient.Codemode) && !slices.Contains(h.session.ActiveTools(), scriptTool)
+	return entry.Exposes(mcpclient.Deferred) || entry.Exposes(mcpclient.Codemode) && !h.runsScripts()
 }
 
 // announce lets scripts wait for a server's tools, until remove is called.

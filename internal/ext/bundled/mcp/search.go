@@ -41,7 +41,9 @@ func newSearch(h *hub) *search {
 func (s *search) register(needed bool) {
 	if !s.replaced {
 		tool := agent.Tool{Tool: ai.Tool{Name: searchName, Description: searchDescription, Parameters: []byte(searchSchema)}, Execute: s.execute}
-		s.hub.api.RegisterTool(harness.Tool{Tool: tool, Label: searchName, Inactive: !needed})
+		s.hub.api.RegisterTool(harness.Tool{Tool: tool, Label: searchName, Inactive: !needed, Metadata: []byte(`{"reachesTools":"all"}`)})
+	} else if needed {
+		s.hub.switchOnReplacement(searchName)
 	}
 }
 
@@ -62,13 +64,18 @@ func (s *search) execute(ctx context.Context, call agent.Call) (agent.Result, er
 	if s.hub.awaitAll(ctx); ctx.Err() != nil {
 		return agent.Result{}, context.Cause(ctx)
 	}
-	deferred := slices.DeleteFunc(s.hub.session.Tools(), func(t harness.Tool) bool { return !t.Exposure.OnDemand() })
+	scripts := s.hub.runsScripts()
+	deferred := slices.DeleteFunc(s.hub.session.Tools(), func(t harness.Tool) bool { return !t.Exposure.OnDemand() || t.Undeclarable && !scripts })
 	found := toolrank.Rank(args.Query, deferred)
 	found = found[:min(len(found), cmp.Or(int(min(max(args.Limit, 0), maxMatches)), defaultMatches))]
 
 	names, lines := []string{}, []string{"These tools are loaded:"}
 	for _, tool := range found {
 		summary, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
+		if tool.Undeclarable {
+			lines = append(lines, fmt.Sprintf("- %s (only a %s script can call it): %.200s", tool.Name, scriptTool, summary))
+			continue
+		}
 		names, lines = append(names, tool.Name), append(lines, fmt.Sprintf("- %s: %.200s", tool.Name, summary))
 	}
 	if len(found) == 0 {

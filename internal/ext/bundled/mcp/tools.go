@@ -25,10 +25,9 @@ const maxName = 64
 func (h *hub) publish(server *mcpclient.Server, status mcpclient.Status) {
 	tools := map[string]harness.Tool{}
 	for i, name := range toolNames(server.Entry.Namespace(), status.Tools) {
-		if tool, err := h.newTool(server, status.Tools[i], name, status.Instructions); err != nil {
-			h.warn(fmt.Sprintf("MCP server %s: the tool %s is left out: %v", server.Entry.Name, status.Tools[i].Name, err))
-		} else {
-			tools[name] = tool
+		tool, rejected := h.newTool(server, status.Tools[i], name, status.Instructions)
+		if tools[name] = tool; rejected != nil && tool.Exposure != harness.ExposeHidden && !h.runsScripts() {
+			h.warn(fmt.Sprintf("MCP server %s: the tool %s can be used only through %s, which is off: %v", server.Entry.Name, status.Tools[i].Name, scriptTool, rejected))
 		}
 	}
 	h.replace(server, tools)
@@ -87,13 +86,11 @@ func toolNames(namespace string, tools []*sdk.Tool) []string {
 	return names
 }
 
-func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name, instructions string) (harness.Tool, error) {
+// newTool also says why, if providers would reject the tool. Such a tool is left to scripts.
+func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name, instructions string) (_ harness.Tool, rejected error) {
 	exposure := server.Entry.ExposureOf(tool.Name)
-	schema, err := parameters(tool.InputSchema)
-	if err != nil && exposure != mcpclient.Hidden {
-		return harness.Tool{}, err
-	}
-	if exposure == mcpclient.Codemode {
+	schema, rejected := parameters(tool.InputSchema)
+	if exposure == mcpclient.Codemode || rejected != nil && exposure != mcpclient.Hidden {
 		exposure = mcpclient.Deferred // the prompt names the server, and not each tool
 	}
 	namespace := map[string]string{"name": server.Entry.Namespace(), "description": server.Entry.Description, "instructions": instructions}
@@ -111,7 +108,8 @@ func (h *hub) newTool(server *mcpclient.Server, tool *sdk.Tool, name, instructio
 	return harness.Tool{
 		Tool:  agent.Tool{Tool: ai.Tool{Name: name, Description: cmp.Or(tool.Description, tool.Title, tool.Name), Parameters: schema}, Execute: execute},
 		Label: server.Entry.Name + " " + tool.Name, Exposure: harness.Exposure(exposure), Metadata: jsonx.Must(metadata),
-	}, nil
+		Undeclarable: rejected != nil,
+	}, rejected
 }
 
 // parameters completes a schema as providers require. One that a provider rejects would fail every request.

@@ -77,7 +77,11 @@ function declare(tool: ToolDefinition): Registration {
 	const { annotations, namespace, outputSchema } = tool;
 	return {
 		...{ name, label, description, parameters, promptSnippet, promptGuidelines, exposure },
-		metadata: { annotations, namespace, outputSchema },
+		// A function cannot cross, so Go and other sessions assume the most.
+		metadata: { annotations, namespace, outputSchema, reachesTools: tool.reachesTools && "all" },
+		presents: !!tool.prepareLoadout,
+		redirects: !!tool.directCallError,
+		reaches: !!tool.reachesTools,
 		inactive: tool.defaultActive === false,
 		sequential: tool.executionMode === "sequential",
 		prepares: !!tool.prepareArguments,
@@ -108,7 +112,15 @@ function renderers(loaded: ExtensionSet, extension: Extension) {
 	} satisfies Partial<ExtensionAPI>;
 }
 
-function actions({ session, cwd }: ExtensionSet, { path }: Extension) {
+/** Go lists `reachesTools` as the value that it has for any call, and Pi as a function. */
+function withReach(loaded: ExtensionSet, listed: object): ToolInfo {
+	const tool = listed as Omit<ToolInfo, "reachesTools"> & { reachesTools?: "all" | string[] };
+	const { reachesTools: reach, ...rest } = tool;
+	return reach ? { ...rest, reachesTools: loaded.tool(tool.name)?.reachesTools ?? (() => reach) } : rest;
+}
+
+function actions(loaded: ExtensionSet, { path }: Extension) {
+	const { session, cwd } = loaded;
 	return {
 		sendMessage: (message, options) =>
 			session.ask("sendMessage", { path, message: { ...message, display: !!message.display }, ...options }),
@@ -120,7 +132,7 @@ function actions({ session, cwd }: ExtensionSet, { path }: Extension) {
 		getSessionName: () => session.ask("name") || undefined,
 		getActiveTools: () => session.ask("activeTools"),
 		setActiveTools: (names) => session.ask("setActiveTools", names),
-		getAllTools: () => session.ask("tools") as ToolInfo[],
+		getAllTools: () => session.ask("tools").map((tool) => withReach(loaded, tool)),
 		getCommands: () => session.ask("commands") as SlashCommandInfo[],
 		getSettings: () => session.ask("settings") as Record<string, unknown>,
 		setModel: (model) => session.call("setModel", model),

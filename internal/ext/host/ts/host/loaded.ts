@@ -23,6 +23,8 @@ interface Invocation {
 	name: string;
 }
 
+const loadout = () => require("./loadout.ts") as typeof import("./loadout.ts");
+
 const MAX_HOLD_MS = 2000;
 const open = new Map<string, LoadedExtensions>();
 
@@ -195,6 +197,9 @@ export class LoadedExtensions implements ExtensionSet {
 			emit: (event: ExtensionEvent, call) =>
 				event.type === "message_update" ? this.emit(event, call) : this.emit(event, call).finally(this.#noticePatches),
 			prepare: ({ name, args }: Invocation & { args: unknown }) => this.tool(name)?.prepareArguments?.(args),
+			prepareLoadout: (at: Invocation) => loadout().prepareLoadout(this, this.#tool(at)),
+			directCallError: (at: Invocation & { args: string }) => loadout().directCallError(this, this.#tool(at), at.args),
+			reachesTools: (at: Invocation & { args: never }) => loadout().reachesTools(this.#tool(at), at.args),
 			execute: (params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call) =>
 				this.#execute(params, call),
 			command: async ({ path, name, args }: Invocation & { args: string }) => {
@@ -216,10 +221,15 @@ export class LoadedExtensions implements ExtensionSet {
 		return extension;
 	}
 
-	async #execute(params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call: Incoming) {
-		const { path, name, id, args, progress } = params;
+	#tool({ path, name }: Invocation): ToolDefinition {
 		const tool = this.#enter(path, name).tools.get(name);
 		if (!tool) throw new Error(`${path} no longer has the tool ${name}`);
+		return tool;
+	}
+
+	async #execute(params: Invocation & { id: string; args: never; progress: Handle<"progress"> }, call: Incoming) {
+		const { id, args, progress } = params;
+		const tool = this.#tool(params);
 		let running = true;
 		const update = (partial: AgentToolResult) => {
 			if (running) notify(`${progress}.update`, partial);

@@ -29,6 +29,8 @@ import type {
 	ToolAnnotations,
 	ToolExposure,
 	ToolInfo,
+	ToolLoadout,
+	ToolLoadoutChanges,
 	ToolNamespace,
 	ToolRendererResolver,
 	ToolRenderers,
@@ -200,6 +202,12 @@ export interface ToolDefinition<TParams extends TSchema = TSchema, TDetails = un
 	annotations?: ToolAnnotations;
 	namespace?: ToolNamespace;
 	outputSchema?: TSchema;
+	/** Changes how the active tools are declared while this one is among them. It runs when the tools change. */
+	prepareLoadout?(loadout: ToolLoadout): ToolLoadoutChanges | undefined;
+	/** What to tell a model that calls a tool which it was not given, while this one is active. */
+	directCallError?(toolName: string, loadout: ToolLoadout): string | undefined;
+	/** The words of a call that may name other tools. The call waits for the pending namespaces among them. */
+	reachesTools?(input: Record<string, unknown>): "all" | readonly string[];
 	/** Throw to fail: the model reads the message. */
 	execute(
 		toolCallId: string,

@@ -45,6 +45,26 @@ export interface ToolInfo extends Tool {
 	outputSchema?: TSchema;
 	exposure: ToolExposure;
 	sourceInfo: SourceInfo;
+	reachesTools?(input: Record<string, unknown>): "all" | readonly string[];
+}
+
+/** The session's tools, as a tool that runs others sees them. */
+export interface ToolLoadout {
+	/** The active ones, with their own descriptions. */
+	readonly declared: readonly ToolInfo[];
+	/** Those that `ctx.executeTool` can run. */
+	readonly callable: readonly ToolInfo[];
+	readonly registered: readonly ToolInfo[];
+	getExposure(name: string): ToolExposure;
+	getNamespace(name: string): ToolNamespace | undefined;
+	getPromptGuidelines(name: string): readonly string[];
+}
+
+export interface ToolLoadoutChanges {
+	/** New descriptions, by the name of the tool. */
+	descriptions?: Readonly<Record<string, string>>;
+	/** Tools to keep from the model, although they stay active. */
+	hiddenDeclarations?: readonly string[];
 }
 
 export interface KeybindingHints {
