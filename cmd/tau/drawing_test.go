@@ -178,3 +178,29 @@ func TestADeadHostGivesTheScreenBack(t *testing.T) {
 	w.drawer(`command("trap", (ui) => ui.custom(() => ({ render: () => ["trapped"], handleInput: () => process.kill(process.pid, "SIGKILL") })));`)
 	w.openPane().enter("$TAU").see("drawer ready").enter("/trap").see("trapped").press("x").see("────").enter("!echo still $((1+1))").see("still 2")
 }
+
+func TestNoKeyIsLostWhileAnExtensionsEditorIsReplaced(t *testing.T) {
+	onBothRuntimes(t, nil, func(t *testing.T, w *world) {
+		// Each wait keeps the host busy until the test has typed, so those keys are on their way when the editor goes.
+		w.drawer(`const fs = process.getBuiltinModule("node:fs");
+			const wait = (name) => { fs.writeFileSync(name + "-waits", "yes"); while (!fs.existsSync(name)); };
+			const editor = (name, ui) => (...all) => new (class extends A.CustomEditor {
+				renderBottomBorder() { return name + " has <" + this.getText() + ">"; }
+				handleInput(data) { if (data === "#") ui.setEditorComponent(editor("third", ui)); else super.handleInput(data); }
+				setPaddingX(cells) { if (name === "second") wait("mount"); super.setPaddingX(cells); }
+			})(...all);
+			pi.on("session_start", (e, { ui }) => ui.setEditorComponent(editor(e.reason === "new" ? "second" : "first", ui)));
+			command("swap", (ui) => { wait("swap"); ui.setEditorComponent(editor("swapped", ui)); });`)
+		p := w.openPane().enter("$TAU").see("first has <>")
+		typeDuring := func(name, text string) {
+			w.waitForText(filepath.Join(w.dir, name+"-waits"), "yes")
+			p.press("-l", text)
+			w.write(filepath.Join(w.dir, name), "")
+		}
+		p.enter("/swap")
+		typeDuring("swap", "abc")
+		p.see("swapped has <abc>").press("C-u").enter("/new").press("-l", "def")
+		typeDuring("mount", "ghi")
+		p.see("second has <defghi>").press("-l", "#j").see("third has <defghij>")
+	})
+}

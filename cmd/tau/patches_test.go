@@ -42,3 +42,14 @@ func TestAPatchThatCannotWorkIsReportedOnce(t *testing.T) {
 		t.Errorf("want one warning and one fault:\n%s", screen)
 	}
 }
+
+func TestAPatchOfARareStepIsReportedWhenTheStepIsTaken(t *testing.T) {
+	w := newWorld(t, aitest.Say("first answer"), aitest.Say("second answer"), aitest.Say("a summary"), aitest.Say("a summary"))
+	w.settings(`"compaction": {"keepRecentTokens": 1}`)
+	w.drawer(`A.AgentSession.prototype.compact = async () => {};`)
+	p := w.openPane()
+	p.tmux("resize-window", "-x", "200", "-y", "50")
+	p.enter("$TAU").see("drawer ready").enter("one").see("first answer").enter("two").see("second answer")
+	wantNone(t, p.tmux("capture-pane", "-p"), "no effect")
+	p.enter("/compact").see("drawer.ts patches AgentSession.compact, which")
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/dev/testenv"
@@ -128,6 +129,7 @@ func TestAbortEndsWhateverAGateDoes(t *testing.T) {
 func TestALoopThatNobodyAbortsIsNamedAndEnded(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded")
+	w.host.MaxBusy = time.Millisecond // six seconds of the processor can take minutes on a busy machine
 	w.extension("spins", `pi.on("agent_start", () => { for (;;); });`)
 	w.start().prompt("go")
 	w.await(w.faults, "spins.ts", "spins.ts:2")

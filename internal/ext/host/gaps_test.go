@@ -21,12 +21,7 @@ func TestNodeIsMentionedOnlyWhenItIsMissed(t *testing.T) {
 	w.extension("needy", `const { Worker } = await import("node:worker_threads");
 		command("idle", () => 1);
 		command("work", () => { try { new Worker("x") } catch (error) { return error.code } });`)
-	warnings := func() (messages []string) {
-		for _, warning := range eventsOf[*harness.Warning](w) {
-			messages = append(messages, warning.Message)
-		}
-		return messages
-	}
+	warnings := w.warnings
 	w.start().expect("/idle", "1")
 	equal(t, warnings())
 	w.expect("/work", `"ERR_NEEDS_NODE"`)
@@ -35,4 +30,24 @@ func TestNodeIsMentionedOnlyWhenItIsMissed(t *testing.T) {
 	if got := warnings(); len(got) != 1 {
 		t.Errorf("warnings: %q", got)
 	}
+}
+
+func TestAProbeDuringAnImportIsNoReasonToWarn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "embedded")
+	w.write("agent/extensions/probes.ts", `const compile = async () => WebAssembly.compile(new Uint8Array());
+		compile().catch(() => {});
+		export default (pi) => pi.registerCommand("use", { handler: () => compile().catch(() => {}) });`)
+	if warnings := eventsOf[*harness.Warning](w.start()); len(warnings) > 0 {
+		t.Errorf("at the start: %s", warnings[0].Message)
+	}
+	w.prompt("/use")
+	w.await(w.warnings, "probes.ts: WebAssembly.compile")
+}
+
+func (w *world) warnings() (messages []string) {
+	for _, warning := range eventsOf[*harness.Warning](w) {
+		messages = append(messages, warning.Message)
+	}
+	return messages
 }

@@ -34,6 +34,8 @@ type Options struct {
 	Bundled fs.FS
 	// Attach lets other packages serve their objects in each new process, before any extension runs there.
 	Attach func(*Process)
+	// MaxBusy, if set, replaces the limit on how long JavaScript may compute without a break.
+	MaxBusy time.Duration
 }
 
 // Host loads the TypeScript extensions of one session. While there are none, it costs nothing.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/base/crash"
@@ -24,7 +25,8 @@ type script struct {
 type plan struct {
 	scripts []script
 	dir     string
-	node    string // the path of Node, or "" for the embedded runtime
+	node    string        // the path of Node, or "" for the embedded runtime
+	maxBusy time.Duration // zero for the usual limit
 }
 
 func (p *plan) equal(other *plan) bool {
@@ -52,7 +54,7 @@ func (h *Host) plan(api *harness.API, sources []resource.SourceInfo) (*plan, err
 	if reason != "" && inTerminal(session) {
 		session.Show(&harness.Notice{Message: fmt.Sprintf("Extensions run on Node, because %s.", reason)})
 	}
-	return &plan{scripts: scripts, dir: session.Dir(), node: node}, err
+	return &plan{scripts: scripts, dir: session.Dir(), node: node, maxBusy: h.options.MaxBusy}, err
 }
 
 // buildAll builds the extensions side by side, and returns or reports each in its order.

@@ -30,7 +30,7 @@ func (p *Process) watch() {
 			continue
 		}
 		for since := cpuTime(p.cmd.Process.Pid); !answers(ping, pulse/4); {
-			if cpuTime(p.cmd.Process.Pid)-since > maxBusy {
+			if cpuTime(p.cmd.Process.Pid)-since > cmp.Or(p.plan.maxBusy, maxBusy) {
 				p.unstick("computed for too long without a break")
 				break
 			}
@@ -62,13 +62,27 @@ func (p *Process) unstick(fault string) {
 		return
 	}
 	culprit := p.running.last()
-	if p.Conn.Notify(interruptMethod, nil); answers(ping, pingGrace) {
+	if p.Conn.Notify(interruptMethod, nil); p.recovers(ping) {
 		return // the interrupt was an error there, and is reported with its line
 	}
 	if p.killed.CompareAndSwap(false, true) {
 		p.report(culprit.Path, culprit.Trigger, fmt.Errorf("it %s, so the extensions were restarted", fault))
 	}
 	p.kill()
+}
+
+// recovers waits for an interrupt to take effect. On a busy machine the embedded engine may
+// get little of the processor in that time, so its grace is counted in time that it has run.
+func (p *Process) recovers(ping *protocol.Pending) bool {
+	start := cpuTime(p.cmd.Process.Pid)
+	for last := start; !answers(ping, pingGrace); {
+		now := cpuTime(p.cmd.Process.Pid)
+		if p.plan.node != "" || now-last < pingGrace/50 || now-start > pingGrace/2 {
+			return false // it cannot be interrupted, or is blocked, or has had its chance
+		}
+		last = now
+	}
+	return true
 }
 
 // call runs a method of an extension. When ctx ends, the method's signal aborts

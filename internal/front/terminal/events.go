@@ -72,7 +72,6 @@ func (f *eventView) showHistory(history session.Context) {
 
 func (f *eventView) clearExtensions() {
 	f.layout.clearExtensions()
-	f.composer.replace(nil)
 	f.composer.own.Completer = newCompleter(f.session)
 	f.transcript.SetRenderers(transcript.Renderers{})
 	f.status.Custom, f.look.ThinkingLabel = chrome.Working{}, ""

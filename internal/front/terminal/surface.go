@@ -20,7 +20,8 @@ import (
 // on the screen's goroutine.
 //
 // A [harness.Reset] other than a move in the tree takes back the header, the
-// footer, widgets, the editor, its completer, renderers, Working and the thinking label.
+// footer, widgets, the editor's completer, renderers, Working and the thinking label.
+// An editor stays until its owner removes it, since only the owner knows which keys it has used.
 type Surface struct{ ui *ui }
 
 // Screen returns the screen: for posting, overlays, filtering keys and handing the terminal over.
@@ -97,6 +98,9 @@ func (s *Surface) EditorFocused() bool { return s.ui.composer.focused }
 
 // SetEditor replaces the editor and carries its text over. Nil restores Tau's own.
 func (s *Surface) SetEditor(replacement Editor) { s.ui.composer.replace(replacement) }
+
+// Type gives a key to the editor that is in use, whatever has the focus.
+func (s *Surface) Type(data string) { s.ui.composer.HandleInput(data) }
 
 // HandleAppKey carries out a key of the application's or an extension's shortcut, and reports whether it was one.
 func (s *Surface) HandleAppKey(data string) bool { return s.ui.keyboard.handle(data) }

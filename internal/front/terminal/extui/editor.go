@@ -3,6 +3,7 @@ package extui
 import (
 	"strings"
 
+	"github.com/tau/tau/internal/tui/keys"
 	"github.com/tau/tau/internal/tui/text"
 )
 
@@ -12,6 +13,36 @@ type editorView struct {
 	text    string
 	waiting *string // a new text that the host has yet to take
 	border  string  // the last sample of the rules' style that the host was sent
+	// unused are the keys that the host was sent and has not reported as handled. It has reported used others.
+	unused []string
+	used   int
+}
+
+func (e *editorView) HandleInput(data string) {
+	e.unused = append(e.unused, data)
+	e.view.HandleInput(data)
+}
+
+// follow takes the text and the count of handled keys from the last push.
+func (e *editorView) follow() {
+	if e.pushed.Text != nil && e.waiting == nil {
+		e.text = *e.pushed.Text
+	}
+	fresh := min(max(e.pushed.Keys-e.used, 0), len(e.unused))
+	e.unused, e.used = e.unused[fresh:], e.used+fresh
+}
+
+// leave hands the text, and the keys that came too late for this editor, to the one that follows.
+func (e *editorView) leave() {
+	surface := e.bridge.surface
+	if surface.Editor() == e {
+		surface.SetEditor(nil)
+	}
+	for _, key := range e.unused {
+		if !keys.IsRelease(key) {
+			surface.Type(key)
+		}
+	}
 }
 
 func (e *editorView) Render(width int) []string {

@@ -32,6 +32,7 @@ type bridge struct {
 	completion completion
 	branch     string
 	told       state
+	inherited  string // the text that the newest editor started with
 
 	look       atomic.Pointer[draw.Look]
 	refreshing atomic.Bool

@@ -70,7 +70,8 @@ func (b *bridge) submit(text string) {
 // inheritance is what an extension's editor takes over from Tau's.
 func (b *bridge) inheritance() inheritance {
 	own := b.surface.OwnEditor()
-	return inheritance{b.surface.Editor().ExpandedText(), own.History(), own.PadX, own.MenuRows}
+	b.inherited = b.surface.Editor().ExpandedText()
+	return inheritance{b.inherited, own.History(), own.PadX, own.MenuRows}
 }
 
 // inheritance is what an extension's editor takes over from the one that it replaces.

@@ -56,14 +56,10 @@ func (b *bridge) mount(p place) {
 }
 
 func (b *bridge) mountEditor(v *view) *mount {
-	e := &editorView{view: v, text: b.surface.Editor().ExpandedText()}
-	v.onChange = func() {
-		if v.pushed.Text != nil {
-			e.text = *v.pushed.Text
-		}
-	}
-	b.surface.SetEditor(e)
-	return &mount{remove: func() { b.surface.SetEditor(nil) }}
+	e := &editorView{view: v, text: b.inherited}
+	v.onChange = e.follow
+	b.surface.SetEditor(e) // which sends it the text, if the user has typed since it inherited that
+	return &mount{remove: e.leave}
 }
 
 func (b *bridge) unmount(id int) {

@@ -22,6 +22,8 @@ type change struct {
 	Hidden   bool    `json:"hidden"`
 	Text     *string `json:"text"`
 	Declined bool    `json:"declined"`
+	// Keys counts those that an editor has handled.
+	Keys int `json:"keys"`
 }
 
 type frame struct {

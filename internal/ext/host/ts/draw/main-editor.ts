@@ -41,12 +41,14 @@ export class MainEditor {
 	replace(factory: EditorFactory | undefined): void {
 		const make = factory ?? (patchedParts.has("editor") ? patchedEditor : undefined);
 		const editor = make?.(this.#tui, getEditorTheme(), getKeybindings());
+		// If a key has led here, Go must learn that it is used up, or the next editor would get it too.
+		if (this.#editor) this.#views.flush();
 		this.#views.unmount(this.#view);
 		this.factory = factory;
 		this.#editor = editor;
 		if (!editor) return;
 		this.#dress(editor, ask("screen.inheritance"));
-		this.#view = this.#views.mount(editor, { slot: "editor" }, () => ({ text: this.text() }));
+		this.#view = this.#views.mount(editor, { slot: "editor" }, () => ({ text: this.text(), keys: this.#view?.keys }));
 	}
 
 	text(): string {

@@ -15,6 +15,8 @@ export interface View {
 	/** A child that `tui.setFocus` has given the view's keys to. */
 	delegate?: Component;
 	focused?: boolean;
+	/** How many keys it has been given. */
+	keys?: number;
 	width?: number;
 	sent?: readonly string[];
 }
@@ -86,6 +88,11 @@ export class Views {
 		this.#timer ??= setTimeout(() => this.#frame(false), Math.max(this.#lastFrame + FRAME_MS - Date.now(), 0));
 	}
 
+	/** Sends a frame now. */
+	flush(): void {
+		this.#frame(false);
+	}
+
 	/** Runs an extension's code, and reports what it throws. */
 	guard<T>(trigger: string, run: () => T): T | undefined {
 		try {
@@ -112,9 +119,10 @@ export class Views {
 				view.width = width;
 			}),
 			invalidate: on("invalidate", (view) => view.component.invalidate?.()),
-			input: on("handleInput", (view, { data }: { id: number; data: string }) =>
-				(view.delegate ?? view.component).handleInput?.(data),
-			),
+			input: on("handleInput", (view, { data }: { id: number; data: string }) => {
+				view.keys = (view.keys ?? 0) + 1;
+				(view.delegate ?? view.component).handleInput?.(data);
+			}),
 			mouse: on("handleMouse", (view, { event }: { id: number; event: TuiMouseEvent }) =>
 				view.component.handleMouse?.(event),
 			),

@@ -47,6 +47,7 @@ export class LoadedExtensions implements ExtensionSet {
 	readonly #changeListeners = new Set<() => void>();
 	readonly #closeListeners = new Set<() => void>();
 	readonly #holds: Promise<void>[] = [];
+	readonly #expected = new Set<string>();
 	#loading = 0;
 	#shutDown = false;
 	/** The extension whose code ran last. */
@@ -115,6 +116,7 @@ export class LoadedExtensions implements ExtensionSet {
 			if (this.#shutDown) return Promise.resolve(undefined);
 			this.#shutDown = true;
 		}
+		patchWatch.heard?.(this, event);
 		return (require("./rules.ts") as typeof import("./rules.ts")).dispatch(this, event, call);
 	}
 
@@ -128,6 +130,13 @@ export class LoadedExtensions implements ExtensionSet {
 
 	warn(message: string): void {
 		this.session.notify("notice", { message, notifyType: "warning" });
+	}
+
+	expect(event: string): void {
+		const source = this.extensions[0]?.source;
+		if (!source || this.#expected.has(event)) return;
+		this.#expected.add(event);
+		notify(`${this.registry}.subscribe`, { event, source });
 	}
 
 	enter(path: string, trigger: string): void {

@@ -6,6 +6,14 @@ export interface Suspects {
 	/** Says that something else is drawn here now. */
 	changed(): void;
 	warn(message: string): void;
+	/** Has an event sent here, whether or not an extension handles it. */
+	expect(event: string): void;
 }
 
-export const patchWatch: { check?(suspects: Suspects, path: string): void; draws: boolean } = { draws: false };
+interface PatchWatch {
+	check?(suspects: Suspects, path: string): void;
+	heard?(suspects: Suspects, event: { type: string; reason?: string }): void;
+	draws: boolean;
+}
+
+export const patchWatch: PatchWatch = { draws: false };

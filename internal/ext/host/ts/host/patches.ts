@@ -38,6 +38,18 @@ const told = new Set<string>();
 /** What has been found to have no effect, and waits for the name of the extension that did it. */
 const inVain = new Set<string>();
 
+/** Methods that most sessions never run, each with the event that shows when Pi would have. */
+const OCCASIONS: Record<string, string> = {
+	"AgentSession.compact": "session_compact",
+	"AgentSession.navigateTree": "session_tree",
+	"AgentSession.setModel": "model_select",
+	"AgentSession.cycleModel": "model_select",
+	"AgentSession.setThinkingLevel": "thinking_level_select",
+	"AgentSession.cycleThinkingLevel": "thinking_level_select",
+};
+/** The warnings of such patches, which wait for their event. */
+const postponed = new Map<string, string>();
+
 /** The parts whose classes have been changed. */
 export const patchedParts = new Set<Part>();
 
@@ -83,11 +95,31 @@ function check(loaded: Suspects, path: string): void {
 	for (const one of watched) compare(one);
 	patchWatch.draws = patchedParts.size > 0;
 	if (patchedParts.size > before) loaded.changed();
-	if (inVain.size === 0) return;
-	const message = `${path} patches ${[...inVain].join(", ")}, which has no effect on Tau's own screen and session.`;
+	for (const name of inVain) {
+		const occasion = OCCASIONS[name];
+		if (!occasion) continue;
+		postponed.set(complaint(path, [name]), occasion);
+		inVain.delete(name);
+		patchWatch.heard = heard;
+	}
+	for (const occasion of postponed.values()) loaded.expect(occasion);
+	if (inVain.size > 0) tell(loaded, complaint(path, [...inVain]));
+	inVain.clear();
+}
+
+function heard(loaded: Suspects, event: { type: string; reason?: string }): void {
+	// Pi compacts by itself without the public method.
+	if (event.type === "session_compact" && event.reason !== "manual") return;
+	for (const [message, occasion] of postponed) if (occasion === event.type) tell(loaded, message);
+}
+
+function complaint(path: string, names: string[]): string {
+	return `${path} patches ${names.join(", ")}, which has no effect on Tau's own screen and session.`;
+}
+
+function tell(loaded: Suspects, message: string): void {
 	if (!told.has(message)) loaded.warn(message);
 	told.add(message);
-	inVain.clear();
 }
 
 function compare({ owner, parts, members }: Watched): void {
