@@ -39,7 +39,6 @@ func (w *world) openPane(env ...string) *pane {
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", w.dir, shell+" "+testenv.Need(w.t, "bash")+" --norc")
 	w.t.Cleanup(func() {
 		p.tmux("kill-server")
-		w.endLive()
 		os.RemoveAll(dir)
 	})
 	return p.see("shell>")

@@ -46,7 +46,6 @@ func (w *world) awaitNoneLive() {
 
 func (w *world) inBackground(args ...string) (id string) {
 	w.t.Helper()
-	w.t.Cleanup(w.endLive)
 	return strings.TrimSpace(w.run(append([]string{"--background"}, args...)...).stdout)
 }
 
@@ -61,7 +60,6 @@ func (w *world) sockets() []string {
 
 func TestABackgroundRunIsListedAndWaitedFor(t *testing.T) {
 	w := newWorld(t, patiently(untilGo), aitest.Say("the answer"), aitest.Say("the second answer"))
-	w.t.Cleanup(w.endLive)
 	id := strings.TrimSpace(w.try("piped words", "--background", "--name", "chores", "go").stdout)
 	if all := w.live(); len(all) != 1 || all[0].ID != id || all[0].State != "working" || all[0].CWD != w.dir || all[0].Model != "mock/one" {
 		t.Fatalf("the list is %+v, and the id %q", all, id)
@@ -121,7 +119,6 @@ func TestEndingASessionEndsItsCommandAndLeavesNoGhost(t *testing.T) {
 
 func TestABackgroundStartThatCannotWorkFails(t *testing.T) {
 	w := newWorld(t)
-	t.Cleanup(w.endLive)
 	wantAll(t, w.fail("--background"), "needs a task")
 	wantAll(t, w.fail("--background", "-p", "go"), "does not go with")
 	wantAll(t, w.fail("--background", "--nonsense=1", "go"), "unknown option")

@@ -140,7 +140,6 @@ func TestClientsComeAndGoAndNothingIsLostOrRepeated(t *testing.T) {
 
 func TestKillingTheFirstClientEndsTheRun(t *testing.T) {
 	w := newWorld(t, patiently("echo $$ > pid; "+untilGo))
-	t.Cleanup(w.endLive)
 	b := w.onBareTerminal(80, "go")
 	pid := w.pidIn("pid")
 	_ = b.Process.Kill()
@@ -162,7 +161,6 @@ func TestAttention(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, aitest.Say("the answer"))
-			t.Cleanup(w.endLive)
 			w.settings(`"tau":{"attention":` + c.setting + `}`)
 			b := w.onBareTerminal(80).see("(mock)")
 			b.send(c.focus)

@@ -44,6 +44,7 @@ func newWorld(t *testing.T, replies ...aitest.Reply) *world {
 	}
 	w := &world{t: t, home: filepath.Join(root, "home"), dir: filepath.Join(root, "project"), model: aitest.NewServer(replies...)}
 	t.Cleanup(w.model.Close)
+	t.Cleanup(w.endLive)
 	w.agent = filepath.Join(w.home, ".pi", "agent")
 	w.env = []string{"HOME=" + w.home, "USERPROFILE=" + w.home, "TMPDIR=" + root, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "PI_OFFLINE=1"}
 	w.write(filepath.Join(w.agent, "models.json"), fmt.Sprintf(`{"providers":{"mock":{"baseUrl":%q,"api":"openai-completions","apiKey":"test-key",

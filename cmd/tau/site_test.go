@@ -31,7 +31,7 @@ func (w *world) serveWeb(args ...string) *site {
 	if err := s.server.Start(); err != nil {
 		w.t.Fatal(err)
 	}
-	w.t.Cleanup(func() { s.kill(); w.endLive() })
+	w.t.Cleanup(s.kill)
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	address := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)(/\S+)`).FindStringSubmatch(line)
 	if address == nil {
