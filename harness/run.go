@@ -143,8 +143,10 @@ func (r *run) settle(ctx context.Context) {
 	aborted := ctx.Err() != nil
 	// An abort is over by now, and must not cut these handlers short.
 	r.notifyOutsideRun(r.life, &hook.Settled{Aborted: aborted})
-	r.history.tellFailure(r.Store().Flush())
+	r.history.tellNotices()
 	r.bus.publish(&Settled{Aborted: aborted})
+	// The user does not wait for the disk, which is slow after a long session was copied. Prompt, Close and the next task do.
+	r.history.tellFailure(r.Store().Flush())
 }
 
 func (r *run) flushAfterTurn(ctx context.Context) {
