@@ -303,6 +303,18 @@ func TestAForkCanAskBeforeItMovesOut(t *testing.T) {
 	w.read("taken")
 }
 
+func TestAMessageRightAfterAForksQuestionGetsAProcess(t *testing.T) {
+	w := newWorld(t, aitest.Say("A1"), aitest.Hang("endless"))
+	w.run("-p", "the original")
+	w.extension("offer", `pi.on("session_start", (event, ctx) => event.reason === "fork" && ctx.ui.confirm("Take the files along?", ""));`)
+	s := w.serveWeb()
+	fork := s.post(s.listed("the original") + "fork")
+	s.post(fork+"answer", "id", s.find(fork, `name="id" value="(\w+)"`), "value", "yes")
+	s.post(fork+"send", "text", "at once")
+	s.kill()
+	w.awaitLive("working", func(s sessionproc.Status) bool { return s.State == "working" })
+}
+
 func TestThePageListsASessionWithoutAFile(t *testing.T) {
 	w := newWorld(t, aitest.Say("off the record"), aitest.Hang("endless"))
 	id := w.inBackground("--no-session", "a secret")

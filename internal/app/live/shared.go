@@ -151,7 +151,7 @@ func (p *Pool) Guests() (files []string) {
 }
 
 // guestPause is how often a fork that had to stay is looked at again.
-const guestPause = time.Second
+const guestPause = 200 * time.Millisecond
 
 // moveOutWhenIdle closes a fork that was made in a copy, so that it can go on in a process of its
 // own. That is at once, unless an extension has a question about the fork. It stays for the answer.

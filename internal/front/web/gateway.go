@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app/sessionproc"
@@ -37,6 +39,8 @@ type gateway struct {
 	local  http.Handler
 	// starting keeps two requests from starting two processes for one session.
 	starting sync.Mutex
+	// unavailable says that the last start found no way to make a process, so sessions run in the server.
+	unavailable atomic.Bool
 }
 
 // owner is the process that answers for a session. Its key for the session differs from
@@ -127,7 +131,7 @@ func exists(path string) bool {
 // wake returns the owner of a session, which it starts if need be. It returns nil
 // where that cannot be done, and the server's own routes know what to do or to say.
 func (g *gateway) wake(ctx context.Context, key string) (*owner, error) {
-	o := g.ownerOf(ctx, key)
+	o := g.ownerOnceMovedOut(ctx, key)
 	// What an earlier tau web started with other options is started again, if that loses nothing.
 	if o != nil && o.FromBrowser && (!slices.Equal(o.SetUp, g.SetUp) || !o.SameVersion()) && exists(o.File) && o.EndIfUnused(ctx) {
 		o = nil
@@ -149,6 +153,26 @@ func (g *gateway) wake(ctx context.Context, key string) (*owner, error) {
 	return o, nil
 }
 
+// moveOutTime bounds the wait for a fork, which may be staying for an answer or be another program's.
+const moveOutTime = 5 * time.Second
+
+// ownerOnceMovedOut is like ownerOf, but waits for a fork to leave the process that made it.
+// A message that came sooner would run there, unlisted, and end with that process.
+func (g *gateway) ownerOnceMovedOut(ctx context.Context, key string) *owner {
+	for deadline := time.Now().Add(moveOutTime); ; {
+		o := g.ownerOf(ctx, key)
+		if o != nil && keyOf(o.Path) == o.key || g.unavailable.Load() {
+			return o
+		}
+		path, _ := g.server.library.path(ctx, key)
+		header, _ := session.ReadHeader(path)
+		staying := o != nil || slices.Contains(g.server.pool.Guests(), path) || header.ParentSession != "" && session.InUse(path)
+		if !staying || time.Now().After(deadline) || !wait(ctx, minPause, nil) {
+			return g.ownerOf(ctx, key)
+		}
+	}
+}
+
 // lacks names an option by which the user expects the tools to be confined, and they are not.
 func (g *gateway) lacks(o *owner) string {
 	for fingerprint, option := range g.Confining {
@@ -161,7 +185,9 @@ func (g *gateway) lacks(o *owner) string {
 
 // start goes on if the page leaves, since the request that follows may be waiting for the same process.
 func (g *gateway) start(ctx context.Context, opening sessionproc.Opening) (sessionproc.Process, error) {
-	return sessionproc.StartForBrowser(context.WithoutCancel(ctx), g.Args, opening)
+	process, err := sessionproc.StartForBrowser(context.WithoutCancel(ctx), g.Args, opening)
+	g.unavailable.Store(errors.Is(err, sessionproc.ErrUnavailable))
+	return process, err
 }
 
 // endAndThen ends a session's process, and then releases or deletes it as one that is only stored.

@@ -89,7 +89,8 @@ func TestTerminalSessionIsFollowedAndForked(t *testing.T) {
 		t.Errorf("the terminal was disturbed: %v", notices)
 	}
 
-	fork := s.server.pool.Sessions()[1].Path()
+	open := s.server.pool.Sessions() // The original may have been closed by now.
+	fork := open[len(open)-1].Path()
 	if !session.InUse(fork) {
 		t.Error("the page does not hold its session")
 	}
