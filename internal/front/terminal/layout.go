@@ -135,13 +135,15 @@ func (l *layout) list() {
 	l.loaded = []chrome.Group{context, skills, prompts, extensions}
 }
 
+// extensionName passes over the names that any project's entry file and build folder have.
 func extensionName(source resource.SourceInfo) string {
-	name := strings.TrimSuffix(filepath.Base(source.Path), filepath.Ext(source.Path))
-	switch {
-	case name != "index":
-		return name
-	case source.Origin == resource.OriginPackage:
+	common := []string{"index", "main", "extension", "src", "lib", "dist", "build", "bundle"}
+	path := strings.TrimSuffix(source.Path, filepath.Ext(source.Path))
+	if source.Origin == resource.OriginPackage && slices.Contains(common, filepath.Base(path)) {
 		return filepath.Base(source.Source)
 	}
-	return filepath.Base(filepath.Dir(source.Path))
+	for slices.Contains(common, filepath.Base(path)) {
+		path = filepath.Dir(path)
+	}
+	return filepath.Base(path)
 }
