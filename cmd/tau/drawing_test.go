@@ -204,3 +204,22 @@ func TestNoKeyIsLostWhileAnExtensionsEditorIsReplaced(t *testing.T) {
 		p.see("second has <defghi>").press("-l", "#j").see("third has <defghij>")
 	})
 }
+
+func TestAnExtensionFollowsTheTerminalsColors(t *testing.T) {
+	w := newWorld(t)
+	w.drawer(`started((ui) => ui.setWidget("w", (tui) => {
+			tui.onTerminalColorSchemeChange(async (scheme) => {
+				const { background } = await tui.queryTerminalColors({ timeoutMs: 1 });
+				ui.setStatus("colors", scheme + " " + JSON.stringify(background));
+			});
+			command("drain", async () => {
+				await tui.terminal.drainInput(100, 10);
+				ui.setStatus("colors", "drained");
+			});
+			return new T.Text("widget");
+		}));`)
+	p := w.openPane().enter("$TAU").see("drawer ready").see("widget")
+	p.tmux("set-option", "-p", "window-style", "bg=#fafbfc,fg=#000000")
+	p.press("-l", "\x1b[?997;2n").see(`light {"r":250,"g":251,"b":252}`)
+	p.enter("/drain").see("drained").press("-l", "keys come again").see("keys come again")
+}

@@ -84,6 +84,7 @@ func (set *extensionSet) load(ctx context.Context, p *Process, scripts []script)
 			err = errors.New("it was stuck, and its process was ended")
 		}
 		if err != nil {
+			p.explainFailure(s.source.Path)
 			set.api.For(s.source).Report("load", p.locate(err))
 		}
 		if p.ended() {

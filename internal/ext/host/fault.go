@@ -96,6 +96,7 @@ func (p *Process) ownerOf(file string) (owner string) {
 // report tells the user of a fault. Without a path, it is that of the extension that ran last.
 func (p *Process) report(path, event string, err error) {
 	path = cmp.Or(path, p.running.last().Path, "<extensions>")
+	p.explainFailure(path)
 	p.api.For(harness.Source{Path: path}).Report(event, p.locate(err))
 }
 
@@ -107,11 +108,6 @@ func (p *Process) reportStray(thrown *protocol.Error) {
 	}
 	p.lastStray, p.lastStrayAt = *thrown, time.Now()
 	p.report(p.thrower(thrown), "uncaught", thrown)
-}
-
-// warnOfGap tells the user that an extension has used something that the embedded runtime lacks.
-func (p *Process) warnOfGap(thrown *protocol.Error) {
-	p.api.Session().Warn(fmt.Sprintf("%s: %s", cmp.Or(p.thrower(thrown), p.running.last().Path, "An extension"), thrown.Message))
 }
 
 // thrower returns the extension that an error's stack points to, if any.

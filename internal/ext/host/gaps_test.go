@@ -3,6 +3,7 @@ package host_test
 import (
 	"testing"
 
+	"github.com/tau/tau/ai/aitest"
 	"github.com/tau/tau/harness"
 )
 
@@ -32,17 +33,25 @@ func TestNodeIsMentionedOnlyWhenItIsMissed(t *testing.T) {
 	}
 }
 
-func TestAProbeDuringAnImportIsNoReasonToWarn(t *testing.T) {
+func TestAProbeAtTheStartIsMentionedOnlyWhenItMatters(t *testing.T) {
+	t.Parallel()
+	for _, prompt := range []string{"/again", "/fails", "call the tool"} {
+		w := newWorld(t, "embedded", use("fails"), aitest.Say("done"))
+		w.extension("probes", `const probe = () => { try { WebAssembly.compile(new Uint8Array()); } catch {} };
+			const fail = () => { throw new Error("no parser"); };
+			probe(); pi.on("session_start", probe); command("idle", () => 1); command("again", probe); command("fails", fail); tool("fails", fail);`)
+		w.start().expect("/idle", "1")
+		equal(t, w.warnings())
+		w.prompt(prompt)
+		w.await(w.warnings, "probes.ts: WebAssembly.compile")
+	}
+}
+
+func TestAGapThatNothingCatchesIsMentionedAtTheStart(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "embedded")
-	w.write("agent/extensions/probes.ts", `const compile = async () => WebAssembly.compile(new Uint8Array());
-		compile().catch(() => {});
-		export default (pi) => pi.registerCommand("use", { handler: () => compile().catch(() => {}) });`)
-	if warnings := eventsOf[*harness.Warning](w.start()); len(warnings) > 0 {
-		t.Errorf("at the start: %s", warnings[0].Message)
-	}
-	w.prompt("/use")
-	w.await(w.warnings, "probes.ts: WebAssembly.compile")
+	w.extension("stray", `setTimeout(() => WebAssembly.compile(new Uint8Array()));`)
+	w.start().await(w.warnings, "stray.ts: WebAssembly.compile")
 }
 
 func (w *world) warnings() (messages []string) {

@@ -40,7 +40,7 @@ func chooseNode(bundler *bundle.Bundler, setting string, scripts []script) (node
 		reason = needForNode(bundler, scripts)
 	}
 	if reason == "" {
-		return "", "", nil // Without Node too: much of what code refers to never runs. If it does, warnOfGap says so.
+		return "", "", nil // Without Node too: much of what code refers to never runs. If it does, noteGap says so.
 	}
 	return node, reason, nil
 }

@@ -45,6 +45,7 @@ type Process struct {
 	commands    sync.RWMutex // read-locked by each running command
 	running     codeTracker
 	output      output
+	gaps        gapLog
 	// Only the connection's reader touches these two.
 	lastStray   protocol.Error
 	lastStrayAt time.Time
@@ -68,9 +69,10 @@ func (p *Process) serveExtensionsOf(api *harness.API) {
 	p.api, p.output.session = api, api.Session()
 	p.serveSDK(api.Session())
 	p.Conn.Serve("host", p.hostObject().With(protocol.Object{ // protocol: host
-		"fault":  protocol.Setter(p.reportStray),
-		"gap":    protocol.Setter(p.warnOfGap),
-		"output": protocol.Setter(p.output.write),
+		"fault":       protocol.Setter(p.reportStray),
+		"gap":         protocol.Setter(p.noteGap),
+		"uncaughtGap": protocol.Setter(p.reportUncaughtGap),
+		"output":      protocol.Setter(p.output.write),
 	}))
 }
 

@@ -75,6 +75,9 @@ func (set *extensionSet) run(ctx context.Context, method string, params invocati
 	if errors.Is(err, protocol.ErrClosed) && l.dismissed.Load() {
 		return nil // Tau is ending
 	}
+	if err != nil {
+		l.explainFailure(params.Path)
+	}
 	return l.locate(err)
 }
 
@@ -157,6 +160,9 @@ func (set *extensionSet) execute(ctx context.Context, g registration, call agent
 	params := g.with(call.Arguments)
 	params.ID, params.Progress = call.ID, progress
 	err = l.unlessStalled(ctx, l.unattended, func(ctx context.Context) error { return l.invoke(ctx, "execute", params, &result) })
+	if (err != nil || result.IsError) && ctx.Err() == nil {
+		l.explainFailure(g.Source.Path)
+	}
 	if isBug(err) {
 		err = l.locate(err)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/front/terminal"
 	"github.com/tau/tau/internal/tui/screen"
+	"github.com/tau/tau/internal/tui/theme"
 )
 
 // bridge joins one host process to the screen. But for the atomic ones, its
@@ -32,6 +33,7 @@ type bridge struct {
 	completion completion
 	branch     string
 	told       state
+	toldColors theme.Terminal
 	inherited  string // the text that the newest editor started with
 
 	look       atomic.Pointer[draw.Look]
@@ -59,6 +61,7 @@ func Attach(conn *protocol.Conn, session *harness.Session, surface *terminal.Sur
 }
 
 func (b *bridge) open() {
+	b.toldColors = b.surface.TerminalColors()
 	b.lookChanged()
 	b.branch = b.surface.FooterFacts().Branch
 	b.surface.OnThemeChange(b.lookChanged)
@@ -89,6 +92,7 @@ func (b *bridge) lookChanged() {
 		KittyKeys: func() bool { return await(b, b.kittyKeys) },
 	})
 	b.conn.Notify("lookCache.forget", nil)
+	b.followColors()
 }
 
 func (b *bridge) kittyKeys() bool {

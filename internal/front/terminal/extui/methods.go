@@ -66,6 +66,7 @@ func (b *bridge) object() protocol.Object {
 		"drawFooter":       query(b, b.drawFooter),
 		"providers":        protocol.Getter(func() int { return countProviders(app.WorkspaceOf(b.session).Auth.Available()) }),
 
+		"colors":   read(b, b.colors),
 		"themes":   read(b, b.themes),
 		"theme":    query(b, b.theme),
 		"setTheme": protocol.Action(b.setTheme),

@@ -1,14 +1,29 @@
 import { ask, notify } from "../host/ipc.ts";
 import { lacks } from "../host/lacking.ts";
+import type { TUI } from "../pi-tui/component.ts";
 import { isKittyProtocolActive } from "../pi-tui/look.ts";
 import type { Views } from "./views.ts";
 
 /** `tui.terminal`. Go owns the terminal's modes, so only what writes to it is here. */
 export class Terminal {
 	readonly #views: Views;
+	readonly #listen: TUI["addInputListener"];
 
-	constructor(views: Views) {
+	constructor(views: Views, listen: TUI["addInputListener"]) {
 		this.#views = views;
+		this.#listen = listen;
+	}
+
+	async drainInput(maxMs = 1000, idleMs = 50): Promise<void> {
+		const start = Date.now();
+		let lastKey = start;
+		const stop = this.#listen(() => {
+			lastKey = Date.now();
+			return { consume: true };
+		});
+		const left = () => Math.min(start + maxMs, lastKey + idleMs) - Date.now();
+		while (left() > 0) await new Promise((resolve) => setTimeout(resolve, left()));
+		stop();
 	}
 
 	get columns(): number {
@@ -34,4 +49,4 @@ export class Terminal {
 	setProgress = (active: boolean) => this.write(`\x1b]9;4;${active ? 3 : 0}\x07`);
 }
 
-lacks(Terminal, "start stop drainInput setProgramStatus");
+lacks(Terminal, "start stop setProgramStatus");

@@ -4,14 +4,18 @@ import { ask, notify } from "../host/ipc.ts";
 import { lacks } from "../host/lacking.ts";
 import { setBorrowed } from "../host/stdin.ts";
 import {
+	type ColorQuery,
+	type ColorScheme,
 	type Component,
 	isFocusable,
 	type OverlayOptions,
+	type TerminalColors,
 	type TUI,
 	type TuiInputListener,
 } from "../pi-tui/component.ts";
 import { Overlay } from "./overlay.ts";
 import { Terminal } from "./terminal.ts";
+import { ColorWatch } from "./terminal-colors.ts";
 import type { Views } from "./views.ts";
 
 const unseen: Component = { render: () => [], invalidate() {} };
@@ -26,15 +30,18 @@ const ownEditor = {
 
 export class Screen implements TUI {
 	readonly terminal;
+	readonly colors: ColorWatch;
 	/** Tau's own components are out of reach. */
 	readonly children: readonly Component[] = Object.freeze([]);
 	readonly #views: Views;
 	readonly #listeners = new Set<TuiInputListener>();
 	#overlays: Overlay[] = [];
+	#clearOnShrink = false;
 
 	constructor(views: Views) {
 		this.#views = views;
-		this.terminal = new Terminal(views);
+		this.terminal = new Terminal(views, (listener) => this.addInputListener(listener));
+		this.colors = new ColorWatch(views);
 	}
 
 	get mode(): "regular" | "fullscreen" {
@@ -71,6 +78,26 @@ export class Screen implements TUI {
 	setShowHardwareCursor(shown: boolean): void {
 		ask("screen.hardwareCursor", shown);
 	}
+
+	getClearOnShrink(): boolean {
+		return this.#clearOnShrink;
+	}
+
+	/** Tau's renderer erases the rows that content has left either way. */
+	setClearOnShrink(enabled: boolean): void {
+		this.#clearOnShrink = enabled;
+	}
+
+	queryTerminalColors(query: ColorQuery): Promise<TerminalColors> {
+		return this.colors.query(query);
+	}
+
+	onTerminalColorSchemeChange(listener: (scheme: ColorScheme) => void): () => void {
+		return this.colors.listen(listener);
+	}
+
+	/** Tau keeps the terminal's reports on for its own themes, so there is nothing to switch. */
+	setTerminalColorSchemeNotifications(): void {}
 
 	showOverlay(component: Component, options: OverlayOptions = {}): Overlay {
 		const overlay = new Overlay(this.#views, component, options, (target) => this.setFocus(target));
@@ -147,8 +174,4 @@ export class Screen implements TUI {
 	}
 }
 
-lacks(
-	Screen,
-	`addChild removeChild clear render getClearOnShrink setClearOnShrink onTerminalColorSchemeChange queryTerminalColors
-	setSuspendSignalHandler setTerminalColorSchemeNotifications .fullRedraws`,
-);
+lacks(Screen, "addChild removeChild clear render setSuspendSignalHandler .fullRedraws");

@@ -3,7 +3,7 @@
 import type { ExtensionSet } from "../host/extension-set.ts";
 import { ask, describeError, notify, serve } from "../host/ipc.ts";
 import { patchedParts } from "../host/patches.ts";
-import type { TuiInputListener } from "../pi-tui/component.ts";
+import type { ColorScheme, TuiInputListener } from "../pi-tui/component.ts";
 import {
 	type AutocompleteProvider,
 	type Component,
@@ -51,6 +51,7 @@ export class Drawing implements DrawingUI {
 			...this.#editor.methods(),
 			...renderers.methods(),
 			filter: (data: string) => this.#tui.filter(data),
+			colors: (news: { scheme: ColorScheme; turned: boolean }) => this.#tui.colors.changed(news),
 			branch: () => {
 				for (const listener of this.#branchListeners) this.#views.guard("onBranchChange", listener);
 			},

@@ -5,37 +5,12 @@ import { describeError, notify } from "./ipc.ts";
 
 let hasTerminal = false;
 
-/** While a module is being imported, the gaps that it has met. */
-let probed: Error[] | undefined;
-const gaps = new Set<unknown>();
-
-function tellOfGap(error: Error): void {
-	if (!gaps.has(error.message)) notify("host.gap", describeError(error));
-	gaps.add(error.message);
-}
-
-/**
- * Libraries try what the runtime has as they are imported, as undici does with WebAssembly, and
- * most of that is never used. So a gap that is met there is mentioned only if the import fails.
- */
-export async function importQuietly<T>(load: () => Promise<T>): Promise<T> {
-	const met: Error[] = [];
-	probed = met;
-	try {
-		return await load();
-	} catch (error) {
-		for (const gap of met) tellOfGap(gap);
-		throw error;
-	} finally {
-		probed = undefined;
-	}
-}
-
 /** Returns the one function that still ends the process. */
 export function guardProcess(): () => void {
-	(process as NodeJS.EventEmitter).on("needsNode", (error: Error) => (probed ? probed.push(error) : tellOfGap(error)));
+	(process as NodeJS.EventEmitter).on("needsNode", (error: Error) => notify("host.gap", describeError(error)));
 
-	const report = (thrown: unknown) => gaps.has(Object(thrown).message) || notify("host.fault", describeError(thrown));
+	const report = (thrown: unknown) =>
+		notify(Object(thrown).code === "ERR_NEEDS_NODE" ? "host.uncaughtGap" : "host.fault", describeError(thrown));
 	process.on("uncaughtException", report).on("unhandledRejection", report);
 
 	// These reach the whole process group, and Tau still has session_shutdown to send.

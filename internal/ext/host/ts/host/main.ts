@@ -5,7 +5,7 @@ import type { ExtensionFactory } from "../types/api.ts";
 import type { SourceInfo } from "../types/session.ts";
 import { bundler } from "./bundler.ts";
 import { openChannel } from "./channel.ts";
-import { captureOutput, guardProcess, importQuietly } from "./guard.ts";
+import { captureOutput, guardProcess } from "./guard.ts";
 import { connect, isStalled, serve } from "./ipc.ts";
 import { LoadedExtensions, type SetAddress, setNamed } from "./loaded.ts";
 
@@ -13,7 +13,7 @@ import { LoadedExtensions, type SetAddress, setNamed } from "./loaded.ts";
 const modules = new Map<string, Promise<Record<string, unknown>>>();
 
 async function factoryOf(file: string): Promise<ExtensionFactory> {
-	const loading = modules.get(file) ?? importQuietly(() => importBundle(file));
+	const loading = modules.get(file) ?? importBundle(file);
 	modules.set(file, loading);
 	let factory = (await loading).default;
 	// A module that was compiled to CommonJS has its default export one level down.

@@ -187,6 +187,7 @@ export interface Protocol {
 	"host.resolve": { params: [params: ImportingParams]; result: string };
 	"host.script": { params: []; result: Program };
 	"host.setenv": { params: [params: VariableParams]; result: undefined };
+	"host.uncaughtGap": { params: [params?: ProtocolErrorParams | null]; result: undefined };
 	"host.waitingForUser": { params: [params: boolean]; result: undefined };
 	"keys.actions": { params: []; result: Record<string, DrawAction> };
 	"keys.describe": { params: [params: string]; result: DrawKey };
@@ -224,6 +225,7 @@ export interface Protocol {
 	"screen.appKey": { params: [params: ExtuiAppKeyParams]; result: boolean };
 	"screen.apply": { params: [params: DrawCompletionParams]; result: DrawSplit };
 	"screen.block": { params: [params: ExtuiQuestionParams]; result: undefined };
+	"screen.colors": { params: []; result: ExtuiTerminalColors };
 	"screen.copyKeys": { params: []; result: undefined };
 	"screen.drawFooter": { params: [params: ExtuiFooterOrderParams]; result: Array<string> };
 	"screen.editorFocused": { params: []; result: boolean };
@@ -354,8 +356,10 @@ export type ExtuiOverlayState = { focused: boolean; bounds?: ScreenBounds };
 export type ExtuiPictureParams = { data?: string; mime?: string; width?: number; maxWidth?: number; maxHeight?: number };
 export type ExtuiPlaceParams = { id?: number; slot?: string; key?: string; below?: boolean; placement?: ScreenPlacementParams; replaces?: number };
 export type ExtuiQuestionParams = { id?: number; kind?: string; message?: string };
+export type ExtuiRgb = { r: number; g: number; b: number };
 export type ExtuiShapeParams = { head?: boolean; body?: boolean; ownShell?: boolean };
 export type ExtuiState = { columns: number; rows: number; mode: "fullscreen" | "regular" };
+export type ExtuiTerminalColors = { foreground?: ExtuiRgb; background?: ExtuiRgb; palette?: Array<ExtuiRgb> };
 export type ExtuiThemeInfo = { name: string; path?: string };
 export type ExtuiToolOrderParams = { name?: string; args?: unknown; result?: session.AgentToolResult | null; done?: boolean; expanded?: boolean; width?: number };
 export type FaultParams = { path?: string; event?: string; error?: ProtocolErrorParams | null };

@@ -73,6 +73,21 @@ export interface OverlayHandle {
 export type TuiInputListener = (data: string) => { consume?: boolean; data?: string } | undefined;
 
 /** The screen, as factories get it. */
+export type ColorScheme = "dark" | "light";
+export type RgbColor = Record<"r" | "g" | "b", number>;
+
+/** What the terminal has not reported is undefined. */
+export interface TerminalColors {
+	foreground?: RgbColor;
+	background?: RgbColor;
+	palette?: RgbColor[];
+}
+
+export interface ColorQuery {
+	timeoutMs: number;
+	onLateReply?(colors: TerminalColors): void;
+}
+
 export interface TUI {
 	readonly mode: "regular" | "fullscreen";
 	readonly terminal: {
@@ -80,6 +95,8 @@ export interface TUI {
 		readonly rows: number;
 		write(data: string): void;
 		setTitle(title: string): void;
+		/** Drops keys until none has come for `idleMs`, so that a child program does not get them. */
+		drainInput(maxMs?: number, idleMs?: number): Promise<void>;
 	};
 	requestRender(force?: boolean): void;
 	renderNow(force?: boolean): void;
@@ -96,6 +113,11 @@ export interface TUI {
 	removeInputListener(listener: TuiInputListener): void;
 	getShowHardwareCursor(): boolean;
 	setShowHardwareCursor(shown: boolean): void;
+	getClearOnShrink(): boolean;
+	setClearOnShrink(enabled: boolean): void;
+	queryTerminalColors(query: ColorQuery): Promise<TerminalColors>;
+	onTerminalColorSchemeChange(listener: (scheme: ColorScheme) => void): () => void;
+	setTerminalColorSchemeNotifications(enabled: boolean): void;
 }
 
 export const CURSOR_MARKER = "\x1b_pi:c\x07";
