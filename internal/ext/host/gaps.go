@@ -47,8 +47,12 @@ func (p *Process) noteGap(thrown *protocol.Error) {
 	}
 }
 
-// reportUncaughtGap tells of a gap that nothing has caught, once, even at the start.
+// reportUncaughtGap tells of a gap that an extension's own code has met and not caught, even at the start.
+// A library's is left to noteGap, because undici leaves the promise of its probe unhandled.
 func (p *Process) reportUncaughtGap(thrown *protocol.Error) {
+	if frames := p.frames(thrown); len(frames) > 0 && p.ownerOf(frames[0].file) == "" {
+		return
+	}
 	p.tellOfGap(cmp.Or(p.thrower(thrown), p.running.last().Path, "An extension"), thrown.Message)
 }
 

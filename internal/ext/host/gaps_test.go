@@ -37,7 +37,9 @@ func TestAProbeAtTheStartIsMentionedOnlyWhenItMatters(t *testing.T) {
 	t.Parallel()
 	for _, prompt := range []string{"/again", "/fails", "call the tool"} {
 		w := newWorld(t, "embedded", use("fails"), aitest.Say("done"))
-		w.extension("probes", `const probe = () => { try { WebAssembly.compile(new Uint8Array()); } catch {} };
+		w.write("agent/extensions/node_modules/eager/index.js", `(async () => WebAssembly.compile(new Uint8Array()))().catch();`)
+		w.extension("probes", `await import("eager"); await new Promise((done) => setTimeout(done));
+			const probe = () => { try { WebAssembly.compile(new Uint8Array()); } catch {} };
 			const fail = () => { throw new Error("no parser"); };
 			probe(); pi.on("session_start", probe); command("idle", () => 1); command("again", probe); command("fails", fail); tool("fails", fail);`)
 		w.start().expect("/idle", "1")
