@@ -9,13 +9,11 @@ import (
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
-	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/proc"
 	"github.com/tau/tau/internal/ext/protocol"
 	"github.com/tau/tau/internal/front/headless"
 	"github.com/tau/tau/internal/front/terminal"
 	"github.com/tau/tau/internal/front/terminal/extui"
-	"github.com/tau/tau/internal/front/web"
 	"github.com/tau/tau/internal/tui/term"
 	"github.com/tau/tau/internal/tui/text"
 	"github.com/tau/tau/internal/workspace"
@@ -39,7 +37,7 @@ func runInteractive(ctx context.Context, a *arguments) error {
 	}
 	err := a.withSession(ctx, func(s *app.Session) error {
 		if self != nil {
-			self.Prepare(s, sessionproc.Service{Options: a.options, SetUp: a.fingerprints(), Pages: web.ForProcess})
+			self.Prepare(s, a.service())
 			defer self.Closing()
 		}
 		options.Inputs = func() ([]harness.Input, error) { return a.inputs(ctx, s.Session) }

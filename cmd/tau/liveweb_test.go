@@ -381,3 +381,14 @@ func TestAKeyFromTheSettingsPageReachesALiveSession(t *testing.T) {
 	s.post(address+"send", "text", "hello")
 	page(settledAs("done"))
 }
+
+func TestAPageDoesNotForkASessionOutOfItsSandbox(t *testing.T) {
+	w := newWorld(t, aitest.Say("confined"))
+	testenv.Need(t, "bwrap")
+	w.run("wait", w.inBackground("--sandbox", "stay inside"))
+	s := w.serveWeb()
+	_, body := s.tryPost(s.listed("stay inside") + "fork")
+	if wantAll(t, body, "would run without --sandbox"); len(w.sessions()) != 1 {
+		t.Errorf("the session was forked: %v", w.sessions())
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tau/tau/internal/app/sessionproc"
 	"github.com/tau/tau/internal/base/textfile"
+	"github.com/tau/tau/internal/front/web"
 	"github.com/tau/tau/internal/isolate/sandbox"
 	"github.com/tau/tau/internal/tui/relay"
 	"github.com/tau/tau/internal/tui/text"
@@ -159,6 +161,15 @@ func (a *arguments) confining() map[string]string {
 		}
 	}
 	return options
+}
+
+// service describes the session that this process is to serve.
+func (a *arguments) service() sessionproc.Service {
+	service := sessionproc.Service{Options: a.options, SetUp: a.fingerprints(), Pages: web.ForProcess}
+	if self.Opening() == nil { // Otherwise the options are those of tau web, which gives them to a fork too.
+		service.ConfinedBy = slices.Sorted(maps.Values(a.confining()))
+	}
+	return service
 }
 
 // openForBrowser makes the arguments name the session that a page has asked for.

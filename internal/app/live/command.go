@@ -3,7 +3,9 @@ package live
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tau/tau/harness"
 	"github.com/tau/tau/internal/app"
@@ -30,6 +32,8 @@ func (l *Session) Run(ctx context.Context, c command.Command, argument string) (
 			return err
 		})
 		return l, result, err
+	case c.Leaves && len(l.pool.ConfinedBy) > 0:
+		return l, result, fmt.Errorf("the new session would run without %s; use /%s in a terminal, after tau attach", strings.Join(l.pool.ConfinedBy, " "), c.Name)
 	case c.Leaves && (!state.Held || state.Activity != "" || l.hasQueue() || l.inTerminal()):
 		return l.runInCopy(ctx, act)
 	}

@@ -31,6 +31,8 @@ type Config struct {
 	Viewing harness.Options
 	// OwnProcesses says that sessions are meant to run in processes of their own, so the pool keeps no fork.
 	OwnProcesses bool
+	// ConfinedBy names the options, such as --sandbox, that a fork would lose on its way to such a process.
+	ConfinedBy []string
 	// ReloadElsewhere, if set, passes [Pool.ReloadProviders] on to those processes.
 	ReloadElsewhere func(fallback *ai.Model)
 	// Warn reports what goes wrong when there is no watcher to tell.

@@ -125,6 +125,8 @@ type Service struct {
 	// Options made the session, and SetUp stands for them, for a later command line to compare its own with.
 	Options app.Options
 	SetUp   []string
+	// ConfinedBy is [live.Config.ConfinedBy].
+	ConfinedBy []string
 	// Pages returns what answers the requests that [Process.RoundTrip] passes on. It is
 	// called for the first of them. While a request lasts, the session counts as in use.
 	Pages func(*live.Pool) http.Handler
@@ -134,7 +136,7 @@ type Service struct {
 func (s *Self) Prepare(session *app.Session, service Service) {
 	pool := live.NewPool(live.Config{
 		Options: service.Options, Viewing: harness.Options{Dir: session.Dir(), AgentDir: session.Workspace().AgentDir},
-		Warn: session.Warn, OwnProcesses: true,
+		Warn: session.Warn, OwnProcesses: true, ConfinedBy: service.ConfinedBy,
 	})
 	srv := &server{
 		tracker: &tracker{session: session, pool: pool, live: pool.Share(session, program{s}), changed: make(chan struct{})},
