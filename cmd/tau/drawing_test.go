@@ -180,7 +180,7 @@ func TestADeadHostGivesTheScreenBack(t *testing.T) {
 }
 
 func TestNoKeyIsLostWhileAnExtensionsEditorIsReplaced(t *testing.T) {
-	onBothRuntimes(t, nil, func(t *testing.T, w *world) {
+	onBothRuntimes(t, nil, func(_ *testing.T, w *world) {
 		// Each wait keeps the host busy until the test has typed, so those keys are on their way when the editor goes.
 		w.drawer(`const fs = process.getBuiltinModule("node:fs");
 			const wait = (name) => { fs.writeFileSync(name + "-waits", "yes"); while (!fs.existsSync(name)); };
