@@ -3,14 +3,17 @@ package lines
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+
+	"github.com/tau/tau/internal/base/textfile"
 )
 
-// Read yields each line of in, with its end. One that is longer than limit yields
-// an error as soon as that is known, and the rest of it is skipped.
+// Read yields each line of in, without a byte order mark or space around it. One that is
+// longer than limit yields an error as soon as that is known, and the rest of it is skipped.
 func Read(in io.Reader, limit int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		reader := bufio.NewReaderSize(in, 16<<10)
@@ -27,7 +30,8 @@ func Read(in io.Reader, limit int) iter.Seq2[[]byte, error] {
 			case partial:
 				line = append(line, chunk...)
 			default:
-				more = yield(append(line, chunk...), nil)
+				line = append(line, chunk...)
+				more = yield(bytes.TrimSpace(line[len(textfile.MarkOf(line)):]), nil)
 				line = nil
 			}
 			skipping = skipping && partial

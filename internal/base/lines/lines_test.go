@@ -8,9 +8,9 @@ import (
 
 func TestALongLineIsRefusedAndTheNextOneRead(t *testing.T) {
 	const limit = 40_000
-	fits := strings.Repeat("a", limit-1) + "\n"
+	fits := strings.Repeat("a", limit-1)
 	var got []string
-	for line, err := range Read(strings.NewReader(fits+strings.Repeat("b", 3*limit)+"\nlast"), limit) {
+	for line, err := range Read(strings.NewReader(fits+"\n"+strings.Repeat("b", 3*limit)+"\n\ufefflast\r"), limit) {
 		if err != nil {
 			line = []byte("refused")
 		}

@@ -62,7 +62,6 @@ func (w *wire) awaitResponses() {
 func (w *wire) screen(in io.Reader, toSDK io.WriteCloser) {
 	defer toSDK.Close()
 	for line, err := range lines.Read(in, maxRefused) {
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		if err != nil {
 			w.out.WriteLine(errorResponse(nil, sdk.NewRequestError(codeInvalid, err.Error(), nil)))
 		} else if len(line) > 0 {

@@ -2,7 +2,6 @@
 package rpc
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -110,7 +109,6 @@ func (s *server) read(in io.Reader, commands chan<- []byte) {
 	defer close(commands)
 	defer s.dialogs.dismissAll()
 	for line, err := range lines.Read(in, maxLine) {
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		kind, _ := jsonx.Tag(line, "type") // handle reports what is not JSON
 		switch {
 		case err != nil:
