@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -88,7 +89,9 @@ func (s *trial) start(cmd *exec.Cmd) {
 		check(unix.Prlimit(s.pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: memoryCap, Max: memoryCap}, nil))
 	}
 	s.cleanUp = append(s.cleanUp, func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may have ended
+		for _, pid := range slices.Backward(family(cmd.Process.Pid)) { // A session's process has a group of its own.
+			_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended
+		}
 		_ = cmd.Wait()
 	})
 }
