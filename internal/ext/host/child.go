@@ -29,7 +29,7 @@ const interruptMethod = "host.interrupt"
 // It returns the exit code.
 func Serve(args []string) (int, error) {
 	if len(args) == 1 && args[0] == compileArgument {
-		return 0, NewBundler().Serve(os.Stdin, os.Stdout)
+		return 0, serveBuilds(os.Stdin, os.Stdout)
 	}
 	// JavaScript has one thread, and each further processor would keep a heap of its own.
 	runtime.GOMAXPROCS(1)

@@ -41,7 +41,7 @@ type Library struct {
 type Bundler struct {
 	Library Library
 	Cache   *Cache
-	// Delegate, if set, gets each build that the cache lacks, and passes it to [Bundler.Serve] in another
+	// Delegate, if set, gets each build that the cache lacks, and passes it to [Bundler.Answer] in another
 	// process. esbuild starts a goroutine for each file, and behind those a screen would wait for its turn.
 	Delegate func(request []byte) (response []byte, err error)
 }

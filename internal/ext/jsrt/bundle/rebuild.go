@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"errors"
-	"io"
 
 	"github.com/tau/tau/internal/base/jsonx"
 )
@@ -36,17 +35,13 @@ func (b *Bundler) delegate(j job) (result outcome, ok bool) {
 	return result, ok
 }
 
-// Serve answers one request that another bundler's Delegate has passed on.
-func (b *Bundler) Serve(in io.Reader, out io.Writer) error {
-	request, err := io.ReadAll(in)
-	if err != nil {
-		return err
-	}
+// Answer does a build that another bundler's Delegate has passed on. Request and response are one line each.
+func (b *Bundler) Answer(request []byte) (response []byte, err error) {
 	var j job
 	if err := jsonx.Unmarshal(request, &j); err != nil {
-		return err
+		return nil, err
 	}
-	return jsonx.MarshalWrite(out, b.do(j))
+	return jsonx.Marshal(b.do(j))
 }
 
 func (b *Bundler) do(j job) outcome {
