@@ -111,6 +111,14 @@ func TestTheBrakeTellsAndThenStops(t *testing.T) {
 	}
 }
 
+func TestTheBrakeStopsAModelThatOnlyDodgesEachNote(t *testing.T) {
+	usual, dodge := aitest.Call("count", `{"n":1}`), aitest.Call("count", `{"n":2}`)
+	calls := 0
+	f := start(t, counting(&calls), nil, slices.Repeat([]aitest.Reply{dodge, usual, usual, usual}, 20)...)
+	f.stopped("go", "loop", "after it was told")
+	equal(t, calls, 16)
+}
+
 func TestPollingThatChangesIsNoLoop(t *testing.T) {
 	calls := 0
 	f := start(t, counting(&calls), nil, slices.Repeat([]aitest.Reply{aitest.Call("count", "{}"), aitest.Call("poll", "{}")}, 15)...)

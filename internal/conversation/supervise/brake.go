@@ -16,6 +16,7 @@ const (
 	longestCycle = 6 // in turns
 	tellAtRound  = 3
 	stopAtRound  = 8
+	mostNotes    = 3   // with no new turn between them
 	maxQuoted    = 200 // the bytes of the longest result that a note quotes
 )
 
@@ -25,6 +26,9 @@ type brake struct {
 	recent []step // the latest turns, oldest first
 	// matches[n] counts the latest turns in a row that are the same as the one n turns before them.
 	matches [longestCycle + 1]int
+	// notes counts those since the last turn that was new. A model may answer each
+	// note with another call that it has made before, and so never reach stopAtRound.
+	notes int
 }
 
 // step is what the brake keeps of a turn.
@@ -46,6 +50,9 @@ type loop struct {
 // add takes the next turn, and returns the loop that it completes a round of.
 func (b *brake) add(turn *agent.TurnEnd) loop {
 	next := stepOf(turn)
+	if !slices.ContainsFunc(b.recent, func(s step) bool { return s.hash == next.hash }) {
+		b.notes = 0
+	}
 	for n := 1; n <= len(b.recent); n++ {
 		if b.matches[n]++; b.recent[len(b.recent)-n].hash != next.hash {
 			b.matches[n] = 0

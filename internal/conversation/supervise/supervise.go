@@ -78,13 +78,14 @@ func (p *Progress) ReviewReply(reply *ai.AssistantMessage, tools []agent.Tool) (
 func (p *Progress) ReviewCalls(turn *agent.TurnEnd, tools []agent.Tool) *ai.CustomMessage {
 	p.corrections = 0
 	loop := p.brake.add(turn)
-	if loop.rounds >= stopAtRound {
+	if loop.rounds >= stopAtRound || loop.rounds >= tellAtRound && p.brake.notes == mostNotes {
 		p.stuck = fmt.Errorf("the model is in a loop: it made %s, and went on after it was told", loop)
 		return nil
 	}
 	if !loop.worthTelling() {
 		return nil
 	}
+	p.brake.notes++
 	told := loop.sentence()
 	switch {
 	case loop.rounds == stopAtRound-1:
